@@ -1,0 +1,165 @@
+#include "gpucc/Interface/Reports.h"
+#include <algorithm>
+#include <set>
+
+namespace gpucc {
+
+using Rows = std::vector<std::vector<std::string>>;
+using std::to_string;
+
+std::string printable(std::string_view Text) {
+  std::string Result;
+  for (size_t I = 0; I < Text.size(); ++I) {
+    auto C = static_cast<unsigned char>(Text[I]);
+    // In UTF-8, the second range of control characters is C2 80 to C2 9F.
+    bool IsHighControl =
+        C == 0xc2 && I + 1 < Text.size() && (Text[I + 1] & 0xe0) == 0x80;
+    if (IsHighControl)
+      C = Text[++I];
+    if (C < ' ' || C == 0x7f || IsHighControl)
+      Result +=
+          {'\\', 'x', "0123456789abcdef"[C / 16], "0123456789abcdef"[C % 16]};
+    else
+      Result += Text[I];
+  }
+  return Result;
+}
+
+std::string toColumns(const Rows &Table) {
+  auto WidthOf = [](const std::string &Cell) -> size_t {
+    return std::count_if(Cell.begin(), Cell.end(),
+                         [](char C) { return (C & 0xc0) != 0x80; });
+  };
+  std::vector<size_t> Widths;
+  for (const auto &Row : Table) {
+    Widths.resize(std::max(Widths.size(), Row.size()));
+    for (size_t I = 0; I < Row.size(); ++I)
+      Widths[I] = std::max(Widths[I], WidthOf(printable(Row[I])));
+  }
+  std::string Text;
+  for (const auto &Row : Table) {
+    for (size_t I = 0; I < Row.size(); ++I) {
+      std::string Cell = printable(Row[I]);
+      Text += "  " + Cell + std::string(Widths[I] - WidthOf(Cell), ' ');
+    }
+    Text.erase(Text.find_last_not_of(' ') + 1);
+    Text += '\n';
+  }
+  return Text;
+}
+
+std::string signatureOf(const FunctionInterface &Kernel) {
+  std::string Text = "kernel void " + Kernel.Name + "(";
+  for (const Parameter &P : Kernel.Arguments) {
+    bool NeedsSpace = !P.TypeName.empty() && P.TypeName.back() != '*';
+    Text += (&P == Kernel.Arguments.data() ? "" : ", ") + P.TypeName +
+            (NeedsSpace ? " " : "") + P.Name;
+  }
+  return printable(Text + ")");
+}
+
+static std::string describeFunction(const KernelInterface &Interface,
+                                    const FunctionInterface &F,
+                                    const ResourceMap &Resources) {
+  std::string Text = (F.IsKernel ? "kernel " : "function ") +
+                     printable(F.Name) +
+                     " (--abi=" + std::string(nameOf(F.Mode));
+  if (F.IsKernel)
+    Text +=
+        ", " + to_string(Interface.argumentBytes(F)) + " bytes of arguments";
+  if (!F.WorkGroupSize.empty())
+    Text += ", work-group size " + to_string(F.WorkGroupSize[0]) + "x" +
+            to_string(F.WorkGroupSize[1]) + "x" + to_string(F.WorkGroupSize[2]);
+  Text += F.IsDefined ? ")\n" : ", defined elsewhere)\n";
+  if (auto Used = Resources.find(F.Symbol); Used != Resources.end())
+    Text += "  scratch " + to_string(Used->second.ScratchBytes) +
+            " bytes, local " + to_string(Used->second.LocalBytes) + " bytes, " +
+            to_string(Used->second.VGPRs) + " VGPRs, " +
+            to_string(Used->second.SGPRs) + " SGPRs\n";
+
+  Rows Table = {{"name", "type", "size", "align", "offset", "passed",
+                 "registers", "why"}};
+  auto Add = [&](const std::string &Name, const Parameter &P) {
+    const TypeLayout &Type = Interface.typeOf(P);
+    bool ShowsCarrier = P.Passing == PassingKind::Direct ||
+                        P.Passing == PassingKind::ByReference;
+    Table.push_back(
+        {Name, P.TypeName, to_string(Type.Size), to_string(Type.Align),
+         F.IsKernel ? to_string(P.Offset) : "-",
+         std::string(nameOf(P.Passing)) + (ShowsCarrier ? " " + P.Carrier : ""),
+         Interface.isAMDGPU() && !F.IsKernel ? to_string(P.Registers) : "-",
+         std::string(explain(P.Why))});
+  };
+  for (const Parameter &P : F.Arguments)
+    Add(P.Name.empty() ? "(unnamed)" : P.Name, P);
+  if (F.Result.Why != Rule::Void)
+    Add("(result)", F.Result);
+  return Table.size() > 1 ? Text + toColumns(Table) : Text;
+}
+
+/// Draws the members of a record, and those of its unnamed parts in place.
+static void drawMembers(const KernelInterface &Interface,
+                        const TypeLayout &Record, uint64_t Base,
+                        const std::string &Indent, Rows &Table) {
+  auto Position = [&](uint64_t Bits) {
+    return to_string((Base + Bits) / 8) +
+           ((Base + Bits) % 8 ? "." + to_string(Bits % 8) : "");
+  };
+  auto Size = [](uint64_t Bits) {
+    return Bits % 8 ? to_string(Bits) + " bits" : to_string(Bits / 8);
+  };
+  uint64_t End = 0;
+  auto PadTo = [&](uint64_t Bits) {
+    if (Bits > End)
+      Table.push_back({Position(End), Size(Bits - End), Indent + "(padding)"});
+  };
+  for (const Member &M : Record.Members) {
+    const TypeLayout &Type = Interface.Types[M.Type];
+    uint64_t Bits = M.BitWidth ? M.BitWidth : 8 * Type.Size;
+    std::string Name = M.IsBase         ? "(base)"
+                       : M.Name.empty() ? "(unnamed)"
+                                        : M.Name;
+    PadTo(M.BitOffset);
+    Table.push_back(
+        {Position(M.BitOffset), Size(Bits), Indent + Name,
+         M.TypeName + (Type.Kind == TypeKind::Pointer ? "  (pointer)" : "")});
+    if (Type.isRecord() && Type.Name.empty())
+      drawMembers(Interface, Type, Base + M.BitOffset, Indent + "  ", Table);
+    End = std::max(End, M.BitOffset + Bits);
+  }
+  PadTo(8 * Record.Size);
+}
+
+std::string toText(const KernelInterface &Interface,
+                   const ResourceMap &Resources) {
+  std::string Text = "target " + printable(Interface.Target) + "\n";
+  for (bool Kernels : {true, false})
+    for (const FunctionInterface &F : Interface.Functions)
+      if (F.IsKernel == Kernels)
+        Text += "\n" + describeFunction(Interface, F, Resources);
+
+  std::set<TypeId> DrawnInPlace;
+  for (const TypeLayout &Type : Interface.Types)
+    for (const Member &M : Type.Members)
+      if (Interface.Types[M.Type].Name.empty())
+        DrawnInPlace.insert(M.Type);
+  // Linked modules each bring their own copy of a shared type.
+  std::set<std::string> Drawn;
+  for (TypeId Id = 0; Id < Interface.Types.size(); ++Id) {
+    const TypeLayout &Type = Interface.Types[Id];
+    if (!Type.isRecord() || DrawnInPlace.count(Id))
+      continue;
+    Rows Table = {{"offset", "size", "member", "type"}};
+    drawMembers(Interface, Type, 0, "", Table);
+    std::string Drawing =
+        "\n" + std::string(nameOf(Type.Kind)) + " " +
+        (Type.Name.empty() ? "(unnamed)" : printable(Type.Name)) + " (size " +
+        to_string(Type.Size) + ", align " + to_string(Type.Align) + ")\n" +
+        toColumns(Table);
+    if (Drawn.insert(Drawing).second)
+      Text += Drawing;
+  }
+  return Text;
+}
+
+} // namespace gpucc
