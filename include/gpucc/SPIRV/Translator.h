@@ -1,0 +1,49 @@
+// The Khronos translator, which is packaged only as a program.
+
+#ifndef GPUCC_SPIRV_TRANSLATOR_H
+#define GPUCC_SPIRV_TRANSLATOR_H
+
+#include "gpucc/SPIRV/Module.h"
+#include "gpucc/Support/ChildProcess.h"
+
+namespace gpucc::spirv {
+
+class Translator {
+public:
+  /// \p Extensions are those that the output may use.
+  Translator(std::string Program, std::vector<std::string> Extensions)
+      : Program(std::move(Program)), Extensions(std::move(Extensions)) {}
+
+  std::vector<std::string> command(Version Cap) const;
+
+  /// Starts the program for the next translation to SPIR-V 1.0, which is the
+  /// usual one. It takes longer to start than a small file takes to compile.
+  llvm::Error warmUp();
+
+  /// Returns a module of the lowest version, up to \p Max, that can express
+  /// \p Bitcode. The module has not been validated.
+  llvm::Expected<Module> toSPIRV(llvm::StringRef Bitcode, Version Max);
+
+  /// Returns bitcode that calls the built-ins by their `__spirv_` names.
+  llvm::Expected<std::string> toBitcode(const Module &M) const;
+
+private:
+  llvm::Expected<std::unique_ptr<ChildProcess>>
+  start(llvm::ArrayRef<std::string> Command) const;
+  llvm::Error failure(const ChildProcess::Result &Result) const;
+
+  std::string Program;
+  std::vector<std::string> Extensions;
+  std::unique_ptr<ChildProcess> Waiting;
+};
+
+/// Mends the faults that the translator is known to leave in its output.
+void repairTranslation(Module &M);
+
+/// Removes the debug instruction set, which a runtime need not accept, and
+/// keeps the line information of core SPIR-V.
+void keepOnlyLines(Module &M);
+
+} // namespace gpucc::spirv
+
+#endif

@@ -1,0 +1,79 @@
+#include "gpucc/SPIRV/Translator.h"
+
+using namespace llvm;
+
+namespace gpucc::spirv {
+
+std::vector<std::string> Translator::command(Version Cap) const {
+  std::vector<std::string> Command = {Program, "--spirv-max-version=" +
+                                                   versionName(Cap)};
+  std::string Allowed = "--spirv-ext=-all";
+  for (const std::string &Extension : Extensions)
+    Allowed += ",+" + Extension;
+  Command.insert(Command.end(), {Allowed, "-", "-o", "-"});
+  return Command;
+}
+
+Expected<std::unique_ptr<ChildProcess>>
+Translator::start(ArrayRef<std::string> Command) const {
+  auto Child = ChildProcess::start(Command);
+  if (!Child)
+    return createStringError("cannot start the SPIR-V translator '" + Program +
+                             "': " + toString(Child.takeError()) +
+                             "; GPUCC_TRANSLATOR can name another");
+  return Child;
+}
+
+Error Translator::warmUp() {
+  return Waiting ? Error::success()
+                 : start(command(version(1, 0))).moveInto(Waiting);
+}
+
+Error Translator::failure(const ChildProcess::Result &Result) const {
+  // What follows is LLVM's request for a bug report, and a stack dump.
+  StringRef Said = StringRef(Result.Errors).split("PLEASE submit").first.trim();
+  std::string Message =
+      "the SPIR-V translator '" + Program + "' " +
+      (Result.Failure.empty() ? "wrote no module" : Result.Failure);
+  if (!Said.empty())
+    Message += ": " + Said.take_front(1000).str();
+  return createStringError(Message);
+}
+
+Expected<Module> Translator::toSPIRV(StringRef Bitcode, Version Max) {
+  // Given a higher cap, the translator spends it on hints and conveniences. So
+  // the cap rises only when the translator says that it has to.
+  for (Version Cap = version(1, 0);; Cap += version(0, 1)) {
+    std::unique_ptr<ChildProcess> Child = std::move(Waiting);
+    if (!Child)
+      if (Error E = start(command(Cap)).moveInto(Child))
+        return E;
+    ChildProcess::Result Result = Child->finish(Bitcode);
+    if (Cap < Max && StringRef(Result.Errors).contains("RequiresVersion"))
+      continue;
+    if (!Result.Failure.empty() || !isSPIRV(Result.Output))
+      return failure(Result);
+    Expected<Module> M = read(Result.Output);
+    if (!M)
+      return createStringError("the SPIR-V translator '" + Program +
+                               "' wrote " + toString(M.takeError()));
+    return M;
+  }
+}
+
+Expected<std::string> Translator::toBitcode(const Module &M) const {
+  auto Child =
+      start({Program, "-r", "--spirv-target-env=SPV-IR", "--spirv-ext=+all",
+             "--spirv-gen-kernel-arg-name-md", "-", "-o", "-"});
+  if (!Child)
+    return Child.takeError();
+  std::vector<uint32_t> Words = toWords(M);
+  ChildProcess::Result Result =
+      (*Child)->finish({reinterpret_cast<const char *>(Words.data()),
+                        Words.size() * sizeof(uint32_t)});
+  if (!Result.Failure.empty() || Result.Output.empty())
+    return failure(Result);
+  return std::move(Result.Output);
+}
+
+} // namespace gpucc::spirv

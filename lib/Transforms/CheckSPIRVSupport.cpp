@@ -1,0 +1,159 @@
+// Reports, each at its line, what has no form in SPIR-V for OpenCL.
+//
+// Left to the translator, these end in a crash, an invalid module or a message
+// without a place. Runs last, as optimisation removes many of them.
+
+#include "Utils.h"
+#include "gpucc/Support/Diagnostics.h"
+#include "gpucc/Transforms/Passes.h"
+#include "llvm/ADT/SCCIterator.h"
+#include "llvm/Analysis/CallGraph.h"
+#include "llvm/IR/IntrinsicInst.h"
+
+using namespace llvm;
+
+namespace gpucc {
+
+/// The intrinsics that the translator turns into the right instruction.
+static bool isTranslated(const IntrinsicInst &Call) {
+  static constexpr Intrinsic::ID Known[] = {
+      Intrinsic::abs,       Intrinsic::acos,      Intrinsic::asin,
+      Intrinsic::atan,      Intrinsic::ceil,      Intrinsic::copysign,
+      Intrinsic::cos,       Intrinsic::cosh,      Intrinsic::ctlz,
+      Intrinsic::ctpop,     Intrinsic::cttz,      Intrinsic::exp,
+      Intrinsic::exp2,      Intrinsic::fabs,      Intrinsic::floor,
+      Intrinsic::fma,       Intrinsic::fmuladd,   Intrinsic::log,
+      Intrinsic::log10,     Intrinsic::log2,      Intrinsic::maxnum,
+      Intrinsic::memcpy,    Intrinsic::memset,    Intrinsic::minnum,
+      Intrinsic::nearbyint, Intrinsic::pow,       Intrinsic::rint,
+      Intrinsic::round,     Intrinsic::roundeven, Intrinsic::sadd_sat,
+      Intrinsic::sin,       Intrinsic::sinh,      Intrinsic::smax,
+      Intrinsic::smin,      Intrinsic::sqrt,      Intrinsic::ssub_sat,
+      Intrinsic::tan,       Intrinsic::tanh,      Intrinsic::trunc,
+      Intrinsic::uadd_sat,  Intrinsic::umax,      Intrinsic::umin,
+      Intrinsic::usub_sat};
+  return is_contained(Known, Call.getIntrinsicID()) ||
+         isa<DbgInfoIntrinsic>(Call);
+}
+
+/// Returns a type within \p T that SPIR-V lacks, or null.
+static const Type *unsupportedIn(const Type *T) {
+  if (isOddType(T) || T->isScalableTy() ||
+      (T->isFloatingPointTy() && !T->isHalfTy() && !T->isFloatTy() &&
+       !T->isDoubleTy()))
+    return T;
+  if (T->isTargetExtTy())
+    return nullptr;
+  for (const Type *Inner : T->subtypes())
+    if (const Type *Found = unsupportedIn(Inner))
+      return Found;
+  return nullptr;
+}
+
+/// Device-side enqueue takes its block as a function, which is no pointer.
+static bool takesBlock(const CallBase &Call) {
+  const Function *Callee = Call.getCalledFunction();
+  return Callee && Callee->isDeclaration() &&
+         (Callee->getName().starts_with("__enqueue_kernel") ||
+          Callee->getName().starts_with("__get_kernel_") ||
+          Callee->getName().contains("__spirv_"));
+}
+
+static std::string faultInCall(const CallBase &Call) {
+  if (Call.isInlineAsm())
+    return "SPIR-V has no inline assembly";
+  const auto *Callee =
+      dyn_cast<Function>(Call.getCalledOperand()->stripPointerCasts());
+  if (!Callee)
+    return "SPIR-V has no indirect calls, and the target of this function "
+           "pointer or virtual call is not known at compile time";
+  if (Callee->getFunctionType() != Call.getFunctionType())
+    return "this call does not match the definition of " +
+           quotedName(Callee->getName());
+  if (const auto *Intrinsic = dyn_cast<IntrinsicInst>(&Call)) {
+    // These come with a variable-length array, which is reported itself.
+    bool IsStackMark = is_contained(
+        {Intrinsic::stacksave, Intrinsic::stackrestore}, Call.getIntrinsicID());
+    if (isTranslated(*Intrinsic) || IsStackMark || isa<VAEndInst>(Call))
+      return "";
+    return isa<VAStartInst>(Call)
+               ? "SPIR-V has no variadic functions"
+               : "SPIR-V has no equivalent of " + quotedName(Callee->getName());
+  }
+  if (Callee->isVarArg() && !Callee->isDeclaration())
+    return "SPIR-V has no variadic functions";
+  return "";
+}
+
+static std::string faultIn(const Instruction &I) {
+  const auto *Call = dyn_cast<CallBase>(&I);
+  if (std::string Fault = Call ? faultInCall(*Call) : ""; !Fault.empty())
+    return Fault;
+  if (const auto *Slot = dyn_cast<AllocaInst>(&I);
+      Slot && !Slot->isStaticAlloca())
+    return "SPIR-V has no arrays whose length is known only at run time";
+  if (isa<IndirectBrInst>(I))
+    return "SPIR-V has no computed goto";
+  if (I.isEHPad() || isa<InvokeInst, ResumeInst>(I))
+    return "SPIR-V has no exceptions";
+  if (const auto *Cast = dyn_cast<AddrSpaceCastInst>(&I)) {
+    unsigned From = Cast->getSrcAddressSpace(),
+             To = Cast->getDestAddressSpace();
+    if (From == ConstantSpace || To == ConstantSpace ||
+        (From != GenericSpace && To != GenericSpace))
+      return "SPIR-V cannot convert a pointer between these address spaces";
+  }
+
+  const Type *Unsupported = unsupportedIn(I.getType());
+  for (const Use &Operand : I.operands()) {
+    if (!Unsupported)
+      Unsupported = unsupportedIn(Operand->getType());
+    if (Call && (Call->isCallee(&Operand) || takesBlock(*Call)))
+      continue;
+    // A block literal holds its function too, and the translator removes that.
+    if (const auto *F = dyn_cast<Function>(Operand->stripPointerCasts());
+        F && !F->getName().contains("_block_invoke"))
+      return "SPIR-V has no function pointers, so the address of " +
+             quotedName(F->getName()) + " cannot be taken";
+  }
+  return Unsupported ? "SPIR-V has no type like " + quotedType(*Unsupported)
+                     : "";
+}
+
+static bool holdsFunction(const Constant &C) {
+  if (const auto *F = dyn_cast<Function>(&C))
+    return !F->getName().contains("_block_invoke");
+  return !isa<GlobalValue>(C) && any_of(C.operands(), [](const Value *Operand) {
+    return isa<Constant>(Operand) && holdsFunction(*cast<Constant>(Operand));
+  });
+}
+
+static void checkRecursion(Module &M, DiagnosticList &Diags) {
+  CallGraph Graph(M);
+  for (auto Cycle = scc_begin(&Graph); !Cycle.isAtEnd(); ++Cycle) {
+    if (!Cycle.hasCycle())
+      continue;
+    for (CallGraphNode *Caller : *Cycle)
+      for (const auto &[Call, Callee] : *Caller)
+        if (Call && Callee->getFunction() && is_contained(*Cycle, Callee))
+          Diags.error(**Call, "SPIR-V has no recursion, and this call to " +
+                                  quotedName(Callee->getFunction()->getName()) +
+                                  " is recursive");
+  }
+}
+
+PreservedAnalyses CheckSPIRVSupportPass::run(Module &M,
+                                             ModuleAnalysisManager &) {
+  for (const Instruction *I : instructionsOf(M))
+    if (std::string Fault = faultIn(*I); !Fault.empty())
+      Diags.error(*I, Fault);
+  for (const GlobalVariable &Variable : M.globals())
+    if (Variable.hasInitializer() && !Variable.hasAppendingLinkage() &&
+        holdsFunction(*Variable.getInitializer()))
+      Diags.error(Variable, "SPIR-V has no function pointers, and " +
+                                quotedName(Variable.getName()) + " holds one");
+  checkRecursion(M, Diags);
+  return PreservedAnalyses::all();
+}
+
+} // namespace gpucc

@@ -1,0 +1,50 @@
+// The pass registry, and the order of legalisation for SPIR-V.
+
+#include "gpucc/Transforms/Passes.h"
+#include "llvm/IR/Module.h"
+#include "llvm/IR/PassInstrumentation.h"
+
+using namespace llvm;
+
+namespace gpucc {
+
+bool addPassByName(ModulePassManager &Passes, StringRef Name,
+                   DiagnosticList &Diags) {
+#define ADD_PASS(PassName, Pass)                                               \
+  if (Name == (PassName)) {                                                    \
+    Passes.addPass(Pass);                                                      \
+    return true;                                                               \
+  }
+#define PASS(PassName, Class) ADD_PASS(PassName, Class())
+#define REPORTING_PASS(PassName, Class) ADD_PASS(PassName, Class(Diags))
+#include "gpucc/Transforms/Passes.def"
+  return false;
+}
+
+void runWithoutAnalyses(ModulePassManager &Passes, Module &M) {
+  ModuleAnalysisManager Analyses;
+  Analyses.registerPass([] { return PassInstrumentationAnalysis(); });
+  Passes.run(M, Analyses);
+}
+
+void legalizeForSPIRV(Module &M, DiagnosticList &Diags) {
+  ModulePassManager Passes;
+  Passes.addPass(SimplifyGlobalsPass());
+  Passes.addPass(DropHintsPass());
+  Passes.addPass(NarrowEventPointersPass());
+  // Each of these may use any type that a later one removes.
+  Passes.addPass(ExpandIntrinsicsPass());
+  Passes.addPass(ExpandAtomicsPass());
+  Passes.addPass(LegalizeMemoryTypesPass());
+  Passes.addPass(LegalizeSignaturesPass());
+  Passes.addPass(LegalizeVectorsPass(Diags));
+  Passes.addPass(ExpandWideOperationsPass());
+  Passes.addPass(LegalizeIntegersPass(Diags));
+  Passes.addPass(LegalizeBooleansPass());
+  Passes.addPass(LegalizeControlFlowPass());
+  Passes.addPass(CheckSPIRVSupportPass(Diags));
+
+  runWithoutAnalyses(Passes, M);
+}
+
+} // namespace gpucc

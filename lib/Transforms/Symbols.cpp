@@ -1,0 +1,33 @@
+// What the passes and both back ends ask about a module's symbols.
+
+#include "gpucc/Support/Diagnostics.h"
+#include "gpucc/Transforms/Passes.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/Module.h"
+
+using namespace llvm;
+
+namespace gpucc {
+
+bool isKernel(const Function &F) {
+  return F.getCallingConv() == CallingConv::SPIR_KERNEL ||
+         F.getCallingConv() == CallingConv::AMDGPU_KERNEL;
+}
+
+void reportUndefined(const GlobalValue &Symbol, DiagnosticList &Diags) {
+  std::string Message = std::string("undefined ") +
+                        (isa<Function>(Symbol) ? "function " : "variable ") +
+                        quotedName(Symbol.getName());
+  bool Reported = false;
+  // A use list is in no useful order, so the module is walked instead.
+  for (const Function &F : *Symbol.getParent())
+    for (const Instruction &I : instructions(F))
+      if (is_contained(I.operands(), &Symbol)) {
+        Diags.error(I, Message);
+        Reported = true;
+      }
+  if (!Reported)
+    Diags.error(Symbol, Message);
+}
+
+} // namespace gpucc

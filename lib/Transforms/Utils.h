@@ -1,0 +1,67 @@
+// The types that SPIR-V has, and helpers shared by the legalisation passes.
+
+#ifndef GPUCC_LIB_TRANSFORMS_UTILS_H
+#define GPUCC_LIB_TRANSFORMS_UTILS_H
+
+#include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/Module.h"
+
+namespace gpucc {
+
+/// The translator's numbering of address spaces.
+enum SPIRAddressSpace : unsigned {
+  PrivateSpace = 0,
+  GlobalSpace = 1,
+  ConstantSpace = 2,
+  LocalSpace = 3,
+  GenericSpace = 4,
+};
+
+/// An integer of a width that SPIR-V lacks. i1 is SPIR-V's bool.
+inline bool isOddInteger(const llvm::Type *T) {
+  return T->isIntegerTy() &&
+         !llvm::is_contained({1U, 8U, 16U, 32U, 64U}, T->getIntegerBitWidth());
+}
+
+/// A vector of a length or an element type that SPIR-V lacks.
+inline bool isOddVector(const llvm::Type *T) {
+  const auto *Vector = llvm::dyn_cast<llvm::FixedVectorType>(T);
+  return Vector &&
+         (!llvm::is_contained({2U, 3U, 4U, 8U, 16U},
+                              Vector->getNumElements()) ||
+          T->isPtrOrPtrVectorTy() || isOddInteger(Vector->getElementType()));
+}
+
+inline bool isOddType(const llvm::Type *T) {
+  return isOddInteger(T) || isOddVector(T);
+}
+
+inline bool isBoolean(const llvm::Type *T) { return T->isIntOrIntVectorTy(1); }
+
+inline void replaceAndErase(llvm::Instruction &Old, llvm::Value *New) {
+  Old.replaceAllUsesWith(New);
+  Old.eraseFromParent();
+}
+
+/// A snapshot of a module's instructions of one class, safe to rewrite from.
+template <typename T = llvm::Instruction>
+std::vector<T *> instructionsOf(llvm::Module &M) {
+  std::vector<T *> Found;
+  for (llvm::Function &F : M)
+    for (llvm::Instruction &I : llvm::instructions(F))
+      if (auto *Match = llvm::dyn_cast<T>(&I))
+        Found.push_back(Match);
+  return Found;
+}
+
+inline std::string quotedType(const llvm::Type &T) {
+  std::string Text;
+  llvm::raw_string_ostream OS(Text);
+  T.print(OS, /*IsForDebug=*/false, /*NoDetails=*/true);
+  return "'" + Text + "'";
+}
+
+} // namespace gpucc
+
+#endif
