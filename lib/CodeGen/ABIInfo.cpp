@@ -1,0 +1,138 @@
+// The walk over a signature, and the rules that all targets share.
+
+#include "gpucc/CodeGen/ABIInfo.h"
+#include "TypeQueries.h"
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/Attr.h"
+#include "clang/AST/DeclCXX.h"
+#include "clang/Basic/TargetInfo.h"
+#include "clang/CodeGen/CodeGenABITypes.h"
+
+using namespace clang;
+
+namespace gpucc {
+
+uint64_t TypeContext::bytes(QualType T) const {
+  return AST.getTypeSizeInChars(T).getQuantity();
+}
+
+llvm::Type *TypeContext::memoryType(QualType T) const {
+  return CodeGen::convertTypeForMemory(CGM, T);
+}
+
+llvm::Type *TypeContext::valueType(QualType T) const {
+  if (T->isIntegralOrEnumerationType())
+    return llvm::IntegerType::get(LLVM, AST.getIntWidth(T));
+  if (T->isExtVectorBoolType())
+    return llvm::FixedVectorType::get(
+        llvm::Type::getInt1Ty(LLVM), T->castAs<VectorType>()->getNumElements());
+  if (const auto *Matrix = T->getAs<ConstantMatrixType>())
+    return llvm::FixedVectorType::get(valueType(Matrix->getElementType()),
+                                      Matrix->getNumElementsFlattened());
+  return memoryType(T);
+}
+
+std::optional<Signature> Signature::of(const FunctionDecl &Function) {
+  if (Function.isInvalidDecl() || Function.isDependentContext() ||
+      Function.getReturnType()->isUndeducedType())
+    return std::nullopt;
+  ASTContext &AST = Function.getASTContext();
+  Signature S;
+  S.IsKernel = Function.hasAttr<OpenCLKernelAttr>() ||
+               Function.hasAttr<CUDAGlobalAttr>();
+  S.Result =
+      AST.getCanonicalType(Function.getReturnType()).getUnqualifiedType();
+  if (const auto *Method = dyn_cast<CXXMethodDecl>(&Function);
+      Method && Method->isImplicitObjectMemberFunction())
+    S.Arguments.push_back(AST.getCanonicalParamType(Method->getThisType()));
+  for (const ParmVarDecl *Parameter : Function.parameters())
+    S.Arguments.push_back(AST.getCanonicalParamType(Parameter->getType()));
+  S.NumFixed = S.Arguments.size();
+
+  auto IsIncomplete = [](QualType T) {
+    return !T->isVoidType() && T->isIncompleteType();
+  };
+  if (IsIncomplete(S.Result) || llvm::any_of(S.Arguments, IsIncomplete))
+    return std::nullopt;
+  return S;
+}
+
+std::unique_ptr<ABIInfo> ABIInfo::create(const TypeContext &Types,
+                                         ABIMode Mode) {
+  const llvm::Triple &Target = Types.AST.getTargetInfo().getTriple();
+  if (Target.isAMDGCN())
+    return createAMDGPUABIInfo(Types, Mode);
+  // AMD's flavour of SPIR-V has conventions of its own.
+  if (Target.isSPIRV() && !Target.isSPIRVLogical() &&
+      Target.getVendor() != llvm::Triple::AMD)
+    return createSPIRVABIInfo(Types, Mode);
+  return nullptr;
+}
+
+/// A transparent union is passed as its first member.
+static QualType seeThrough(QualType T) {
+  const RecordType *Union = T->getAsUnionType();
+  if (Union && Union->getDecl()->hasAttr<TransparentUnionAttr>() &&
+      !Union->getDecl()->field_empty())
+    return Union->getDecl()->field_begin()->getType();
+  return T;
+}
+
+Lowering ABIInfo::classify(const Signature &S) const {
+  Lowering L = {S.Result->isVoidType()
+                    ? Passing{ABIArgInfo::getIgnore(), Rule::Void}
+                    : classifyResult(S.Result)};
+  unsigned UsedRegisters = 0;
+  for (auto [Index, T] : llvm::enumerate(S.Arguments))
+    L.Arguments.push_back(S.IsKernel ? classifyKernelArgument(seeThrough(T))
+                                     : classifyArgument(seeThrough(T),
+                                                        Index >= S.NumFixed,
+                                                        UsedRegisters));
+  return L;
+}
+
+Passing ABIInfo::scalar(QualType T) const {
+  if (const auto *Enum = T->getAs<EnumType>())
+    T = Enum->getDecl()->getIntegerType();
+  const ASTContext &AST = Types.AST;
+  bool IsNarrow = AST.isPromotableIntegerType(T);
+  if (const auto *BitInt = T->getAs<BitIntType>()) {
+    if (BitInt->getNumBits() >
+        (AST.getTargetInfo().hasInt128Type() ? 128U : 64U))
+      return inMemory(T, Rule::WideBitInt);
+    IsNarrow = BitInt->getNumBits() < AST.getIntWidth(AST.IntTy);
+  }
+  if (IsNarrow)
+    return {ABIArgInfo::getExtend(T), Rule::Promoted};
+  return {ABIArgInfo::getDirect(), Rule::Scalar};
+}
+
+Passing ABIInfo::inMemory(QualType T, Rule Why) const {
+  return {ABIArgInfo::getIndirect(Types.AST.getTypeAlignInChars(T)), Why};
+}
+
+Passing ABIInfo::nonTrivial(QualType T) const {
+  return {ABIArgInfo::getIndirect(Types.AST.getTypeAlignInChars(T),
+                                  /*ByVal=*/false),
+          Rule::NonTrivial};
+}
+
+Passing ABIInfo::asWords(QualType T, Rule Why) const {
+  return {ABIArgInfo::getDirect(llvm::ArrayType::get(
+              llvm::Type::getInt32Ty(Types.LLVM), wordsIn(Types, T))),
+          Why};
+}
+
+llvm::Type *ABIInfo::globalPointerFor(QualType T) const {
+  const ASTContext &AST = Types.AST;
+  if (!AST.getLangOpts().CUDA)
+    return nullptr;
+  auto *Pointer = dyn_cast<llvm::PointerType>(Types.valueType(T));
+  if (!Pointer ||
+      Pointer->getAddressSpace() != AST.getTargetAddressSpace(LangAS::Default))
+    return nullptr;
+  return llvm::PointerType::get(Types.LLVM,
+                                AST.getTargetAddressSpace(LangAS::cuda_device));
+}
+
+} // namespace gpucc

@@ -1,0 +1,87 @@
+#include "gpucc/CodeGen/GenerateAction.h"
+#include "gpucc/CodeGen/ABIConsumer.h"
+#include "gpucc/CodeGen/InterfaceBuilder.h"
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/Attr.h"
+#include "clang/AST/GlobalDecl.h"
+#include "clang/CodeGen/ModuleBuilder.h"
+#include "clang/Frontend/CompilerInstance.h"
+#include "clang/Frontend/MultiplexConsumer.h"
+
+using namespace clang;
+
+namespace gpucc {
+namespace {
+
+class DriverABIConsumer final : public ABIConsumer {
+public:
+  DriverABIConsumer(CodeGenerator &Generator, ABIMode Mode,
+                    const WarningPolicy &Warnings, std::unique_ptr<ABIHook> &Hook)
+      : ABIConsumer(Mode, Warnings, Hook), Generator(Generator) {}
+
+private:
+  CodeGenerator *generator(Sema &) override { return &Generator; }
+
+  CodeGenerator &Generator;
+};
+
+/// Runs the ABI consumer and Clang's code generator, and takes their results.
+class Pipeline final : public MultiplexConsumer {
+public:
+  Pipeline(std::vector<std::unique_ptr<ASTConsumer>> Both,
+           GenerateAction &Action, ABIConsumer &ABI, CodeGenerator &Generator)
+      : MultiplexConsumer(std::move(Both)), Action(Action), ABI(ABI), Generator(Generator) {}
+
+  void HandleTranslationUnit(ASTContext &AST) override;
+
+private:
+  GenerateAction &Action;
+  ABIConsumer &ABI;
+  CodeGenerator &Generator;
+};
+
+} // namespace
+
+void Pipeline::HandleTranslationUnit(ASTContext &AST) {
+  // In C, a plain `inline` function promises a definition elsewhere, which no
+  // kernel author provides, and Clang emits it only to inline it. A weak one is
+  // emitted whenever it is used, and is then made local to this module.
+  SmallVector<std::string> Inline;
+  if (!AST.getDiagnostics().hasErrorOccurred())
+    for (FunctionDecl *First : ABI.functions())
+      if (FunctionDecl *Function = First->getDefinition();
+          Function && Function->isInlined() && !AST.getLangOpts().CPlusPlus &&
+          AST.GetGVALinkageForFunction(Function) == GVA_AvailableExternally) {
+        Function->addAttr(WeakAttr::CreateImplicit(AST));
+        if (!Function->hasAttr<OpenCLKernelAttr>())
+          Inline.push_back(
+              Generator.GetMangledName(GlobalDecl(Function)).str());
+      }
+
+  MultiplexConsumer::HandleTranslationUnit(AST);
+  ABI.warnAboutVariadicCalls();
+  if (AST.getDiagnostics().hasErrorOccurred() || !Generator.GetModule())
+    return;
+
+  for (const std::string &Symbol : Inline)
+    if (llvm::Function *F = Generator.GetModule()->getFunction(Symbol);
+        F && !F->empty())
+      F->setLinkage(llvm::GlobalValue::InternalLinkage);
+  Action.Interface = buildInterface(Generator, *ABI.abi());
+  Action.Module.reset(Generator.ReleaseModule());
+}
+
+std::unique_ptr<ASTConsumer>
+GenerateAction::CreateASTConsumer(CompilerInstance &Compiler, StringRef File) {
+  CodeGenerator *Generator = CreateLLVMCodeGen(
+      Compiler.getDiagnostics(), File, &Compiler.getVirtualFileSystem(),
+      Compiler.getHeaderSearchOpts(), Compiler.getPreprocessorOpts(),
+      Compiler.getCodeGenOpts(), Context);
+  auto *ABI = new DriverABIConsumer(*Generator, Mode, Warnings, Hook);
+  std::vector<std::unique_ptr<ASTConsumer>> Both;
+  Both.emplace_back(ABI);
+  Both.emplace_back(Generator);
+  return std::make_unique<Pipeline>(std::move(Both), *this, *ABI, *Generator);
+}
+
+} // namespace gpucc
