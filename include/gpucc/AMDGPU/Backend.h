@@ -1,0 +1,52 @@
+// From LLVM IR to an AMDGPU code object: device libraries, back end and lld.
+
+#ifndef GPUCC_AMDGPU_BACKEND_H
+#define GPUCC_AMDGPU_BACKEND_H
+
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/StringRef.h"
+#include "llvm/Support/CodeGen.h"
+#include "llvm/Support/Error.h"
+#include "llvm/Support/MemoryBufferRef.h"
+#include <memory>
+
+namespace llvm {
+class Module;
+class TargetMachine;
+class TargetOptions;
+} // namespace llvm
+
+namespace gpucc::amdgpu {
+
+llvm::Expected<std::unique_ptr<llvm::TargetMachine>>
+createTargetMachine(llvm::StringRef Triple, llvm::StringRef Processor,
+                    llvm::ArrayRef<std::string> Features,
+                    const llvm::TargetOptions &Options,
+                    llvm::CodeGenOptLevel Level);
+
+/// The choices that the ROCm device libraries leave to the program.
+struct DeviceLibraryOptions {
+  std::string Folder;
+  bool FlushDenormals = false;
+  bool FiniteOnly = false;
+  bool UnsafeMath = false;
+  bool CorrectlyRoundedSqrt = false;
+};
+
+/// Copies what \p M calls from the device libraries into it, as internal
+/// functions.
+llvm::Error linkDeviceLibraries(llvm::Module &M,
+                                const llvm::TargetMachine &Machine,
+                                const DeviceLibraryOptions &Options);
+
+/// Runs the back end. Its own errors go to the context's diagnostic handler.
+llvm::Expected<std::string> emit(llvm::Module &M, llvm::TargetMachine &Machine,
+                                 llvm::CodeGenFileType Type);
+
+/// Links relocatable objects, given by their contents, into a code object.
+llvm::Expected<std::string> link(llvm::ArrayRef<llvm::MemoryBufferRef> Objects,
+                                 llvm::ArrayRef<std::string> LinkerFlags);
+
+} // namespace gpucc::amdgpu
+
+#endif

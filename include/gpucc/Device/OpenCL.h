@@ -1,0 +1,62 @@
+// The OpenCL ICD loader, and the devices behind it.
+//
+// The loader is opened on first use, so a plain compile never pays for it.
+
+#ifndef GPUCC_DEVICE_OPENCL_H
+#define GPUCC_DEVICE_OPENCL_H
+
+#include "gpucc/Interface/Result.h"
+#include <vector>
+
+#define CL_TARGET_OPENCL_VERSION 300
+#define CL_USE_DEPRECATED_OPENCL_1_2_APIS
+#include <CL/cl.h>
+
+namespace gpucc::opencl {
+
+#define GPUCC_OPENCL_FUNCTIONS(X)                                              \
+  X(clBuildProgram)                                                            \
+  X(clCreateBuffer) X(clCreateCommandQueue) X(clCreateContext) X(              \
+      clCreateImage) X(clCreateKernel) X(clCreateProgramWithIL)                \
+      X(clCreateSampler) X(clEnqueueNDRangeKernel) X(clEnqueueReadBuffer) X(   \
+          clEnqueueReadImage) X(clFinish) X(clGetDeviceIDs) X(clGetDeviceInfo) \
+          X(clGetEventProfilingInfo) X(clGetPlatformIDs) X(clGetPlatformInfo)  \
+              X(clGetProgramBuildInfo) X(clReleaseCommandQueue)                \
+                  X(clReleaseContext) X(clReleaseEvent) X(clReleaseKernel)     \
+                      X(clReleaseMemObject) X(clReleaseProgram)                \
+                          X(clReleaseSampler) X(clSetKernelArg)                \
+                              X(clSetProgramSpecializationConstant)
+
+struct API {
+#define GPUCC_DECLARE(Name) decltype(&::Name) Name = nullptr;
+  GPUCC_OPENCL_FUNCTIONS(GPUCC_DECLARE)
+#undef GPUCC_DECLARE
+};
+
+struct Device {
+  const API *CL = nullptr;
+  cl_device_id Handle = nullptr;
+  std::string Name, Platform;
+
+  /// A query that the device does not know gives an empty string, or zero.
+  std::string text(cl_device_info Query) const;
+  template <typename T> T value(cl_device_info Query) const {
+    T Value = {};
+    CL->clGetDeviceInfo(Handle, Query, sizeof Value, &Value, nullptr);
+    return Value;
+  }
+  bool takesSPIRV() const;
+};
+
+/// All devices, the most preferred first: GPUs, then others, then PoCL's CPU.
+Result<std::vector<Device>> findDevices();
+
+/// The first device that takes SPIR-V, and has \p Text in its name or its
+/// platform's, in any case.
+Result<Device> chooseDevice(const std::string &Text);
+
+std::string errorName(cl_int Code);
+
+} // namespace gpucc::opencl
+
+#endif

@@ -1,0 +1,125 @@
+#include "gpucc/AMDGPU/CodeObject.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/BinaryFormat/MsgPackDocument.h"
+#include "llvm/IR/Module.h"
+#include "llvm/Object/ELFObjectFile.h"
+#include "llvm/Transforms/Utils/ModuleUtils.h"
+
+using namespace llvm;
+using namespace llvm::object;
+
+namespace gpucc::amdgpu {
+
+static constexpr StringLiteral InterfaceSection = ".gpucc.interface";
+static constexpr StringLiteral BitcodeSection = ".gpucc.bitcode";
+
+void embedInterface(Module &M, StringRef JSON) {
+  // IR has no way to ask for a section that is kept but not loaded. The linker
+  // joins these sections, so each document ends with a zero.
+  std::string Assembly;
+  raw_string_ostream OS(Assembly);
+  OS << ".pushsection " << InterfaceSection << ",\"\",@progbits\n.asciz \"";
+  OS.write_escaped(JSON) << "\"\n.popsection";
+  M.appendModuleInlineAsm(Assembly);
+}
+
+void embedBitcode(Module &M, StringRef Bitcode) {
+  embedBufferInModule(M, MemoryBufferRef(Bitcode, ""), BitcodeSection,
+                      Align(4));
+}
+
+static void readResources(StringRef Metadata, ResourceMap &Resources) {
+  msgpack::Document Document;
+  if (!Document.readFromBlob(Metadata, /*Multi=*/false) ||
+      !Document.getRoot().isMap())
+    return;
+  msgpack::DocNode Kernels = Document.getRoot().getMap()["amdhsa.kernels"];
+  if (Kernels.isEmpty() || !Kernels.isArray())
+    return;
+  for (msgpack::DocNode &Node : Kernels.getArray()) {
+    if (!Node.isMap())
+      continue;
+    msgpack::MapDocNode &Kernel = Node.getMap();
+    auto Has = [&](StringRef Key, msgpack::Type Kind) {
+      return !Kernel[Key].isEmpty() && Kernel[Key].getKind() == Kind;
+    };
+    auto Number = [&](StringRef Key) {
+      return Has(Key, msgpack::Type::UInt) ? Kernel[Key].getUInt() : 0;
+    };
+    if (Has(".name", msgpack::Type::String))
+      Resources[Kernel[".name"].getString().str()] = {
+          Number(".private_segment_fixed_size"),
+          Number(".group_segment_fixed_size"), Number(".vgpr_count"),
+          Number(".sgpr_count")};
+  }
+}
+
+static Error readSection(const ELFFile<ELF64LE> &File,
+                         const ELF64LE::Shdr &Section, CodeObject &Object) {
+  Expected<StringRef> Name = File.getSectionName(Section);
+  if (!Name)
+    return Name.takeError();
+  if (Section.sh_type == ELF::SHT_NOTE) {
+    Error E = Error::success();
+    for (const ELF64LE::Note Note : File.notes(Section, E))
+      if (Note.getType() == ELF::NT_AMDGPU_METADATA)
+        readResources(Note.getDescAsStringRef(4), Object.Resources);
+    return E;
+  }
+  if (*Name != InterfaceSection && *Name != BitcodeSection)
+    return Error::success();
+
+  Expected<ArrayRef<uint8_t>> Bytes = File.getSectionContents(Section);
+  if (!Bytes)
+    return Bytes.takeError();
+  if (*Name == BitcodeSection)
+    Object.Bitcode = toStringRef(*Bytes);
+  else
+    for (StringRef Document : split(toStringRef(*Bytes).rtrim('\0'), '\0'))
+      Object.Interfaces.push_back(Document.str());
+  return Error::success();
+}
+
+static Error readSymbols(const ELF64LEObjectFile &File, CodeObject &Object) {
+  for (const ELFSymbolRef &Symbol : File.symbols()) {
+    StringRef Name;
+    uint32_t Flags = 0;
+    if (Error E = Symbol.getName().moveInto(Name))
+      return E;
+    if (Error E = Symbol.getFlags().moveInto(Flags))
+      return E;
+    if (Flags & SymbolRef::SF_Global)
+      (Flags & SymbolRef::SF_Undefined ? Object.Undefined : Object.Defined)
+          .push_back(Name.str());
+  }
+  return Error::success();
+}
+
+Expected<CodeObject> readCodeObject(MemoryBufferRef Buffer) {
+  auto [Class, Encoding] = getElfArchType(Buffer.getBuffer());
+  auto Foreign = [] {
+    return createStringError("this is not an AMDGPU object");
+  };
+  if (Class != ELF::ELFCLASS64 || Encoding != ELF::ELFDATA2LSB)
+    return Foreign();
+  Expected<ELF64LEObjectFile> File = ELF64LEObjectFile::create(Buffer);
+  if (!File)
+    return File.takeError();
+  const ELFFile<ELF64LE> &Contents = File->getELFFile();
+  if (Contents.getHeader().e_machine != ELF::EM_AMDGPU)
+    return Foreign();
+
+  CodeObject Object;
+  Object.IsLinked = Contents.getHeader().e_type != ELF::ET_REL;
+  auto Sections = Contents.sections();
+  if (!Sections)
+    return Sections.takeError();
+  for (const ELF64LE::Shdr &Section : *Sections)
+    if (Error E = readSection(Contents, Section, Object))
+      return E;
+  if (Error E = readSymbols(*File, Object))
+    return E;
+  return Object;
+}
+
+} // namespace gpucc::amdgpu

@@ -1,0 +1,121 @@
+// Links the ROCm device libraries, which are LLVM bitcode.
+//
+// A library is opened only while the module has an undefined symbol, and gives
+// only the functions that are called. The libraries read their settings from
+// constants named __oclc_*, each of which is a tiny library of its own.
+
+#include "gpucc/AMDGPU/Backend.h"
+#include "llvm/ADT/StringSet.h"
+#include "llvm/Bitcode/BitcodeReader.h"
+#include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/Module.h"
+#include "llvm/Linker/Linker.h"
+#include "llvm/MC/MCSubtargetInfo.h"
+#include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Target/TargetMachine.h"
+#include "llvm/Transforms/IPO/Internalize.h"
+#include "llvm/Transforms/Utils/ModuleUtils.h"
+
+using namespace llvm;
+
+namespace gpucc::amdgpu {
+
+static constexpr StringLiteral PrintfAllocator = "__printf_alloc";
+
+static bool isUndefined(const GlobalValue &Symbol) {
+  return Symbol.isDeclaration() && !Symbol.getName().starts_with("llvm.");
+}
+
+/// The libraries are built for no processor in particular.
+static void adopt(Function &F, const TargetMachine &Machine) {
+  F.addFnAttr("target-cpu", Machine.getTargetCPU());
+  StringRef Own = F.getFnAttribute("target-features").getValueAsString();
+  StringRef Target = Machine.getTargetFeatureString();
+  if (!Own.empty() && !Target.empty())
+    F.addFnAttr("target-features", (Target + "," + Own).str());
+}
+
+static Error linkLibrary(Module &M, const TargetMachine &Machine,
+                         StringRef Folder, const Twine &Name) {
+  std::string Path = (Folder + "/" + Name + ".bc").str();
+  auto Buffer = MemoryBuffer::getFile(Path, /*IsText=*/false,
+                                      /*RequiresNullTerminator=*/false);
+  if (!Buffer)
+    return createStringError("cannot read the ROCm device library '" + Path +
+                             "': " + Buffer.getError().message() +
+                             "; pass --rocm-device-lib-path or -nogpulib");
+  auto Library = getOwningLazyBitcodeModule(std::move(*Buffer), M.getContext());
+  if (!Library)
+    return createFileError(Path, Library.takeError());
+  (*Library)->setTargetTriple(M.getTargetTriple());
+  (*Library)->setDataLayout(M.getDataLayout());
+
+  auto Internalize = [&](Module &Linked, const StringSet<> &Added) {
+    for (StringRef Symbol : Added.keys()) {
+      GlobalValue *Value = Linked.getNamedValue(Symbol);
+      if (auto *F = dyn_cast_or_null<Function>(Value); F && !F->empty())
+        adopt(*F, Machine);
+    }
+    internalizeModule(Linked, [&](const GlobalValue &Value) {
+      return !Added.contains(Value.getName());
+    });
+  };
+  if (Linker::linkModules(M, std::move(*Library), Linker::LinkOnlyNeeded,
+                          Internalize))
+    return createStringError("cannot link the ROCm device library '" + Path +
+                             "'");
+  return Error::success();
+}
+
+static Error linkSettings(Module &M, const TargetMachine &Machine,
+                          const DeviceLibraryOptions &Options) {
+  auto Switch = [](bool On) -> std::string { return On ? "_on" : "_off"; };
+  bool Wave64 =
+      !Machine.getMCSubtargetInfo()->checkFeatures("+wavefrontsize32");
+  auto *Version = mdconst::extract_or_null<ConstantInt>(
+      M.getModuleFlag("amdhsa_code_object_version"));
+  const std::pair<StringRef, std::string> Settings[] = {
+      {"__oclc_daz_opt", "daz_opt" + Switch(Options.FlushDenormals)},
+      {"__oclc_finite_only_opt", "finite_only" + Switch(Options.FiniteOnly)},
+      {"__oclc_unsafe_math_opt", "unsafe_math" + Switch(Options.UnsafeMath)},
+      {"__oclc_correctly_rounded_sqrt32",
+       "correctly_rounded_sqrt" + Switch(Options.CorrectlyRoundedSqrt)},
+      {"__oclc_wavefrontsize", "wavefrontsize64" + Switch(Wave64)},
+      {"__oclc_ISA_version",
+       "isa_version_" + Machine.getTargetCPU().drop_front(3).str()},
+      {"__oclc_ABI_version",
+       "abi_version_" +
+           std::to_string(Version ? Version->getZExtValue() : 500)}};
+
+  for (const auto &Setting : Settings)
+    if (any_of(M.globals(), [&](const GlobalVariable &Variable) {
+          return Variable.isDeclaration() &&
+                 Variable.getName().starts_with(Setting.first);
+        }))
+      if (Error E =
+              linkLibrary(M, Machine, Options.Folder, "oclc_" + Setting.second))
+        return E;
+  return Error::success();
+}
+
+Error linkDeviceLibraries(Module &M, const TargetMachine &Machine,
+                          const DeviceLibraryOptions &Options) {
+  // The back end lowers printf to a call that does not exist yet.
+  Function *Printf = M.getFunction("printf");
+  bool UsesPrintf = Printf && Printf->isDeclaration() && !Printf->use_empty();
+  if (UsesPrintf) {
+    IRBuilder<> B(M.getContext());
+    M.getOrInsertFunction(PrintfAllocator, B.getPtrTy(1), B.getInt32Ty());
+  }
+
+  // Each may call into those after it.
+  for (StringRef Library : {"opencl", "ocml", "ockl"})
+    if (any_of(M.functions(), isUndefined))
+      if (Error E = linkLibrary(M, Machine, Options.Folder, Library))
+        return E;
+  if (UsesPrintf)
+    appendToCompilerUsed(M, M.getFunction(PrintfAllocator));
+  return linkSettings(M, Machine, Options);
+}
+
+} // namespace gpucc::amdgpu

@@ -1,0 +1,97 @@
+#include "gpucc/Commands/Commands.h"
+#include "Common.h"
+#include "gpucc/AMDGPU/CodeObject.h"
+#include "gpucc/SPIRV/EmbeddedInterface.h"
+#include "gpucc/Support/Expected.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSwitch.h"
+
+using namespace llvm;
+
+namespace gpucc {
+
+Command findCommand(StringRef Name) {
+  return StringSwitch<Command>(Name)
+      .Case("abi", runABI)
+      .Case("run", runKernel)
+      .Default(nullptr);
+}
+
+bool CommandLine::takeFlag(StringRef Name) {
+  size_t Before = Rest.size();
+  erase(Rest, Name);
+  return Rest.size() != Before;
+}
+
+std::vector<std::string> CommandLine::takeAll(StringRef Name) {
+  std::vector<std::string> Values, Others;
+  for (size_t I = 0; I < Rest.size(); ++I) {
+    auto [Flag, Value] = StringRef(Rest[I]).split('=');
+    if (Flag != Name)
+      Others.push_back(Rest[I]);
+    else if (Rest[I] != Name)
+      Values.push_back(Value.str());
+    else if (++I < Rest.size())
+      Values.push_back(Rest[I]);
+    else
+      Fault = "'" + Name.str() + "' needs a value";
+  }
+  Rest = std::move(Others);
+  return Values;
+}
+
+std::optional<std::string> CommandLine::take(StringRef Name) {
+  std::vector<std::string> Values = takeAll(Name);
+  return Values.empty() ? std::nullopt : std::optional(Values.back());
+}
+
+std::string CommandLine::takeFormat(ArrayRef<StringRef> Choices) {
+  std::string Format = take("--format").value_or(Choices[0].str());
+  if (!is_contained(Choices, Format))
+    Fault =
+        "unknown format '" + Format + "'; choose one of " + join(Choices, ", ");
+  return Format;
+}
+
+Expected<Options> CommandLine::finish() {
+  if (!Fault.empty())
+    return createStringError(Fault);
+  return parseOptions(Rest);
+}
+
+Error noInterface(StringRef Name) {
+  return createStringError(
+      "'" + Name +
+      "' has no kernel interface; gpucc did not compile it "
+      "from source, or its debug strings were stripped");
+}
+
+static Error readEmbedded(const Input &In, std::vector<std::string> &Documents,
+                          ResourceMap &Resources) {
+  if (In.Kind == InputKind::SPIRV) {
+    Expected<spirv::Module> M = spirv::read(In.Contents->getBuffer());
+    return M ? spirv::embeddedInterfaces(*M).moveInto(Documents)
+             : M.takeError();
+  }
+  Expected<amdgpu::CodeObject> Object = amdgpu::readCodeObject(*In.Contents);
+  if (!Object)
+    return Object.takeError();
+  Documents = std::move(Object->Interfaces);
+  Resources = std::move(Object->Resources);
+  return Error::success();
+}
+
+Expected<Described> describeBinary(const Input &In) {
+  std::vector<std::string> Documents;
+  ResourceMap Resources;
+  std::optional<KernelInterface> Interface;
+  if (Error E = readEmbedded(In, Documents, Resources))
+    return inFile(In.displayName(), std::move(E));
+  if (Error E = joinInterfaces(Documents).moveInto(Interface))
+    return inFile(In.displayName(), std::move(E));
+  if (!Interface)
+    return noInterface(In.displayName());
+  return Described{std::move(*Interface), std::move(Resources)};
+}
+
+} // namespace gpucc

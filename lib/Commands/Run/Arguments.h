@@ -1,0 +1,41 @@
+// From `name=text` on the command line to a kernel's argument, and back.
+
+#ifndef GPUCC_LIB_COMMANDS_RUN_ARGUMENTS_H
+#define GPUCC_LIB_COMMANDS_RUN_ARGUMENTS_H
+
+#include "NumPy.h"
+#include "Values.h"
+#include "gpucc/Device/Launch.h"
+
+namespace gpucc {
+
+struct BoundArgument {
+  opencl::Argument ForDevice;
+  /// The type in which the contents are printed. It is one of the kernel's own,
+  /// unless OwnType is set: for an image, or a buffer of void.
+  TypeId Element = 0;
+  std::optional<KernelInterface> OwnType;
+  /// How the contents are saved. Its bytes are not kept here.
+  NumPyArray Form;
+  /// The file has three lanes where the device has four.
+  bool DropsFourthLane = false;
+
+  std::string format(const KernelInterface &Interface) const;
+  std::string toNumPy() const;
+};
+
+llvm::Expected<BoundArgument> bindArgument(const KernelInterface &Interface,
+                                           const Parameter &P,
+                                           llvm::StringRef Text);
+
+llvm::Error bindImage(const TypeLayout &Type, llvm::StringRef Text,
+                      BoundArgument &Bound);
+llvm::Error bindSampler(llvm::StringRef Text, opencl::Argument &Sampler);
+llvm::Expected<NumPyArray> readNumPy(llvm::StringRef Path);
+
+/// More than this in one argument is taken for a mistake.
+inline constexpr uint64_t MaxArgumentBytes = uint64_t(1) << 36;
+
+} // namespace gpucc
+
+#endif

@@ -1,0 +1,32 @@
+// NumPy's .npy files.
+
+#ifndef GPUCC_LIB_COMMANDS_RUN_NUMPY_H
+#define GPUCC_LIB_COMMANDS_RUN_NUMPY_H
+
+#include "llvm/ADT/StringRef.h"
+#include "llvm/Support/Error.h"
+#include <vector>
+
+namespace gpucc {
+
+struct NumPyArray {
+  /// NumPy's letter: b, i, u or f, or V for records and raw bytes.
+  char Kind = 'V';
+  uint64_t ItemSize = 1;
+  std::vector<uint64_t> Shape;
+  /// Little-endian, and in C's order.
+  std::string Bytes;
+  /// For records, the header's own description of them.
+  std::string Fields;
+
+  /// As in "float32".
+  std::string typeName() const;
+};
+
+/// Reads format versions 1 to 3, in either byte order and either element order.
+llvm::Expected<NumPyArray> parseNumPy(llvm::StringRef File);
+std::string writeNumPy(const NumPyArray &Array);
+
+} // namespace gpucc
+
+#endif

@@ -1,0 +1,301 @@
+// gpucc run: compiles a kernel, launches it once, and shows the results.
+
+#include "../Common.h"
+#include "Arguments.h"
+#include "gpucc/Interface/Reports.h"
+#include "gpucc/SPIRV/ModuleIndex.h"
+#include "gpucc/SPIRV/Validator.h"
+#include "gpucc/Support/CrashHandler.h"
+#include "gpucc/Support/Expected.h"
+#include "gpucc/Support/Files.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Format.h"
+
+using namespace llvm;
+
+namespace gpucc {
+namespace {
+
+constexpr StringLiteral Help =
+    R"(USAGE: gpucc run FILE... [compile flags] [--kernel NAME] --global X[,Y,Z] [--local X[,Y,Z]]
+                 [--device TEXT] [--spec ID=VALUE] [--save NAME=FILE.npy] NAME=VALUE...
+
+Runs one kernel on an OpenCL device, and prints each buffer and image that it can write.
+
+  a=2.5  v=1,2,3,4  p='{1,2.5}'    a scalar, a vector, a struct
+  x=1,2,3,4  y=@y.npy  z=null      a buffer
+  out=zeros:1024  tmp=local:256    a zeroed buffer or local memory, of so many elements
+  img=@img.npy  img=image:64x64    an image; settings such as :r or :unorm8 may follow
+  s=sampler:linear,normalized      a sampler; also none, edge, clamp, repeat or mirror
+
+  --kernel NAME      needed if there are several
+  --device TEXT      part of the name of a device or its platform
+  --spec ID=VALUE    set a specialisation constant, by its id or its name
+  --save NAME=FILE   save a result, and do not print it
+)";
+
+struct Request {
+  std::optional<std::string> Kernel, Global, Local;
+  std::string Device;
+  std::vector<std::string> Values, Saves, Constants;
+};
+
+} // namespace
+
+static Expected<const FunctionInterface *>
+chooseKernel(const KernelInterface &Interface,
+             const std::optional<std::string> &Name) {
+  std::vector<const FunctionInterface *> Matches;
+  std::string All;
+  for (const FunctionInterface *Kernel : Interface.kernels()) {
+    if (!Name || Kernel->Name == Name || Kernel->Symbol == Name)
+      Matches.push_back(Kernel);
+    All += "\n  " + signatureOf(*Kernel);
+  }
+  if (Matches.size() == 1)
+    return Matches[0];
+  if (All.empty())
+    return createStringError("the module has no kernel");
+  return createStringError((Name && Matches.empty()
+                                ? "there is no kernel '" + *Name + "'"
+                                : "choose one kernel with --kernel") +
+                           "; the kernels are:" + All);
+}
+
+static Error parseSize(StringRef Flag, StringRef Text,
+                       std::vector<size_t> &Size) {
+  for (StringRef Length : split(Text, ','))
+    if (Length.getAsInteger(10, Size.emplace_back()) || !Size.back() ||
+        Size.size() > 3)
+      return createStringError(
+          Flag + " takes one to three positive numbers, not '" + Text + "'");
+  return Error::success();
+}
+
+static Error setSizes(const Request &R, const FunctionInterface &Kernel,
+                      opencl::Launch &L) {
+  if (!R.Global)
+    return createStringError(
+        "--global is missing; it gives the number of work-items");
+  if (Error E = parseSize("--global", *R.Global, L.Global))
+    return E;
+  if (R.Local)
+    if (Error E = parseSize("--local", *R.Local, L.Local))
+      return E;
+  if (R.Local && L.Local.size() != L.Global.size())
+    return createStringError("--local needs as many dimensions as --global");
+
+  const std::vector<uint32_t> &Required = Kernel.WorkGroupSize;
+  if (Required.empty())
+    return Error::success();
+  if (!R.Local)
+    L.Local.assign(Required.begin(), Required.end());
+  L.Global.resize(3, 1);
+  L.Local.resize(3, 1);
+  if (!equal(L.Local, Required))
+    return createStringError("the kernel requires --local " +
+                             Twine(Required[0]) + "," + Twine(Required[1]) +
+                             "," + Twine(Required[2]));
+  return Error::success();
+}
+
+static Error setConstant(const spirv::ModuleIndex &Index, StringRef Setting,
+                         opencl::Launch &L) {
+  auto [Key, Text] = Setting.split('=');
+  for (const spirv::Instruction &I : Index.module().Globals) {
+    auto SpecId = I.type()
+                      ? Index.decoration(I.result(), spv::Decoration::SpecId)
+                      : std::nullopt;
+    uint32_t Id = SpecId ? (*SpecId->Source)[SpecId->FirstArgument] : 0;
+    if (!SpecId || (Key != std::to_string(Id) && Key != Index.name(I.result())))
+      continue;
+    const spirv::Instruction &Type = Index.definition(I.type());
+    uint64_t Size = Type.opcode() == spv::Op::OpTypeBool ? 1 : Type[1] / 8;
+    // A kernel's integers have no sign of their own.
+    TypeKind Kind = Type.opcode() == spv::Op::OpTypeBool    ? TypeKind::Bool
+                    : Type.opcode() == spv::Op::OpTypeFloat ? TypeKind::Float
+                    : Text.starts_with("-") ? TypeKind::Signed
+                                            : TypeKind::Unsigned;
+    if (Error E = parseValues(scalarType(Kind, Size), 0, Text)
+                      .moveInto(L.SpecializationConstants[Id]))
+      return createStringError("specialisation constant '" + Key +
+                               "': " + toString(std::move(E)));
+    return Error::success();
+  }
+  return createStringError("the module has no specialisation constant '" + Key +
+                           "'");
+}
+
+/// Splits each "name=text", by the position of the argument that it names.
+static Expected<std::vector<std::optional<StringRef>>>
+byArgument(const FunctionInterface &Kernel, ArrayRef<std::string> Settings) {
+  std::vector<std::optional<StringRef>> Texts(Kernel.Arguments.size());
+  for (StringRef Setting : Settings) {
+    auto [Name, Text] = Setting.split('=');
+    size_t Index = 0;
+    while (Index < Texts.size() && Kernel.Arguments[Index].Name != Name &&
+           Name != "arg" + std::to_string(Index))
+      ++Index;
+    if (Index == Texts.size())
+      return createStringError("the kernel has no argument '" + Name + "'");
+    if (Texts[Index] || Text.empty())
+      return createStringError(
+          "argument '" + Name +
+          (Text.empty() ? "' needs a value" : "' is given twice"));
+    Texts[Index] = Text;
+  }
+  return Texts;
+}
+
+static Error bindAll(const KernelInterface &Interface,
+                     const FunctionInterface &Kernel, const Request &R,
+                     std::vector<BoundArgument> &Bound,
+                     std::vector<std::optional<StringRef>> &Saves) {
+  std::vector<std::optional<StringRef>> Texts;
+  if (Error E = joinErrors(byArgument(Kernel, R.Values).moveInto(Texts),
+                           byArgument(Kernel, R.Saves).moveInto(Saves)))
+    return E;
+  Error Errors = Error::success();
+  for (auto [Index, P, Text, Save] :
+       enumerate(Kernel.Arguments, Texts, Saves)) {
+    BoundArgument &A = Bound.emplace_back();
+    std::string Name = P.Name.empty() ? "arg" + std::to_string(Index) : P.Name;
+    Error E = Text ? bindArgument(Interface, P, *Text).moveInto(A)
+                   : createStringError("argument '" + Name + "' (" +
+                                       P.TypeName + ") is missing");
+    A.ForDevice.Name = Name;
+    if (!E && Save && A.ForDevice.Kind != opencl::Argument::Buffer &&
+        A.ForDevice.Kind != opencl::Argument::Image)
+      E = createStringError("only a buffer or an image can be saved, and '" +
+                            Name + "' is neither");
+    Errors = joinErrors(std::move(Errors), std::move(E));
+  }
+  return Errors;
+}
+
+static Error launch(const Request &R, const Options &Opts,
+                    const spirv::Module &M, const KernelInterface &Interface) {
+  const FunctionInterface *Kernel = nullptr;
+  if (Error E = chooseKernel(Interface, R.Kernel).moveInto(Kernel))
+    return E;
+  std::vector<BoundArgument> Bound;
+  std::vector<std::optional<StringRef>> Saves;
+  if (Error E = bindAll(Interface, *Kernel, R, Bound, Saves))
+    return createStringError(toString(std::move(E)) + "\n  " +
+                             signatureOf(*Kernel));
+
+  opencl::Launch L = {spirv::write(M), Kernel->Symbol};
+  // Flushing denormals is a mode of the device, and not in the module.
+  if (is_contained(Opts.ClangFlags, "-cl-denorms-are-zero"))
+    L.BuildOptions = "-cl-denorms-are-zero";
+  if (Error E = setSizes(R, *Kernel, L))
+    return E;
+  spirv::ModuleIndex Index(M);
+  for (StringRef Setting : R.Constants)
+    if (Error E = setConstant(Index, Setting, L))
+      return E;
+
+  setCrashActivity("running the kernel; it may have reached outside a buffer");
+  opencl::Device On;
+  if (Error E = expected(opencl::chooseDevice(R.Device)).moveInto(On))
+    return E;
+  auto Bits = On.value<cl_uint>(CL_DEVICE_ADDRESS_BITS);
+  if (Interface.Target != "spirv" + std::to_string(Bits))
+    return createStringError("'" + On.Name + "' has " + Twine(Bits) +
+                             "-bit addresses, and the module is for " +
+                             Interface.Target);
+  for (BoundArgument &A : Bound)
+    L.Arguments.push_back(std::move(A.ForDevice));
+  Expected<double> Seconds = expected(opencl::run(On, L));
+  if (!Seconds)
+    return Seconds.takeError();
+
+  // The kernel's own printing comes first.
+  fflush(stdout);
+  for (auto [A, Result, Save] : zip(Bound, L.Arguments, Saves)) {
+    A.ForDevice = std::move(Result);
+    if (Save) {
+      if (Error E = writeFile(*Save, A.toNumPy()))
+        return E;
+    } else if (A.ForDevice.ReadBack && !A.ForDevice.Bytes.empty()) {
+      outs() << printable(A.ForDevice.Name + " = " + A.format(Interface))
+             << '\n';
+    }
+  }
+  outs().flush();
+  errs() << printable(Kernel->Name) << " ran in "
+         << format("%.3f", *Seconds * 1e3) << " ms on " << On.Name << '\n';
+  return Error::success();
+}
+
+/// A finished module runs as it is; anything else is compiled and linked.
+static std::optional<Product> obtainModule(const Options &Opts) {
+  std::vector<Input> Inputs;
+  for (const InputName &Name : Opts.Inputs)
+    if (!succeeded(Input::read(Name).moveInto(Inputs.emplace_back())))
+      return std::nullopt;
+  if (any_of(Inputs,
+             [](const Input &In) { return In.Kind == InputKind::ELF; }) ||
+      (Opts.ExplicitTarget && Opts.ExplicitTarget->isAMDGPU())) {
+    succeeded(createStringError("gpucc run takes SPIR-V to an OpenCL device, "
+                                "and cannot run AMDGPU code"));
+    return std::nullopt;
+  }
+  if (Inputs.size() > 1 || Inputs[0].Kind != InputKind::SPIRV)
+    return buildInMemory(Opts, Inputs);
+  std::optional<Described> Binary = reported(describeBinary(Inputs[0]));
+  if (!Binary)
+    return std::nullopt;
+  return Product{Inputs[0].Contents->getBuffer().str(),
+                 std::move(Binary->Interface)};
+}
+
+static bool isSetting(StringRef Argument) {
+  StringRef Name = Argument.split('=').first;
+  return Name != Argument && !Name.empty() &&
+         Name.find_first_of("./") == StringRef::npos;
+}
+
+bool runKernel(ArrayRef<std::string> Arguments) {
+  CommandLine Line(Arguments);
+  if (Line.wantsHelp())
+    return succeeded(writeFile("-", Help));
+  Request R = {Line.take("--kernel"),
+               Line.take("--global"),
+               Line.take("--local"),
+               Line.take("--device").value_or(""),
+               {},
+               Line.takeAll("--save"),
+               Line.takeAll("--spec")};
+  std::optional<Options> Opts = reported(Line.finish());
+  if (!Opts)
+    return false;
+  erase_if(Opts->Inputs, [&](const InputName &Name) {
+    if (isSetting(Name.Path))
+      R.Values.push_back(Name.Path);
+    return isSetting(Name.Path);
+  });
+  if (Opts->Inputs.empty())
+    return succeeded(
+        createStringError("gpucc run needs a file; see gpucc run --help"));
+  if (Opts->Goal != Stage::Module || Opts->EmitLLVM || !Opts->Output.empty())
+    return succeeded(
+        createStringError("gpucc run writes no module, so it takes no -c, -S, "
+                          "-E, -emit-llvm or -o"));
+
+  std::optional<Product> Built = obtainModule(*Opts);
+  if (!Built)
+    return false;
+  if (!Built->Interface)
+    return succeeded(noInterface(Opts->Inputs[0].Path));
+  std::optional<spirv::Module> M = reported(spirv::read(Built->Bytes));
+  if (!M)
+    return false;
+  M->ByteSwapped = false;
+  if (auto Invalid =
+          spirv::validate(*M, spirv::universalEnvironment(M->SPIRVVersion)))
+    return succeeded(createStringError("invalid SPIR-V: " + Invalid->Message));
+  return succeeded(launch(R, *Opts, *M, *Built->Interface));
+}
+
+} // namespace gpucc

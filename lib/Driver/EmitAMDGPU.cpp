@@ -1,0 +1,118 @@
+// From linked IR to an AMDGPU object or code object.
+
+#include "Job.h"
+#include "gpucc/AMDGPU/CodeObject.h"
+#include "gpucc/Support/CrashHandler.h"
+#include "llvm/ADT/StringSet.h"
+#include "llvm/IR/InstrTypes.h"
+#include "llvm/Target/TargetMachine.h"
+#include "llvm/Transforms/IPO/GlobalDCE.h"
+
+using namespace llvm;
+
+namespace gpucc {
+
+/// Objects from other compilers follow Clang's convention. Returns what they
+/// define.
+static StringSet<> checkObjects(Attempt &A, const Unit &Program) {
+  StringSet<> Defined;
+  for (MemoryBufferRef Buffer : Program.Objects) {
+    amdgpu::CodeObject Object = cantFail(amdgpu::readCodeObject(Buffer));
+    Defined.insert(Object.Defined.begin(), Object.Defined.end());
+    if (!Program.Interface)
+      continue;
+    for (const FunctionInterface &F : Program.Interface->Functions)
+      if (F.DiffersFromClang && F.IsExternal &&
+          is_contained(F.IsDefined ? Object.Undefined : Object.Defined,
+                       F.Symbol))
+        A.Diags.error("cannot link '" + Buffer.getBufferIdentifier() +
+                      "', which gpucc did not build: --abi=" + nameOf(F.Mode) +
+                      " passes the arguments of '" + F.Name +
+                      "' differently from Clang; use --abi=clang");
+  }
+  return Defined;
+}
+
+static bool isSuppliedByBackEnd(const GlobalValue &Symbol) {
+  // Dynamic shared memory is declared and never defined.
+  constexpr unsigned LocalMemory = 3;
+  return Symbol.getName().starts_with("llvm.") ||
+         Symbol.getName() == "printf" ||
+         Symbol.getAddressSpace() == LocalMemory;
+}
+
+static void checkUndefined(Attempt &A, const Module &M,
+                           const StringSet<> &Elsewhere) {
+  for (const GlobalValue &Symbol : M.global_values()) {
+    Symbol.removeDeadConstantUsers();
+    if (!Symbol.isDeclaration() || Symbol.use_empty() ||
+        isSuppliedByBackEnd(Symbol))
+      continue;
+    const auto *F = dyn_cast<Function>(&Symbol);
+    if (A.J.isWholeProgram() && !Elsewhere.contains(Symbol.getName()))
+      reportUndefinedSymbol(A, Symbol);
+    else if (F && F->getCallingConv() == CallingConv::AMDGPU_KERNEL)
+      A.Diags.error(
+          Symbol,
+          "on AMDGPU, a kernel that is called has to be compiled in the "
+          "same command, and " +
+              quotedName(F->getName()) + " is not");
+  }
+}
+
+std::string emitAMDGPU(Attempt &A, Unit &Program) {
+  const Options &Opts = A.J.Opts;
+  const CodeSettings &Settings = A.J.settings();
+  Module &M = *Program.Module;
+  std::unique_ptr<TargetMachine> Machine;
+  if (!A.check(amdgpu::createTargetMachine(
+                   M.getTargetTriple(), Settings.Processor, Settings.Features,
+                   Settings.Machine,
+                   static_cast<CodeGenOptLevel>(Settings.SpeedLevel))
+                   .moveInto(Machine)))
+    return {};
+  StringSet<> Elsewhere = checkObjects(A, Program);
+
+  std::string ForLinking;
+  if (Opts.Goal == Stage::Object && !Opts.EmitLLVM) {
+    attachInterface(Program);
+    ForLinking = toBitcode(M);
+    detachInterfaces(M);
+  }
+  setCrashActivity("linking the device libraries");
+  if (Opts.LinkDeviceLibraries && !A.check(amdgpu::linkDeviceLibraries(
+                                      M, *Machine, Settings.DeviceLibraries)))
+    return {};
+  optimize(A, M, Machine.get());
+  A.save("optimized.bc", M);
+  if (Opts.EmitLLVM)
+    return emitLLVM(A, Program);
+  checkUndefined(A, M, Elsewhere);
+  if (A.failed())
+    return {};
+
+  if (Program.Interface)
+    amdgpu::embedInterface(M, toCompactJSON(*Program.Interface));
+  if (!ForLinking.empty())
+    amdgpu::embedBitcode(M, ForLinking);
+  setCrashActivity("running the AMDGPU back end");
+  std::string Code;
+  A.check(amdgpu::emit(M, *Machine,
+                       Opts.Goal == Stage::Assembly
+                           ? CodeGenFileType::AssemblyFile
+                           : CodeGenFileType::ObjectFile)
+              .moveInto(Code));
+  if (A.failed() || Opts.Goal != Stage::Module)
+    return Code;
+
+  A.save("compiled.o", Code);
+  setCrashActivity("running lld");
+  std::vector<MemoryBufferRef> Objects = {
+      MemoryBufferRef(Code, A.J.Inputs.front().displayName())};
+  append_range(Objects, Program.Objects);
+  std::string Linked;
+  A.check(amdgpu::link(Objects, Opts.LinkerFlags).moveInto(Linked));
+  return Linked;
+}
+
+} // namespace gpucc

@@ -1,0 +1,52 @@
+#include "gpucc/Driver/Options.h"
+
+namespace gpucc {
+
+llvm::StringRef helpText() {
+  return R"(OVERVIEW: compiles OpenCL C, C++ for OpenCL and HIP device code to SPIR-V and AMDGPU code
+
+USAGE: gpucc [options] FILE... [-o OUTPUT]
+       gpucc abi|run ...                     see gpucc COMMAND --help
+
+A FILE is a source (.cl, .clcpp, .hip), LLVM IR (.ll, .bc), a SPIR-V module or an AMDGPU
+object. "-" is standard input, and @FILE is a file of further arguments.
+
+TARGET:
+  --target=TRIPLE           spirv64 (the default), spirv32 or amdgcn-amd-amdhsa
+  --target-env=ENV          opencl1.2, opencl2.0, opencl2.1, opencl2.2 or opencl3.0 (the default)
+  --offload-arch=GPU        make a code object for an AMD GPU, as in gfx90a; also -mcpu=GPU
+  --abi=MODE                how arguments are passed: safe (the default), clang or fast
+  -nogpulib                 do not link the ROCm device libraries
+  --rocm-device-lib-path=DIR  where those libraries are
+
+OUTPUT:
+  -o FILE                   "-" is standard output
+  -c                        do not link: imports and exports stay
+  -S                        write assembly
+  -emit-llvm                write LLVM IR
+  -E                        only preprocess
+  -O0 -O1 -O2 -O3 -Os       the default is -O2
+  -g                        keep line information
+  -MD, -MMD, -MF FILE       also write a dependency file
+
+SOURCE:
+  -x LANGUAGE               cl, clcpp, hip or ir
+  -cl-std=VERSION           CL1.0 to CL3.0 (the default is CL1.2), CLC++1.0 or CLC++2021
+  -nogpuinc                 compile HIP without its headers
+  -D, -I, -W..., -cl-...    as in Clang, whose other flags work too
+
+WARNINGS, each on unless turned off with -Wno-...:
+  -Wabi-lost-bytes          a signature loses bytes under --abi=clang
+  -Wkernel-arg-bool         an OpenCL kernel's argument holds a bool
+  -Wkernel-arg-size-t       an OpenCL kernel's argument holds a size_t or the like
+  -Wkernel-args-too-large   a kernel's arguments are more than the target guarantees
+
+DRIVER:
+  -v                        show the steps
+  -###                      show the steps, and run none
+  -save-temps[=obj]         keep the result of each step
+  --help, --version
+)";
+}
+
+} // namespace gpucc

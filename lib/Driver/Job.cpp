@@ -1,0 +1,155 @@
+// Runs a job's steps in order, and again with lines tracked if that would
+// improve an error.
+
+#include "Job.h"
+#include "gpucc/Support/Files.h"
+#include "gpucc/Transforms/Passes.h"
+#include "llvm/ADT/SmallString.h"
+#include "llvm/IR/DiagnosticInfo.h"
+#include "llvm/IR/DiagnosticPrinter.h"
+#include "llvm/Support/Path.h"
+
+using namespace llvm;
+
+namespace gpucc {
+namespace {
+
+/// Collects what LLVM's linker, optimiser and back end have to say.
+class Handler final : public DiagnosticHandler {
+public:
+  explicit Handler(Attempt &A) : A(A), Settings(A.J.settings()) {}
+
+  bool handleDiagnostics(const DiagnosticInfo &Info) override;
+  bool isPassedOptRemarkEnabled(StringRef Pass) const override {
+    return Settings.PassedRemarks && Settings.PassedRemarks->match(Pass);
+  }
+  bool isMissedOptRemarkEnabled(StringRef Pass) const override {
+    return Settings.MissedRemarks && Settings.MissedRemarks->match(Pass);
+  }
+  bool isAnalysisRemarkEnabled(StringRef Pass) const override {
+    return Settings.AnalysisRemarks && Settings.AnalysisRemarks->match(Pass);
+  }
+  bool isAnyRemarkEnabled() const override {
+    return Settings.PassedRemarks || Settings.MissedRemarks ||
+           Settings.AnalysisRemarks;
+  }
+
+private:
+  Attempt &A;
+  const CodeSettings &Settings;
+};
+
+} // namespace
+
+static SourcePlace placeOf(const DiagnosticInfoWithLocationBase &Info) {
+  DiagnosticLocation At = Info.getLocation();
+  if (!At.isValid() || !At.getLine())
+    return SourcePlace::of(Info.getFunction());
+  return SourcePlace::at(At.getAbsolutePath(), At.getLine(), At.getColumn());
+}
+
+bool Handler::handleDiagnostics(const DiagnosticInfo &Info) {
+  static constexpr Severity Levels[] = {Severity::Error, Severity::Warning,
+                                        Severity::Remark, Severity::Note};
+  Severity Level = Levels[Info.getSeverity()];
+  // An unmet loop pragma is passed on to the runtime, which may yet meet it.
+  if (isa<DiagnosticInfoOptimizationFailure>(Info) && !A.J.To.isAMDGPU())
+    return true;
+
+  if (const auto *Remark = dyn_cast<DiagnosticInfoOptimizationBase>(&Info)) {
+    if (Remark->isEnabled())
+      A.Diags.report(Level, placeOf(*Remark), Remark->getMsg());
+  } else if (const auto *Unsupported =
+                 dyn_cast<DiagnosticInfoUnsupported>(&Info)) {
+    A.Diags.report(Level, placeOf(*Unsupported), Unsupported->getMessage());
+  } else {
+    std::string Message;
+    raw_string_ostream OS(Message);
+    DiagnosticPrinterRawOStream Printer(OS);
+    Info.print(Printer);
+    const auto *Limit = dyn_cast<DiagnosticInfoResourceLimit>(&Info);
+    A.Diags.report(
+        Level, Limit ? SourcePlace::of(Limit->getFunction()) : SourcePlace(),
+        StringRef(Message).rtrim());
+  }
+  return true;
+}
+
+Attempt::Attempt(Job &J, bool TrackLines) : J(J), TrackLines(TrackLines) {
+  Context.setDiagnosticHandler(std::make_unique<Handler>(*this));
+}
+
+bool Attempt::check(Error E) {
+  if (!E)
+    return true;
+  Diags.error(std::move(E));
+  return false;
+}
+
+void Attempt::save(StringRef Suffix, StringRef Contents, const Input *Of) {
+  if (!J.Opts.TemporariesFolder || TrackLines)
+    return;
+  SmallString<128> Path(*J.Opts.TemporariesFolder);
+  sys::path::append(Path, (Of ? *Of : J.Inputs.front()).stem() + "." + Suffix);
+  check(writeFile(Path, Contents));
+}
+
+void Attempt::save(StringRef Suffix, const Module &M) {
+  if (J.Opts.TemporariesFolder)
+    save(Suffix, toBitcode(M));
+}
+
+std::string emitLLVM(Attempt &A, Unit &Program) {
+  attachInterface(Program);
+  if (A.J.Opts.Goal != Stage::Assembly)
+    return toBitcode(*Program.Module);
+  std::string Text;
+  raw_string_ostream OS(Text);
+  Program.Module->print(OS, nullptr);
+  return Text;
+}
+
+void reportUndefinedSymbol(Attempt &A, const GlobalValue &Symbol) {
+  reportUndefined(Symbol, A.Diags);
+  if (A.J.isSelfContainedHIP())
+    A.Diags.note(
+        "to use device code from another file, compile both with -fgpu-rdc");
+}
+
+static Product runSteps(Attempt &A) {
+  const Job &J = A.J;
+  Unit Program = linkInputs(A);
+  if (A.failed())
+    return {};
+  A.save("frontend.bc", *Program.Module);
+  bool DescribesOnly = J.Opts.Goal == Stage::Interface;
+  // An object from another compiler may call any of our functions.
+  if ((J.isWholeProgram() || DescribesOnly) && Program.Objects.empty())
+    runPass(A, *Program.Module, "close-module");
+
+  Product Result;
+  if (J.To.isAMDGPU())
+    Result.Bytes = emitAMDGPU(A, Program);
+  else if (!DescribesOnly)
+    Result.Bytes = emitSPIRV(A, Program);
+  Result.Interface = std::move(Program.Interface);
+  return Result;
+}
+
+std::optional<Product> runJob(Job &J, std::vector<File> &SideFiles) {
+  Attempt First(J, /*TrackLines=*/false);
+  Product Result = runSteps(First);
+  DiagnosticList Diags = std::move(First.Diags);
+  if (Diags.needsPlaces() && !First.FrontEndFailed) {
+    Attempt Second(J, /*TrackLines=*/true);
+    runSteps(Second);
+    if (Second.Diags.hasErrors())
+      Diags = std::move(Second.Diags);
+  }
+  if (printDiagnostics(J, Diags) || First.FrontEndFailed)
+    return std::nullopt;
+  SideFiles = std::move(First.SideFiles);
+  return Result;
+}
+
+} // namespace gpucc

@@ -1,0 +1,258 @@
+// Parses the command line with Clang's own table, so that a flag has the same
+// shape here as there, and takes out the flags that gpucc acts on.
+
+#include "gpucc/Driver/Options.h"
+#include "gpucc/Config.h"
+#include "clang/Basic/TargetID.h"
+#include "clang/Driver/Options.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Config/llvm-config.h"
+#include "llvm/Option/ArgList.h"
+#include "llvm/Support/CommandLine.h"
+#include "llvm/Support/Path.h"
+#include "llvm/TargetParser/Triple.h"
+
+using namespace llvm;
+namespace flag = clang::driver::options;
+
+namespace gpucc {
+
+StringRef Target::triple() const {
+  return isAMDGPU()                      ? "amdgcn-amd-amdhsa"
+         : Arch == Architecture::SPIRV32 ? "spirv32"
+                                         : "spirv64";
+}
+
+std::optional<Architecture> Target::parseTriple(StringRef Name) {
+  Triple T(Triple::normalize(Name));
+  if (T.isAMDGCN() &&
+      (T.getOS() == Triple::AMDHSA || T.getOS() == Triple::UnknownOS))
+    return Architecture::AMDGPU;
+  if ((!T.isSPIR() && !T.isSPIRV()) || T.isSPIRVLogical() ||
+      T.getVendor() == Triple::AMD)
+    return std::nullopt;
+  return T.isArch32Bit() ? Architecture::SPIRV32 : Architecture::SPIRV64;
+}
+
+namespace {
+
+class Parser {
+public:
+  Expected<Options> parse(ArrayRef<std::string> Arguments);
+
+private:
+  /// Each returns true if it has dealt with the flag.
+  bool takeOwn(StringRef Spelling);
+  bool takeShared(const opt::Arg &A);
+  void observe(const opt::Arg &A);
+  void chooseTarget();
+  void fail(const Twine &Message) {
+    Errors = joinErrors(std::move(Errors), createStringError(Message));
+  }
+
+  Options Opts;
+  std::string Language, TripleName, SaveTemps;
+  std::vector<std::string> Processors;
+  bool HasOptimizationLevel = false;
+  Error Errors = Error::success();
+};
+
+} // namespace
+
+bool Parser::takeOwn(StringRef Spelling) {
+  auto [Name, Value] = Spelling.split('=');
+  if (Name == "--abi") {
+    if (std::optional<ABIMode> Mode = fromName<ABIMode>(Value))
+      Opts.ABI = *Mode;
+    else
+      fail("unknown ABI mode in '" + Spelling +
+           "'; choose safe, clang or fast");
+  } else if (Name == "--target-env") {
+    Opts.Environment = spirv::findEnvironment(Value);
+    if (!Opts.Environment)
+      fail("unknown target environment in '" + Spelling + "'; choose one of " +
+           join(map_range(spirv::environments(),
+                          [](const auto &E) { return E.Name; }),
+                ", "));
+  } else if (Spelling == "-h") {
+    Opts.Help = true;
+  } else {
+    return false;
+  }
+  return true;
+}
+
+bool Parser::takeShared(const opt::Arg &A) {
+  switch (A.getOption().getUnaliasedOption().getID()) {
+  case flag::OPT_INPUT:
+  case flag::OPT__DASH_DASH:
+    for (const char *Path : A.getValues())
+      Opts.Inputs.push_back({Path, Language});
+    return true;
+  case flag::OPT_x:
+    Language = StringRef(A.getValue()) == "none" ? "" : A.getValue();
+    return true;
+  case flag::OPT_o:
+    Opts.Output = A.getValue();
+    if (Opts.Output.empty())
+      fail("the output's name is empty");
+    return true;
+  case flag::OPT_S:
+    Opts.Goal = std::min(Opts.Goal, Stage::Assembly);
+    return true;
+  case flag::OPT_c:
+    Opts.Goal = std::min(Opts.Goal, Stage::Object);
+    return true;
+  case flag::OPT_emit_llvm:
+    return Opts.EmitLLVM = true;
+  case flag::OPT_target:
+  case flag::OPT_offload_EQ:
+    TripleName = A.getValue();
+    return true;
+  case flag::OPT_mcpu_EQ:
+    Processors = {A.getValue()};
+    return true;
+  case flag::OPT_offload_arch_EQ:
+    for (StringRef Processor : split(A.getValue(), ','))
+      if (!is_contained(Processors, Processor))
+        Processors.push_back(Processor.str());
+    return true;
+  case flag::OPT_nogpulib:
+    Opts.LinkDeviceLibraries = false;
+    return true;
+  case flag::OPT_rocm_device_lib_path_EQ:
+    Opts.DeviceLibraryFolder = A.getValue();
+    return true;
+  case flag::OPT_nogpuinc:
+    return Opts.NoGPUHeaders = true;
+  case flag::OPT_offload_device_only:
+    return Opts.DeviceOnly = true;
+  case flag::OPT_offload_host_only:
+    fail("gpucc compiles only the device code of HIP, so '" + A.getSpelling() +
+         "' cannot work");
+    return true;
+  case flag::OPT_help:
+  case flag::OPT__help_hidden:
+    return Opts.Help = true;
+  case flag::OPT__version:
+    return Opts.Version = true;
+  case flag::OPT_v:
+    return Opts.Verbose = true;
+  case flag::OPT__HASH_HASH_HASH:
+    return Opts.DryRun = true;
+  case flag::OPT_save_temps_EQ:
+    SaveTemps = A.getValue();
+    return true;
+  case flag::OPT_mllvm:
+    Opts.LLVMFlags.emplace_back(A.getValue());
+    return true;
+  case flag::OPT_Wl_COMMA:
+  case flag::OPT_Xlinker:
+    append_range(Opts.LinkerFlags, A.getValues());
+    return true;
+  default:
+    return false;
+  }
+}
+
+/// Notes the flags that matter to gpucc and still go to Clang.
+void Parser::observe(const opt::Arg &A) {
+  auto Is = [&](auto... Flags) {
+    return (A.getOption().matches(Flags) || ...);
+  };
+  if (Is(flag::OPT_E, flag::OPT_M, flag::OPT_MM, flag::OPT_fsyntax_only))
+    Opts.Goal = Stage::FrontEnd;
+  if (Is(flag::OPT_fgpu_rdc, flag::OPT_fno_gpu_rdc))
+    Opts.RelocatableDeviceCode = Is(flag::OPT_fgpu_rdc);
+  if (Is(flag::OPT_g_Group))
+    Opts.DebugInfo = !Is(flag::OPT_g0, flag::OPT_ggdb0);
+  HasOptimizationLevel |= Is(flag::OPT_O_Group, flag::OPT_cl_opt_disable);
+}
+
+void Parser::chooseTarget() {
+  if (TripleName.empty() && Processors.empty())
+    return;
+  Target &T = Opts.ExplicitTarget.emplace();
+  std::optional<Architecture> Arch = TripleName.empty()
+                                         ? Architecture::AMDGPU
+                                         : Target::parseTriple(TripleName);
+  if (!Arch)
+    return fail("unknown target '" + TripleName +
+                "'; choose spirv64, spirv32 or amdgcn-amd-amdhsa");
+  T.Arch = *Arch;
+  if (!T.isAMDGPU()) {
+    if (!Processors.empty())
+      fail("'" + Processors[0] + "' is not a processor of the target '" +
+           TripleName + "'");
+    return;
+  }
+  if (Processors.size() != 1)
+    return fail(Processors.empty()
+                    ? "the target '" + TripleName +
+                          "' needs a processor, as in -mcpu=gfx90a"
+                    : "an output is for one architecture, but there are " +
+                          join(Processors, ", "));
+  T.Processor = Processors[0];
+  StringMap<bool> Features;
+  if (!clang::parseTargetID(Triple(T.triple()), T.Processor, &Features))
+    fail("unknown AMDGPU architecture '" + T.Processor +
+         "'; examples are gfx90a, gfx1100 and gfx942:xnack-");
+  if (Opts.Environment)
+    fail("--target-env is for SPIR-V, and '" + T.Processor +
+         "' is an AMDGPU architecture");
+}
+
+Expected<Options> Parser::parse(ArrayRef<std::string> Arguments) {
+  SmallVector<const char *> Pointers;
+  for (const std::string &Argument : Arguments)
+    Pointers.push_back(Argument.c_str());
+  unsigned MissingIndex = 0, MissingCount = 0;
+  opt::InputArgList List = clang::driver::getDriverOptTable().ParseArgs(
+      Pointers, MissingIndex, MissingCount, opt::Visibility(flag::ClangOption));
+  if (MissingCount)
+    fail("'" + Arguments[MissingIndex] + "' needs a value");
+
+  for (auto It = List.begin(); It != List.end(); ++It) {
+    const opt::Arg &A = **It;
+    if (takeOwn(Arguments[A.getIndex()]) || takeShared(A))
+      continue;
+    observe(A);
+    size_t End = std::next(It) == List.end() ? Arguments.size()
+                                             : (*std::next(It))->getIndex();
+    append_range(Opts.ClangFlags,
+                 Arguments.slice(A.getIndex(), End - A.getIndex()));
+  }
+
+  chooseTarget();
+  if (!Opts.Environment)
+    Opts.Environment = spirv::findEnvironment("opencl3.0");
+  if (!HasOptimizationLevel)
+    Opts.ClangFlags.emplace_back("-O2");
+  if (!SaveTemps.empty())
+    Opts.TemporariesFolder =
+        SaveTemps == "obj" ? sys::path::parent_path(Opts.Output).str() : "";
+  if (Errors)
+    return std::move(Errors);
+  return std::move(Opts);
+}
+
+Expected<Options> parseOptions(ArrayRef<std::string> Arguments) {
+  return Parser().parse(Arguments);
+}
+
+Expected<std::vector<std::string>>
+expandResponseFiles(ArrayRef<const char *> Arguments) {
+  BumpPtrAllocator Storage;
+  SmallVector<const char *> Expanded(Arguments);
+  if (Error E = cl::ExpansionContext(Storage, cl::TokenizeGNUCommandLine)
+                    .expandResponseFiles(Expanded))
+    return E;
+  return std::vector<std::string>(Expanded.begin(), Expanded.end());
+}
+
+std::string versionText() {
+  return std::string("gpucc version ") + config::Version +
+         " (Clang and LLVM " LLVM_VERSION_STRING ")\n";
+}
+
+} // namespace gpucc

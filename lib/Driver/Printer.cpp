@@ -1,0 +1,90 @@
+// Prints the diagnostics of the later steps as Clang prints its own: with the
+// source line and a caret, and under its colour, format, -w and -Werror flags.
+
+#include "Job.h"
+#include "gpucc/CodeGen/Warnings.h"
+#include "clang/Basic/FileManager.h"
+#include "clang/Basic/SourceManager.h"
+#include "clang/Frontend/CompilerInvocation.h"
+#include "clang/Frontend/TextDiagnosticPrinter.h"
+#include "llvm/Support/WithColor.h"
+
+using namespace clang;
+
+namespace gpucc {
+
+bool succeeded(llvm::Error E) {
+  bool Succeeded = !E;
+  llvm::handleAllErrors(std::move(E), [](const llvm::ErrorInfoBase &Info) {
+    llvm::WithColor::error(llvm::errs(), "gpucc") << Info.message() << '\n';
+  });
+  return Succeeded;
+}
+
+static SourceLocation locate(const Job &J, const SourcePlace &Place,
+                             SourceManager &Sources) {
+  std::unique_ptr<llvm::MemoryBuffer> Text;
+  for (const Input &In : J.Inputs)
+    if (In.Kind == InputKind::Source &&
+        (In.displayName() == Place.File || In.Path == Place.File))
+      Text = llvm::MemoryBuffer::getMemBuffer(In.Contents->getBuffer(),
+                                              In.displayName());
+  if (!Text && llvm::sys::fs::is_regular_file(Place.File))
+    if (auto Read = llvm::MemoryBuffer::getFile(Place.File))
+      Text = std::move(*Read);
+  // A #line directive or a moved file can leave a place with no text behind it.
+  unsigned Column = std::max(Place.Column, 1U);
+  if (!Text || Text->getBuffer().count('\n') + 1 < Place.Line)
+    return {};
+  return Sources.translateLineCol(Sources.createFileID(std::move(Text)),
+                                  Place.Line, Column);
+}
+
+static DiagnosticsEngine::Level levelOf(Severity Level,
+                                        const DiagnosticsEngine &Diags) {
+  switch (Level) {
+  case Severity::Note:
+    return DiagnosticsEngine::Note;
+  case Severity::Remark:
+    return DiagnosticsEngine::Remark;
+  case Severity::Warning:
+    if (Diags.getIgnoreAllWarnings())
+      return DiagnosticsEngine::Ignored;
+    return Diags.getWarningsAsErrors() ? DiagnosticsEngine::Error
+                                       : DiagnosticsEngine::Warning;
+  case Severity::Error:
+    break;
+  }
+  return DiagnosticsEngine::Error;
+}
+
+bool printDiagnostics(const Job &J, const DiagnosticList &List) {
+  if (List.all().empty())
+    return false;
+  const CompilerInvocation &Clang = *J.Invocations.front().Clang;
+  IntrusiveRefCntPtr<DiagnosticOptions> Style =
+      new DiagnosticOptions(Clang.getDiagnosticOpts());
+  TextDiagnosticPrinter Printer(llvm::errs(), Style.get());
+  DiagnosticsEngine Diags(new DiagnosticIDs, Style, &Printer,
+                          /*ShouldOwnClient=*/false);
+  ProcessWarningOptions(Diags, *Style, /*ReportDiags=*/false);
+  Diags.setErrorLimit(Style->ErrorLimit);
+  FileManager Files({});
+  SourceManager Sources(Diags, Files);
+
+  Printer.BeginSourceFile(Clang.getLangOpts(), nullptr);
+  for (const Diagnostic &D : List.all()) {
+    SourceLocation At =
+        D.Place ? locate(J, D.Place, Sources) : SourceLocation();
+    std::string Prefix = At.isValid() ? "" : "gpucc";
+    if (At.isInvalid() && D.Place)
+      Prefix = D.Place.File + ":" + std::to_string(D.Place.Line) + ":" +
+               std::to_string(std::max(D.Place.Column, 1U));
+    Printer.setPrefix(Prefix);
+    report(Diags, levelOf(D.Level, Diags), At, D.Message);
+  }
+  Printer.EndSourceFile();
+  return Diags.hasErrorOccurred();
+}
+
+} // namespace gpucc

@@ -1,0 +1,40 @@
+// The entry point of gpucc, and of gpucc-shared, which is the same program
+// linked with the shared LLVM so that it can load other people's plugins.
+
+#include "gpucc/Commands/Commands.h"
+#include "gpucc/Driver/Driver.h"
+#include "gpucc/Support/CrashHandler.h"
+#include "clang/Basic/Stack.h"
+#include "llvm/Support/Process.h"
+#include "llvm/Support/raw_ostream.h"
+#include <unistd.h>
+
+using namespace gpucc;
+
+static bool run(llvm::ArrayRef<const char *> Raw) {
+  std::vector<std::string> Arguments;
+  if (!succeeded(expandResponseFiles(Raw.drop_front()).moveInto(Arguments)))
+    return false;
+  if (!GPUCC_SHARED_LLVM && usesPlugins(Arguments))
+    return succeeded(handOverToSharedDriver(Raw[0], Arguments));
+  if (Command Run = Arguments.empty() ? nullptr : findCommand(Arguments[0]))
+    return Run(llvm::ArrayRef(Arguments).drop_front());
+  Options Opts;
+  return succeeded(parseOptions(Arguments).moveInto(Opts)) && runDriver(Opts);
+}
+
+int main(int Count, const char **Arguments) {
+  clang::noteBottomOfStack();
+  installCrashHandler();
+  if (llvm::sys::Process::FixupStandardFileDescriptors())
+    return 1;
+  bool Succeeded = run(llvm::ArrayRef(Arguments, Count));
+
+  llvm::outs().flush();
+  if (llvm::outs().has_error())
+    Succeeded = succeeded(llvm::createStringError(
+        "cannot write to standard output: " + llvm::outs().error().message()));
+  // Destroying LLVM's globals would only take time.
+  fflush(nullptr);
+  _exit(Succeeded ? 0 : 1);
+}

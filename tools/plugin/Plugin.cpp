@@ -1,0 +1,138 @@
+// libgpucc-plugin.so: gives a stock Clang gpucc's ABI.
+//
+//   clang-19 -fplugin=libgpucc-plugin.so [-fplugin-arg-gpucc-abi=MODE]
+//                                        [-fplugin-arg-gpucc-Wno-WARNING] ...
+//
+// It links no library of LLVM, and so works in any packaging of that version.
+
+#include "gpucc/CodeGen/ABIConsumer.h"
+#include "gpucc/Transforms/Passes.h"
+#include "clang/Basic/TargetInfo.h"
+#include "clang/Frontend/CompilerInstance.h"
+#include "clang/Frontend/FrontendPluginRegistry.h"
+#include "clang/Sema/Sema.h"
+#include "llvm/Passes/PassBuilder.h"
+
+using namespace clang;
+
+namespace gpucc {
+namespace {
+
+class PluginConsumer final : public ABIConsumer {
+public:
+  PluginConsumer(CodeGenOptions &Code, ABIMode Mode,
+                 const WarningPolicy &Warnings)
+      : ABIConsumer(Mode, Warnings, newHookSlot()), Code(Code) {}
+
+private:
+  /// Nothing of a plugin's outlives Clang's consumers, so the hook is never freed.
+  static std::unique_ptr<ABIHook> &newHookSlot() {
+    auto *Slot = new std::unique_ptr<ABIHook>;
+    llvm::BuryPointer(Slot);
+    return *Slot;
+  }
+  CodeGenerator *generator(Sema &S) override;
+
+  CodeGenOptions &Code;
+};
+
+class PluginAction final : public PluginASTAction {
+  /// Replacing the action would lose the one that the user asked for.
+  ActionType getActionType() override { return AddBeforeMainAction; }
+  bool ParseArgs(const CompilerInstance &Compiler,
+                 const std::vector<std::string> &Arguments) override;
+  std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &Compiler,
+                                                 StringRef) override {
+    return std::make_unique<PluginConsumer>(Compiler.getCodeGenOpts(), Mode,
+                                            Warnings);
+  }
+
+  ABIMode Mode = ABIMode::Safe;
+  WarningPolicy Warnings;
+};
+
+/// Clang shows its IR to a plugin only in the pass pipeline.
+struct WarnAboutVariadicCalls : llvm::PassInfoMixin<WarnAboutVariadicCalls> {
+  explicit WarnAboutVariadicCalls(ABIConsumer &Consumer) : Consumer(Consumer) {}
+  llvm::PreservedAnalyses run(llvm::Module &, llvm::ModuleAnalysisManager &) {
+    Consumer.warnAboutVariadicCalls();
+    return llvm::PreservedAnalyses::all();
+  }
+  static bool isRequired() { return true; }
+
+  ABIConsumer &Consumer;
+};
+
+} // namespace
+
+static bool generatesCode(frontend::ActionKind Action) {
+  return llvm::is_contained({frontend::EmitAssembly, frontend::EmitBC,
+                             frontend::EmitLLVM, frontend::EmitLLVMOnly,
+                             frontend::EmitCodeGenOnly, frontend::EmitObj},
+                            Action);
+}
+
+CodeGenerator *PluginConsumer::generator(Sema &S) {
+  CodeGenerator *Generator = findCodeGenerator(S.getASTConsumer());
+  if (!Generator) {
+    report(S.getDiagnostics(), DiagnosticsEngine::Fatal, {},
+           "gpucc cannot find the code generator of this Clang");
+    return nullptr;
+  }
+  Code.ClearASTBeforeBackend = false;
+  Code.PassBuilderCallbacks.emplace_back([this](llvm::PassBuilder &Builder) {
+    Builder.registerPipelineStartEPCallback(
+        [this](llvm::ModulePassManager &Passes, llvm::OptimizationLevel) {
+          Passes.addPass(OutlineCalledKernelsPass());
+          Passes.addPass(WarnAboutVariadicCalls(*this));
+        });
+  });
+  return Generator;
+}
+
+/// Returning false leaves the compile as it would be without the plugin.
+bool PluginAction::ParseArgs(const CompilerInstance &Compiler,
+                             const std::vector<std::string> &Arguments) {
+  const DiagnosticOptions &Style = Compiler.getDiagnosticOpts();
+  std::vector<std::string> Switches = Style.Warnings;
+  for (StringRef Argument : Arguments) {
+    std::optional<ABIMode> Named;
+    std::vector<std::string> Switch = {Argument.drop_front().str()};
+    if (StringRef Name = Argument; Name.consume_front("abi="))
+      Named = fromName<ABIMode>(Name);
+    else if (Argument.starts_with("W"))
+      WarningPolicy::take(Switch, /*IgnoreAll=*/false);
+
+    if (Named)
+      Mode = *Named;
+    else if (Switch.empty())
+      Switches.push_back(Argument.drop_front().str());
+    else
+      report(Compiler.getDiagnostics(), DiagnosticsEngine::Error, {},
+             "unknown argument '" + Argument +
+                 "' to the gpucc plugin; it takes abi=safe, abi=clang, "
+                 "abi=fast and gpucc's W switches");
+  }
+  Warnings = WarningPolicy::take(Switches, Style.IgnoreWarnings);
+
+  const llvm::Triple &Target = Compiler.getTarget().getTriple();
+  return (Target.isAMDGPU() || Target.isSPIR() || Target.isSPIRV()) &&
+         generatesCode(Compiler.getFrontendOpts().ProgramAction);
+}
+
+/// Runs when Clang loads the plugin. In another version even registering is not
+/// safe, and its diagnostics cannot be used.
+static bool registerPlugin() {
+  if (llvm::Error E = checkClangVersion()) {
+    fprintf(stderr, "libgpucc-plugin.so: error: %s\n",
+            toString(std::move(E)).c_str());
+    _Exit(1);
+  }
+  static FrontendPluginRegistry::Add<PluginAction> Entry(
+      "gpucc", "pass arguments by gpucc's ABI");
+  return true;
+}
+
+[[maybe_unused]] static const bool IsRegistered = registerPlugin();
+
+} // namespace gpucc
