@@ -21,8 +21,6 @@ include(Dependencies)
 set(CMAKE_BUILD_RPATH ${LLVM_LIBRARY_DIR})
 include(AddGpucc)
 
-# Everything that the sources need before they can be parsed.
-add_custom_target(gpucc-generated)
 configure_file(include/gpucc/Config.h.in include/gpucc/Config.h)
 
 add_subdirectory(lib)
@@ -30,4 +28,5 @@ add_subdirectory(tools)
 
 if(GPUCC_BUILD_TESTS)
   enable_testing()
+  add_subdirectory(test)
 endif()

@@ -5,7 +5,7 @@ find_package(LLVM 19.1 REQUIRED CONFIG)
 # A build that names only LLVM_DIR finds the rest in the same prefix.
 list(APPEND CMAKE_PREFIX_PATH ${LLVM_INSTALL_PREFIX})
 
-find_package(Threads REQUIRED)
+find_package(Python3 3.10 REQUIRED COMPONENTS Interpreter)
 find_package(SPIRV-Tools REQUIRED CONFIG)
 find_package(nlohmann_json 3.11 REQUIRED CONFIG)
 find_path(GPUCC_SPIRV_HEADERS spirv/unified1/spirv.core.grammar.json REQUIRED)

@@ -16,6 +16,8 @@ gpucc_library(Device
   SOURCES
     Device/Launch.cpp
     Device/OpenCL.cpp
+    Device/Profile.cpp
+    Device/Query.cpp
   LINK gpuccInterface ${CMAKE_DL_LIBS})
 target_include_directories(gpuccDevice SYSTEM PUBLIC ${GPUCC_OPENCL_HEADERS})
 
@@ -27,21 +29,38 @@ gpucc_library(Support LLVM
     Support/Files.cpp
   LINK gpuccInterface)
 
+set(grammar ${GPUCC_SPIRV_HEADERS}/spirv/unified1)
+set(generator ${PROJECT_SOURCE_DIR}/cmake/generate_grammar.py)
+add_custom_command(OUTPUT Grammar.inc DEPENDS ${generator} ${grammar}/spirv.core.grammar.json
+  COMMAND Python3::Interpreter ${generator} ${grammar} Grammar.inc VERBATIM)
+add_custom_target(gpucc-generated DEPENDS Grammar.inc)
+
 gpucc_library(SPIRV LLVM
   SOURCES
+    SPIRV/Check.cpp
     SPIRV/EmbeddedInterface.cpp
     SPIRV/Environment.cpp
+    SPIRV/Grammar.cpp
     SPIRV/Module.cpp
     SPIRV/ModuleIndex.cpp
+    SPIRV/Needs.cpp
     SPIRV/Reader.cpp
     SPIRV/Repair.cpp
+    SPIRV/Report.cpp
+    SPIRV/Requirements.cpp
     SPIRV/Translator.cpp
     SPIRV/Validator.cpp
-  LINK gpuccSupport SPIRV-Tools-shared)
+    SPIRV/Views.cpp
+  LINK gpuccDevice gpuccSupport SPIRV-Tools-shared)
 target_include_directories(gpuccSPIRV SYSTEM PUBLIC ${GPUCC_SPIRV_HEADERS})
+set_property(SOURCE SPIRV/Grammar.cpp PROPERTY INCLUDE_DIRECTORIES ${CMAKE_CURRENT_BINARY_DIR})
+add_dependencies(gpuccSPIRV gpucc-generated)
+
+gpucc_library(Builtins LLVM SOURCES Builtins/Catalogue.cpp LINK gpuccSPIRV)
 
 gpucc_library(Transforms LLVM
   SOURCES
+    Transforms/CheckBuiltins.cpp
     Transforms/CheckSPIRVSupport.cpp
     Transforms/CloseModule.cpp
     Transforms/DropHints.cpp
@@ -55,13 +74,14 @@ gpucc_library(Transforms LLVM
     Transforms/LegalizeSignatures.cpp
     Transforms/LegalizeVectors.cpp
     Transforms/LimbArithmetic.cpp
+    Transforms/LowerBuiltins.cpp
     Transforms/NarrowEventPointers.cpp
     Transforms/OutlineCalledKernels.cpp
     Transforms/Passes.cpp
     Transforms/SimplifyGlobals.cpp
     Transforms/Symbols.cpp
     Transforms/ValueSplitter.cpp
-  LINK gpuccSupport)
+  LINK gpuccBuiltins)
 
 gpucc_library(AMDGPU LLVM
   SOURCES
@@ -91,6 +111,7 @@ gpucc_library(Driver LLVM
     Driver/Driver.cpp
     Driver/EmitAMDGPU.cpp
     Driver/EmitSPIRV.cpp
+    Driver/FeatureMacros.cpp
     Driver/FrontEnd.cpp
     Driver/Help.cpp
     Driver/Input.cpp
@@ -108,6 +129,10 @@ gpucc_library(Commands LLVM
   SOURCES
     Commands/ABI.cpp
     Commands/Commands.cpp
+    Commands/Devices.cpp
+    Commands/Inspect/Inspect.cpp
+    Commands/Inspect/Summary.cpp
+    Commands/Inspect/SummaryText.cpp
     Commands/Run/Arguments.cpp
     Commands/Run/Images.cpp
     Commands/Run/NumPy.cpp

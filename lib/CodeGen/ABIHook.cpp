@@ -174,26 +174,25 @@ bool Hook::probe() {
   return FunctionsSeen == 1 && KernelsSeen == 1;
 }
 
-llvm::Error checkClangVersion() {
+std::string unsupportedClang() {
   // The headers give the version that we were built for; this call, the one
   // that is running.
   std::string Running = getClangFullVersion();
-  StringRef Number =
-      StringRef(Running).split("version ").second.take_while([](char C) {
-        return llvm::isDigit(C) || C == '.';
-      });
-  if (CLANG_VERSION_MAJOR == 19 && Number == CLANG_VERSION_STRING)
-    return llvm::Error::success();
-  return llvm::createStringError(
-      "gpucc was built for Clang " CLANG_VERSION_STRING
-      ", and does not support " +
-      Running);
+  static_assert(CLANG_VERSION_MAJOR == 19, "this file knows only Clang 19");
+  for (const char *End : {" ", "-", "+"})
+    if ((Running + " ")
+            .find("version " CLANG_VERSION_STRING + std::string(End)) !=
+        std::string::npos)
+      return "";
+  return "gpucc was built for Clang " CLANG_VERSION_STRING
+         ", and does not support " +
+         Running;
 }
 
 llvm::Expected<std::unique_ptr<ABIHook>>
 ABIHook::install(CodeGenerator &Generator, ASTContext &AST, ABIMode Mode) {
-  if (llvm::Error E = checkClangVersion())
-    return E;
+  if (std::string Problem = unsupportedClang(); !Problem.empty())
+    return llvm::createStringError(Problem);
   llvm::Module &M = *Generator.GetModule();
   std::unique_ptr<ABIInfo> ABI = ABIInfo::create(
       {AST, Generator.CGM(), M.getContext(), M.getDataLayout()}, Mode);
@@ -214,12 +213,15 @@ ABIHook::install(CodeGenerator &Generator, ASTContext &AST, ABIMode Mode) {
 using ConsumerList = std::vector<std::unique_ptr<ASTConsumer>>;
 ConsumerList &consumersOf(MultiplexConsumer &Consumer);
 template <ConsumerList MultiplexConsumer::*List> struct Expose {
-  friend ConsumerList &consumersOf(MultiplexConsumer &Consumer) { return Consumer.*List; }
+  friend ConsumerList &consumersOf(MultiplexConsumer &Consumer) {
+    return Consumer.*List;
+  }
 };
 template struct Expose<&MultiplexConsumer::Consumers>;
 
 CodeGenerator *findCodeGenerator(ASTConsumer &Consumer) {
-  for (const std::unique_ptr<ASTConsumer> &Inner : consumersOf(static_cast<MultiplexConsumer &>(Consumer)))
+  for (const std::unique_ptr<ASTConsumer> &Inner :
+       consumersOf(static_cast<MultiplexConsumer &>(Consumer)))
     if (vtableOf(Inner.get()) ==
         clang_private::BackendConsumerTable + HeaderWords)
       return clang_private::getCodeGenerator(Inner.get());

@@ -83,11 +83,16 @@ Lowering ABIInfo::classify(const Signature &S) const {
                     ? Passing{ABIArgInfo::getIgnore(), Rule::Void}
                     : classifyResult(S.Result)};
   unsigned UsedRegisters = 0;
-  for (auto [Index, T] : llvm::enumerate(S.Arguments))
-    L.Arguments.push_back(S.IsKernel ? classifyKernelArgument(seeThrough(T))
-                                     : classifyArgument(seeThrough(T),
-                                                        Index >= S.NumFixed,
-                                                        UsedRegisters));
+  for (auto [Index, Declared] : llvm::enumerate(S.Arguments)) {
+    QualType T = seeThrough(Declared);
+    Passing P = S.IsKernel
+                    ? classifyKernelArgument(T)
+                    : classifyArgument(T, Index >= S.NumFixed, UsedRegisters);
+    // Clang would mark the union itself as extended, which is not valid IR.
+    if (T != Declared && P.Info.isExtend() && Mode != ABIMode::Clang)
+      P.Info.setCoerceToType(Types.valueType(T));
+    L.Arguments.push_back(P);
+  }
   return L;
 }
 
@@ -97,8 +102,9 @@ Passing ABIInfo::scalar(QualType T) const {
   const ASTContext &AST = Types.AST;
   bool IsNarrow = AST.isPromotableIntegerType(T);
   if (const auto *BitInt = T->getAs<BitIntType>()) {
+    bool HasInt128 = AST.getTargetInfo().hasInt128Type();
     if (BitInt->getNumBits() >
-        (AST.getTargetInfo().hasInt128Type() ? 128U : 64U))
+        AST.getTypeSize(HasInt128 ? AST.Int128Ty : AST.LongLongTy))
       return inMemory(T, Rule::WideBitInt);
     IsNarrow = BitInt->getNumBits() < AST.getIntWidth(AST.IntTy);
   }

@@ -16,7 +16,8 @@ namespace {
 class DriverABIConsumer final : public ABIConsumer {
 public:
   DriverABIConsumer(CodeGenerator &Generator, ABIMode Mode,
-                    const WarningPolicy &Warnings, std::unique_ptr<ABIHook> &Hook)
+                    const WarningPolicy &Warnings,
+                    std::unique_ptr<ABIHook> &Hook)
       : ABIConsumer(Mode, Warnings, Hook), Generator(Generator) {}
 
 private:
@@ -30,7 +31,8 @@ class Pipeline final : public MultiplexConsumer {
 public:
   Pipeline(std::vector<std::unique_ptr<ASTConsumer>> Both,
            GenerateAction &Action, ABIConsumer &ABI, CodeGenerator &Generator)
-      : MultiplexConsumer(std::move(Both)), Action(Action), ABI(ABI), Generator(Generator) {}
+      : MultiplexConsumer(std::move(Both)), Action(Action), ABI(ABI),
+        Generator(Generator) {}
 
   void HandleTranslationUnit(ASTContext &AST) override;
 

@@ -105,16 +105,15 @@ static void checkKernel(const FunctionDecl &Kernel, const Signature &S,
           .visit(Parameter->getType(), nullptr);
 
   bool IsAMDGPU = AST.getTargetInfo().getTriple().isAMDGCN();
-  uint64_t Limit = IsAMDGPU ? MaxAMDGPUArgumentBytes : MaxOpenCLArgumentBytes;
+  uint64_t Limit = Warnings.MaxArgumentBytes.value_or(
+      IsAMDGPU ? MaxAMDGPUArgumentBytes : MaxOpenCLArgumentBytes);
   uint64_t Bytes = kernelArgumentOffsets(ABI.types(), S, L).back();
   if (Bytes > Limit)
     Warnings.report(
         AST.getDiagnostics(), Warning::KernelArgsTooLarge, Kernel.getLocation(),
         "the arguments of kernel '" + Kernel.getNameAsString() + "' take " +
-            Twine(Bytes) + " bytes, but " +
-            (IsAMDGPU ? "AMD's runtimes accept"
-                      : "an OpenCL device need accept") +
-            " only " + Twine(Limit) + "; pass the large ones in a buffer");
+            Twine(Bytes) + " bytes, but the target guarantees only " +
+            Twine(Limit) + "; pass the large ones in a buffer");
 }
 
 /// Whether this side of a HIP compile may generate or call the function.

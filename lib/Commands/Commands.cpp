@@ -13,6 +13,8 @@ namespace gpucc {
 Command findCommand(StringRef Name) {
   return StringSwitch<Command>(Name)
       .Case("abi", runABI)
+      .Case("devices", runDevices)
+      .Case("inspect", runInspect)
       .Case("run", runKernel)
       .Default(nullptr);
 }
@@ -57,6 +59,13 @@ Expected<Options> CommandLine::finish() {
   if (!Fault.empty())
     return createStringError(Fault);
   return parseOptions(Rest);
+}
+
+Error CommandLine::expectNoMore() const {
+  if (Fault.empty() && Rest.empty())
+    return Error::success();
+  return createStringError(Fault.empty() ? "unknown argument: '" + Rest[0] + "'"
+                                         : Fault);
 }
 
 Error noInterface(StringRef Name) {

@@ -26,6 +26,8 @@ public:
 
   /// Parses what is left, and reports any earlier fault.
   llvm::Expected<Options> finish();
+  /// The same, for a command that takes no file and no compile flag.
+  llvm::Error expectNoMore() const;
 
 private:
   std::vector<std::string> Rest;
@@ -43,6 +45,8 @@ llvm::Expected<Described> describeBinary(const Input &In);
 llvm::Error noInterface(llvm::StringRef Name);
 
 bool runABI(llvm::ArrayRef<std::string> Arguments);
+bool runDevices(llvm::ArrayRef<std::string> Arguments);
+bool runInspect(llvm::ArrayRef<std::string> Arguments);
 bool runKernel(llvm::ArrayRef<std::string> Arguments);
 
 } // namespace gpucc

@@ -94,7 +94,7 @@ static bool isPoCL(const Device &D) {
   return D.Platform == "Portable Computing Language";
 }
 
-Result<std::vector<Device>> findDevices() {
+Result<std::vector<Device>> findDevices(const std::string &Text) {
   static Result<API> Loaded = load();
   if (!Loaded)
     return Loaded.failure();
@@ -129,25 +129,31 @@ Result<std::vector<Device>> findDevices() {
     return Failure{"there is no OpenCL device; install a driver, or PoCL to "
                    "run on the CPU "
                    "(OCL_ICD_VENDORS names the folder of its .icd file)"};
-  return Devices;
+
+  std::vector<Device> Matching;
+  std::string All;
+  for (const Device &D : Devices) {
+    std::string Label =
+        D.Name + " (" + D.Platform + (isPoCL(D) ? ", PoCL)" : ")");
+    if (strcasestr(Label.c_str(), Text.c_str()))
+      Matching.push_back(D);
+    All += "\n  " + Label;
+  }
+  if (Matching.empty())
+    return Failure{"no OpenCL device matches '" + Text +
+                   "'; the devices are:" + All};
+  return Matching;
 }
 
 Result<Device> chooseDevice(const std::string &Text) {
-  Result<std::vector<Device>> Devices = findDevices();
+  Result<std::vector<Device>> Devices = findDevices(Text);
   if (!Devices)
     return Devices.failure();
-  std::string Seen;
-  for (const Device &D : *Devices) {
-    std::string Label =
-        D.Name + " (" + D.Platform + (isPoCL(D) ? ", PoCL)" : ")");
-    if (D.takesSPIRV() && strcasestr(Label.c_str(), Text.c_str()))
+  for (const Device &D : *Devices)
+    if (D.takesSPIRV())
       return D;
-    Seen +=
-        "\n  " + Label + (D.takesSPIRV() ? "" : ", which does not take SPIR-V");
-  }
-  return Failure{"no OpenCL device " +
-                 (Text.empty() ? "" : "matches '" + Text + "' and ") +
-                 "takes SPIR-V; the devices are:" + Seen};
+  return Failure{"'" + Devices->front().Name +
+                 "' does not take SPIR-V; gpucc devices lists the others"};
 }
 
 std::string errorName(cl_int Code) {

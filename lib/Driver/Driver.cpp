@@ -20,7 +20,12 @@ static Target chooseTarget(const Options &Opts, ArrayRef<Input> Inputs) {
     if (std::optional<Target> Own = targetOf(In);
         Own && Own->isAMDGPU() != Own->Processor.empty())
       return *Own;
-  return {};
+  // 64-bit addresses need 64-bit integers, which an embedded device may lack.
+  const spirv::TargetEnvironment &Environment = Opts.Environment;
+  bool Is32Bit = Environment.profile()
+                     ? Environment.profile()->AddressBits == 32
+                     : Environment.base().IsEmbedded;
+  return {Is32Bit ? Architecture::SPIRV32 : Architecture::SPIRV64};
 }
 
 static std::string defaultOutput(const Job &J) {
@@ -44,16 +49,11 @@ static Error checkInput(const Job &J, const Input &In) {
     return createStringError(
         "'" + In.Path +
         "' is not a source, so it cannot be preprocessed or parsed");
-  if (!In.isHIP())
-    return Error::success();
-  if (!J.Opts.NoGPUHeaders)
+  if (In.isHIP() && !J.Opts.NoGPUHeaders)
     return createStringError(
         "gpucc has no HIP headers or host compile; pass -nogpuinc to "
         "compile the device code of '" +
         In.Path + "'");
-  if (J.To.Arch == Architecture::SPIRV32)
-    return createStringError("HIP needs the host's pointer size, so '" +
-                             In.Path + "' cannot be compiled for spirv32");
   return Error::success();
 }
 
@@ -69,8 +69,7 @@ static void showSteps(const Job &J) {
       Show("Clang, in process", How.Arguments);
   if (J.writesSPIRV()) {
     Show("translator", J.Translator->command(spirv::version(1, 0)));
-    Show("validator, in process",
-         {J.Opts.Environment->Name.str(), "-o", J.Output});
+    Show("validator, in process", {J.Opts.Environment.name(), "-o", J.Output});
   } else if (J.To.isAMDGPU() && J.Opts.Goal != Stage::FrontEnd &&
              !J.Opts.EmitLLVM) {
     Show(J.Opts.Goal == Stage::Module ? "AMDGPU back end and lld, in process"
@@ -86,8 +85,14 @@ static bool prepare(Job &J) {
     if (!succeeded(checkInput(J, In)))
       return false;
   if (!J.To.isAMDGPU()) {
-    std::vector<std::string> Extensions = spirv::featureExtensions();
-    if (!J.isWholeProgram())
+    if (J.Opts.Environment.base().Kind == spirv::API::Vulkan)
+      return succeeded(createStringError(
+          "gpucc cannot compile for " + J.Opts.Environment.name() +
+          "; only gpucc inspect takes a Vulkan environment"));
+    std::vector<std::string> Extensions =
+        J.Opts.Environment.translatorExtensions();
+    if (!J.isWholeProgram() &&
+        J.Opts.Environment.allowsExtension("SPV_KHR_linkonce_odr"))
       Extensions.emplace_back("SPV_KHR_linkonce_odr");
     J.Translator = std::make_unique<spirv::Translator>(
         sys::Process::GetEnv("GPUCC_TRANSLATOR").value_or(config::Translator),
@@ -152,7 +157,7 @@ static bool runAndWrite(const Options &Opts, ArrayRef<Input> Inputs) {
   if (Opts.DryRun)
     return true;
   if (J.Invocations.front().endsInFrontEnd())
-    return runFrontEndOnly(Inputs.front(), J.Invocations.front());
+    return runFrontEndOnly(J);
 
   std::vector<File> Files;
   std::optional<Product> Result = runJob(J, Files);

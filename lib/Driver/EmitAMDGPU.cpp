@@ -49,9 +49,9 @@ static void checkUndefined(Attempt &A, const Module &M,
         isSuppliedByBackEnd(Symbol))
       continue;
     const auto *F = dyn_cast<Function>(&Symbol);
-    if (A.J.isWholeProgram() && !Elsewhere.contains(Symbol.getName()))
-      reportUndefinedSymbol(A, Symbol);
-    else if (F && F->getCallingConv() == CallingConv::AMDGPU_KERNEL)
+    if (!Elsewhere.contains(Symbol.getName()) && !checkImport(A, Symbol))
+      continue;
+    if (F && F->getCallingConv() == CallingConv::AMDGPU_KERNEL)
       A.Diags.error(
           Symbol,
           "on AMDGPU, a kernel that is called has to be compiled in the "

@@ -20,24 +20,26 @@ static void checkImports(Attempt &A, const spirv::ModuleIndex &Index,
   for (const spirv::LinkedSymbol &Symbol : Index.symbols()) {
     if (Symbol.Linkage != spv::LinkageType::Import)
       continue;
-    if (const GlobalValue *Declaration = IR.getNamedValue(Symbol.Name))
-      reportUndefinedSymbol(A, *Declaration);
+    const GlobalValue *Declaration = IR.getNamedValue(Symbol.Name);
+    if (Declaration)
+      checkImport(A, *Declaration);
     else
       A.Diags.error("the SPIR-V translator has no instruction for " +
                     quotedName(Symbol.Name));
   }
 }
 
-static void checkValidity(Attempt &A, const spirv::Module &M) {
-  const spirv::Environment &Env = *A.J.Opts.Environment;
-  std::optional<spirv::Invalidity> Invalid = spirv::validate(
-      M, Env.Validator.value_or(spirv::universalEnvironment(M.SPIRVVersion)));
-  if (Invalid)
-    A.Diags.report(Severity::Error,
-                   Invalid->At ? spirv::ModuleIndex(M).placeOf(*Invalid->At)
-                               : SourcePlace(),
-                   "this has no valid SPIR-V for " + Env.Name + ": " +
-                       Invalid->Message);
+static void checkValidity(Attempt &A, const spirv::ModuleIndex &Index) {
+  const spirv::TargetEnvironment &Target = A.J.Opts.Environment;
+  const spirv::Module &M = Index.module();
+  std::optional<spirv::Invalidity> Invalid =
+      spirv::validate(M, Target.validator(M.SPIRVVersion));
+  if (!Invalid)
+    return;
+  std::vector<spirv::ModuleIndex::Use> Uses = Index.firstUses(Invalid->At);
+  A.Diags.report(Severity::Error, Uses.empty() ? SourcePlace() : Uses[0].Place,
+                 "this has no valid SPIR-V for " + Target.name() + ": " +
+                     Invalid->Message);
 }
 
 std::string emitSPIRV(Attempt &A, Unit &Program) {
@@ -55,29 +57,32 @@ std::string emitSPIRV(Attempt &A, Unit &Program) {
     stripNonLineTableDebugInfo(IR);
   else
     StripDebugInfo(IR);
-  legalizeForSPIRV(IR, A.Diags);
+  legalizeForSPIRV(IR, Opts.Environment, A.Diags);
   if (A.failed())
     return {};
   A.save("legalized.bc", IR);
 
   setCrashActivity("translating to SPIR-V");
   spirv::Module M;
-  if (!A.check(
-          A.J.Translator->toSPIRV(toBitcode(IR), Opts.Environment->MaxVersion)
-              .moveInto(M)))
+  if (!A.check(A.J.Translator->toSPIRV(toBitcode(IR)).moveInto(M)))
     return {};
   A.save("translated.spv", Opts.TemporariesFolder ? spirv::write(M) : "");
   spirv::repairTranslation(M);
-  // The translator reads lines back only with the scopes that go with them.
-  if (Opts.Goal == Stage::Module || A.TrackLines)
+  // An object keeps its debug scopes, where they are valid, because the
+  // translator reads lines back only with them.
+  if (Opts.Goal == Stage::Module || A.TrackLines ||
+      (Opts.DebugInfo &&
+       spirv::validate(M, spirv::universalEnvironment(M.SPIRVVersion))))
     spirv::keepOnlyLines(M);
   if (Program.Interface)
     spirv::embedInterface(M, toCompactJSON(*Program.Interface));
 
-  if (A.J.isWholeProgram())
-    checkImports(A, spirv::ModuleIndex(M), IR);
+  spirv::ModuleIndex Index(M);
+  checkImports(A, Index, IR);
+  spirv::reportMismatches(Index, spirv::analyze(Index), Opts.Environment,
+                          A.Diags);
   if (!A.failed())
-    checkValidity(A, M);
+    checkValidity(A, Index);
   if (Opts.Goal != Stage::Assembly)
     return spirv::write(M);
   std::string Text;

@@ -6,6 +6,7 @@
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/FrontendActions.h"
 #include "clang/Frontend/Utils.h"
+#include "clang/Lex/HeaderSearchOptions.h"
 #include "clang/Lex/PreprocessorOptions.h"
 
 using namespace clang;
@@ -63,6 +64,8 @@ Compiler::Compiler(const Input &In, const gpucc::Invocation &How, bool Quiet) {
     Main = FrontendInputFile(
         llvm::MemoryBufferRef(In.Contents->getBuffer(), "<stdin>"),
         Main.getKind());
+    getHeaderSearchOpts().AddPath(".", frontend::Quoted, /*IsFramework=*/false,
+                                  /*IgnoreSysRoot=*/true);
   } else {
     getPreprocessorOpts().addRemappedFile(Main.getFile(), In.Contents.get());
     getPreprocessorOpts().RetainRemappedFileBuffers = true;
@@ -100,8 +103,24 @@ static std::unique_ptr<FrontendAction> stockAction(frontend::ActionKind Kind) {
   }
 }
 
-bool runFrontEndOnly(const Input &In, const Invocation &How) {
-  Compiler Clang(In, How, /*Quiet=*/false);
+/// Only a SPIR-V target has an environment.
+static void applyTarget(Compiler &Clang, const Job &J) {
+  if (J.To.isAMDGPU())
+    return;
+  const spirv::TargetEnvironment &Target = J.Opts.Environment;
+  hideMissingFeatures(Clang, Target);
+  if (Target.profile())
+    Clang.Warnings.MaxArgumentBytes = Target.profile()->MaxArgumentBytes;
+  else if (Target.base().IsEmbedded)
+    Clang.Warnings.MaxArgumentBytes = 256;
+  if (Target.profile())
+    Clang.getDependencyOutputOpts().ExtraDeps.emplace_back(J.Opts.ProfilePath,
+                                                           EDK_DepFileEntry);
+}
+
+bool runFrontEndOnly(const Job &J) {
+  Compiler Clang(J.Inputs.front(), J.Invocations.front(), /*Quiet=*/false);
+  applyTarget(Clang, J);
   if (auto Action = stockAction(Clang.getFrontendOpts().ProgramAction))
     return Clang.run(*Action);
   return succeeded(llvm::createStringError(
@@ -111,7 +130,9 @@ bool runFrontEndOnly(const Input &In, const Invocation &How) {
 static void savePreprocessed(Attempt &A, const Input &In,
                              const Invocation &How) {
   PreprocessToString Action;
-  if (Compiler(In, How, /*Quiet=*/true).run(Action))
+  Compiler Clang(In, How, /*Quiet=*/true);
+  applyTarget(Clang, A.J);
+  if (Clang.run(Action))
     A.save(In.isHIP() ? "preprocessed.hipi" : "preprocessed.cli", Action.Text,
            &In);
 }
@@ -121,6 +142,8 @@ Unit compileSource(Attempt &A, const Input &In, const Invocation &How) {
     savePreprocessed(A, In, How);
 
   Compiler Clang(In, How, /*Quiet=*/A.TrackLines);
+  if (!A.ShowAllFeatures)
+    applyTarget(Clang, A.J);
   if (A.TrackLines) {
     CodeGenOptions &Code = Clang.getCodeGenOpts();
     Code.setDebugInfo(llvm::codegenoptions::DebugLineTablesOnly);

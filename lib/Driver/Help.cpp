@@ -6,14 +6,18 @@ llvm::StringRef helpText() {
   return R"(OVERVIEW: compiles OpenCL C, C++ for OpenCL and HIP device code to SPIR-V and AMDGPU code
 
 USAGE: gpucc [options] FILE... [-o OUTPUT]
-       gpucc abi|run ...                     see gpucc COMMAND --help
+       gpucc abi|devices|inspect|run ...     see gpucc COMMAND --help
 
 A FILE is a source (.cl, .clcpp, .hip), LLVM IR (.ll, .bc), a SPIR-V module or an AMDGPU
 object. "-" is standard input, and @FILE is a file of further arguments.
 
 TARGET:
   --target=TRIPLE           spirv64 (the default), spirv32 or amdgcn-amd-amdhsa
-  --target-env=ENV          opencl1.2, opencl2.0, opencl2.1, opencl2.2 or opencl3.0 (the default)
+  --target-env=ENV          opencl1.2, opencl2.0, opencl2.1, opencl2.2 or opencl3.0 (the default),
+                            each also with "embedded" appended
+  --device-profile=FILE     what one device offers, from gpucc devices --format=json
+  --spirv-ext=+A,-B         allow or forbid SPIR-V extensions; "all" is every one
+  --spirv-capability=+A,-B  allow or forbid SPIR-V capabilities
   --offload-arch=GPU        make a code object for an AMD GPU, as in gfx90a; also -mcpu=GPU
   --abi=MODE                how arguments are passed: safe (the default), clang or fast
   -nogpulib                 do not link the ROCm device libraries

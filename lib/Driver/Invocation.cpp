@@ -45,6 +45,12 @@ static std::vector<std::string> driverArguments(const Job &J, const Input &In) {
     // The default would name the packager of LLVM, and find no system headers.
     llvm::Triple Host(llvm::sys::getProcessTriple());
     Host.setVendor(llvm::Triple::UnknownVendor);
+    // The device takes its type sizes from the host. Clang's front end has HIP
+    // for spirv32, though its driver does not offer it.
+    if (J.To.Arch == Architecture::SPIRV32) {
+      Host = Host.get32BitArchVariant();
+      Add({"-Xclang", "-triple", "-Xclang", "spirv32"});
+    }
     Add({"--target=" + Host.str(), "--cuda-device-only", "-nogpuinc",
          "--no-gpu-bundle-output", "-fuse-cuid=none",
          J.To.isAMDGPU() ? "--offload-arch=" + J.To.Processor
@@ -138,7 +144,8 @@ static CodeSettings settingsOf(const CompilerInvocation &Clang) {
 static void adjustForSPIRV(const Job &J, CompilerInvocation &Clang) {
   CodeGenOptions &Code = Clang.getCodeGenOpts();
   // SPIR-V has no trap for a function that falls off its end.
-  Code.StrictReturn = false;
+  if (J.writesSPIRV())
+    Code.StrictReturn = false;
   // Only lines reach the output, and Clang drops even those for HIP.
   if (J.Opts.DebugInfo && (J.writesSPIRV() || !Code.hasReducedDebugInfo()))
     Code.setDebugInfo(llvm::codegenoptions::DebugLineTablesOnly);

@@ -109,11 +109,30 @@ std::string emitLLVM(Attempt &A, Unit &Program) {
   return Text;
 }
 
-void reportUndefinedSymbol(Attempt &A, const GlobalValue &Symbol) {
-  reportUndefined(Symbol, A.Diags);
-  if (A.J.isSelfContainedHIP())
+bool checkImport(Attempt &A, const GlobalValue &Symbol) {
+  const Job &J = A.J;
+  const auto *F = dyn_cast<Function>(&Symbol);
+  std::optional<Builtin> B = F ? findBuiltinFor(*F) : std::nullopt;
+  // With -nogpulib, the user links the built-ins.
+  if (B && !B->HasForeignTypes &&
+      (!J.To.isAMDGPU() || J.Opts.LinkDeviceLibraries)) {
+    reportAtUses(Symbol,
+                 "built-in " + quotedName(Symbol.getName()) +
+                     " is not available for " +
+                     (J.To.isAMDGPU() ? J.To.Processor : "SPIR-V"),
+                 A.Diags);
+    return false;
+  }
+  if (!J.isWholeProgram())
+    return true;
+  reportAtUses(Symbol,
+               (F ? "undefined function " : "undefined variable ") +
+                   quotedName(Symbol.getName()),
+               A.Diags);
+  if (J.isSelfContainedHIP())
     A.Diags.note(
         "to use device code from another file, compile both with -fgpu-rdc");
+  return false;
 }
 
 static Product runSteps(Attempt &A) {
@@ -136,11 +155,26 @@ static Product runSteps(Attempt &A) {
   return Result;
 }
 
+/// Where the target hides a feature, Clang says only that a type or a function
+/// does not exist. Compiling as if it were there finds what the code needs.
+static void explainMissingFeatures(Job &J, DiagnosticList &Diags) {
+  if (!J.writesSPIRV() || missingFeatures(J.Opts.Environment).empty())
+    return;
+  Attempt Unrestricted(J, /*TrackLines=*/true);
+  Unrestricted.ShowAllFeatures = true;
+  runSteps(Unrestricted);
+  for (const Diagnostic &D : Unrestricted.Diags.all())
+    if (D.Level == Severity::Error)
+      Diags.report(Severity::Note, D.Place, D.Message);
+}
+
 std::optional<Product> runJob(Job &J, std::vector<File> &SideFiles) {
   Attempt First(J, /*TrackLines=*/false);
   Product Result = runSteps(First);
   DiagnosticList Diags = std::move(First.Diags);
-  if (Diags.needsPlaces() && !First.FrontEndFailed) {
+  if (First.FrontEndFailed) {
+    explainMissingFeatures(J, Diags);
+  } else if (Diags.needsPlaces()) {
     Attempt Second(J, /*TrackLines=*/true);
     runSteps(Second);
     if (Second.Diags.hasErrors())

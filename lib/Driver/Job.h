@@ -18,8 +18,9 @@
 #include "llvm/Target/TargetOptions.h"
 
 namespace clang {
+class CompilerInstance;
 class CompilerInvocation;
-}
+} // namespace clang
 
 namespace gpucc {
 
@@ -94,6 +95,8 @@ struct Attempt {
 
   Job &J;
   const bool TrackLines;
+  /// Let the source use the OpenCL features that the target lacks.
+  bool ShowAllFeatures = false;
   DiagnosticList Diags;
   /// Clang prints its own diagnostics.
   bool FrontEndFailed = false;
@@ -112,7 +115,11 @@ struct Unit {
 
 /// Returns nothing after printing an error.
 std::optional<Invocation> createInvocation(const Job &J, const Input &In);
-bool runFrontEndOnly(const Input &In, const Invocation &How);
+bool runFrontEndOnly(const Job &J);
+std::vector<llvm::StringRef>
+missingFeatures(const spirv::TargetEnvironment &Target);
+void hideMissingFeatures(clang::CompilerInstance &Clang,
+                         const spirv::TargetEnvironment &Target);
 Unit compileSource(Attempt &A, const Input &In, const Invocation &How);
 /// Returns true if it printed an error, which -Werror can make of a warning.
 bool printDiagnostics(const Job &J, const DiagnosticList &List);
@@ -134,7 +141,9 @@ void runPass(Attempt &A, llvm::Module &M, llvm::StringRef Name);
 std::string emitLLVM(Attempt &A, Unit &Program);
 std::string emitSPIRV(Attempt &A, Unit &Program);
 std::string emitAMDGPU(Attempt &A, Unit &Program);
-void reportUndefinedSymbol(Attempt &A, const llvm::GlobalValue &Symbol);
+/// Reports a symbol that is still undefined, unless a later link may define it.
+/// Returns true in that case.
+bool checkImport(Attempt &A, const llvm::GlobalValue &Symbol);
 
 /// Runs the steps, and prints their diagnostics.
 std::optional<Product> runJob(Job &J, std::vector<File> &SideFiles);

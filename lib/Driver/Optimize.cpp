@@ -7,6 +7,7 @@
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Passes/PassPlugin.h"
 #include "llvm/Passes/StandardInstrumentations.h"
+#include "llvm/Transforms/Scalar/InferAddressSpaces.h"
 
 using namespace llvm;
 
@@ -58,6 +59,16 @@ void optimize(Attempt &A, Module &M, TargetMachine *Machine) {
     Plugin->registerPassBuilderCallbacks(Builder);
   }
 
+  // Most generic pointers can be traced to one address space.
+  if (!Machine &&
+      !A.J.Opts.Environment.allows(spirv::Capability::GenericPointer))
+    Builder.registerOptimizerLastEPCallback(
+        [](ModulePassManager &Passes, OptimizationLevel) {
+          constexpr unsigned GenericSpace = 4;
+          Passes.addPass(createModuleToFunctionPassAdaptor(
+              InferAddressSpacesPass(GenericSpace)));
+        });
+
   // There is no C library on a device, whatever a function is called.
   TargetLibraryInfoImpl Library{Triple(M.getTargetTriple())};
   if (!Machine)
@@ -73,7 +84,7 @@ void optimize(Attempt &A, Module &M, TargetMachine *Machine) {
 
 void runPass(Attempt &A, Module &M, StringRef Name) {
   ModulePassManager Passes;
-  addPassByName(Passes, Name, A.Diags);
+  addPassByName(Passes, Name, A.J.Opts.Environment, A.Diags);
   runWithoutAnalyses(Passes, M);
 }
 

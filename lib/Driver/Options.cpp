@@ -3,6 +3,8 @@
 
 #include "gpucc/Driver/Options.h"
 #include "gpucc/Config.h"
+#include "gpucc/Support/Expected.h"
+#include "gpucc/Support/Files.h"
 #include "clang/Basic/TargetID.h"
 #include "clang/Driver/Options.h"
 #include "llvm/ADT/StringExtras.h"
@@ -46,6 +48,7 @@ private:
   bool takeShared(const opt::Arg &A);
   void observe(const opt::Arg &A);
   void chooseTarget();
+  Error readProfile();
   void fail(const Twine &Message) {
     Errors = joinErrors(std::move(Errors), createStringError(Message));
   }
@@ -59,6 +62,18 @@ private:
 
 } // namespace
 
+Error Parser::readProfile() {
+  auto File = readFile(Opts.ProfilePath);
+  if (!File)
+    return File.takeError();
+  Expected<DeviceProfile> Profile =
+      expected(profileFromJSON((*File)->getBuffer()));
+  if (!Profile)
+    return inFile(Opts.ProfilePath, Profile.takeError());
+  Opts.Environment.narrowTo(std::move(*Profile));
+  return Error::success();
+}
+
 bool Parser::takeOwn(StringRef Spelling) {
   auto [Name, Value] = Spelling.split('=');
   if (Name == "--abi") {
@@ -68,12 +83,25 @@ bool Parser::takeOwn(StringRef Spelling) {
       fail("unknown ABI mode in '" + Spelling +
            "'; choose safe, clang or fast");
   } else if (Name == "--target-env") {
-    Opts.Environment = spirv::findEnvironment(Value);
-    if (!Opts.Environment)
+    Opts.NamesEnvironment = true;
+    if (const spirv::Environment *Named = spirv::findEnvironment(Value))
+      Opts.Environment.setBase(*Named);
+    else
       fail("unknown target environment in '" + Spelling + "'; choose one of " +
            join(map_range(spirv::environments(),
                           [](const auto &E) { return E.Name; }),
                 ", "));
+  } else if (Name == "--spirv-ext" || Name == "--spirv-capability") {
+    Opts.NamesEnvironment = true;
+    if (Error E = Name == "--spirv-ext"
+                      ? Opts.Environment.switchExtensions(Value)
+                      : Opts.Environment.switchCapabilities(Value))
+      fail("in " + Name + ", " + toString(std::move(E)));
+  } else if (Name == "--device-profile") {
+    Opts.NamesEnvironment = true;
+    Opts.ProfilePath = Value;
+    if (Error E = readProfile())
+      fail(toString(std::move(E)));
   } else if (Spelling == "-h") {
     Opts.Help = true;
   } else {
@@ -197,8 +225,8 @@ void Parser::chooseTarget() {
   if (!clang::parseTargetID(Triple(T.triple()), T.Processor, &Features))
     fail("unknown AMDGPU architecture '" + T.Processor +
          "'; examples are gfx90a, gfx1100 and gfx942:xnack-");
-  if (Opts.Environment)
-    fail("--target-env is for SPIR-V, and '" + T.Processor +
+  if (Opts.NamesEnvironment)
+    fail("a target environment is for SPIR-V, and '" + T.Processor +
          "' is an AMDGPU architecture");
 }
 
@@ -224,8 +252,6 @@ Expected<Options> Parser::parse(ArrayRef<std::string> Arguments) {
   }
 
   chooseTarget();
-  if (!Opts.Environment)
-    Opts.Environment = spirv::findEnvironment("opencl3.0");
   if (!HasOptimizationLevel)
     Opts.ClangFlags.emplace_back("-O2");
   if (!SaveTemps.empty())

@@ -174,9 +174,8 @@ static Error loadSPIRV(Attempt &A, const Input &In, Unit &U) {
   Expected<spirv::Module> M = spirv::read(In.Contents->getBuffer());
   if (!M)
     return M.takeError();
-  if (auto Invalid =
-          spirv::validate(*M, spirv::universalEnvironment(M->SPIRVVersion)))
-    return createStringError("invalid SPIR-V: " + Invalid->Message);
+  if (Error E = spirv::checkValid(*M))
+    return E;
   if (M->MemoryModel[0].as<spv::MemoryModel>(1) != spv::MemoryModel::OpenCL)
     return createStringError(
         "only SPIR-V for OpenCL can be linked, and this is a shader");

@@ -203,18 +203,13 @@ Result<KernelInterface> interfaceFromJSON(std::string_view Text) {
       return Failure{"this JSON is not a gpucc kernel interface"};
     uint64_t Version = number(Document, "version");
     if (Version > InterfaceVersion)
-      return Failure{"the kernel interface has format version " +
-                     std::to_string(Version) + ", and this gpucc reads up to " +
-                     std::to_string(InterfaceVersion) + "; use a newer gpucc"};
+      return Failure{
+          newerFormat("kernel interface", Version, InterfaceVersion)};
     if (Version == 0)
       damaged("there is no version 0");
     return Reader().read(Document);
   } catch (const std::exception &E) {
-    // The library's messages open with "[json.exception.<kind>] ".
-    std::string Problem = E.what();
-    if (Problem.rfind("[json", 0) == 0)
-      Problem.erase(0, Problem.find(' ') + 1);
-    return Failure{"the kernel interface is damaged: " + Problem};
+    return Failure{damagedFormat("kernel interface", E.what())};
   }
 }
 

@@ -1,41 +1,226 @@
 #include "gpucc/SPIRV/Environment.h"
+#include "gpucc/SPIRV/Validator.h"
+#include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
 
 namespace gpucc::spirv {
+namespace {
 
-static constexpr Environment Rows[] = {
-    {"opencl1.2", version(1, 0), SPV_ENV_OPENCL_1_2},
-    {"opencl2.0", version(1, 0), SPV_ENV_OPENCL_2_0},
-    {"opencl2.1", version(1, 0), SPV_ENV_OPENCL_2_1},
-    {"opencl2.2", version(1, 2), SPV_ENV_OPENCL_2_2},
-    {"opencl3.0", version(1, 4), std::nullopt},
+constexpr Environment Environments[] = {
+#define ENVIRONMENT(Name, Kind, Release, IsEmbedded, Minor, Validator)         \
+  {Name, API::Kind, Release, IsEmbedded, version(1, Minor), Validator},
+#include "gpucc/SPIRV/Environments.def"
 };
 
-ArrayRef<Environment> environments() { return Rows; }
+struct CapabilityRow {
+  API Kind;
+  Capability Name;
+  unsigned RequiredFrom, RequiredUntil, AllowedFrom;
+  StringLiteral Features;
+
+  bool isRequired(unsigned Release, bool IsEmbedded) const {
+    return Release >= RequiredFrom && Release <= RequiredUntil &&
+           !(IsEmbedded && Name == Capability::Int64);
+  }
+};
+constexpr CapabilityRow CapabilityRows[] = {
+#define CAPABILITY(Kind, Name, ...) {API::Kind, Capability::Name, __VA_ARGS__},
+#include "gpucc/SPIRV/Environments.def"
+};
+
+struct ExtensionRow {
+  StringLiteral Name;
+  enum { Feature, Hint } Use;
+  StringLiteral OpenCLName;
+};
+constexpr ExtensionRow ExtensionRows[] = {
+#define EXTENSION(Name, Use, OpenCLName) {Name, ExtensionRow::Use, OpenCLName},
+#include "gpucc/SPIRV/Environments.def"
+};
+
+} // namespace
+
+ArrayRef<Environment> environments() { return Environments; }
 
 const Environment *findEnvironment(StringRef Name) {
-  for (const Environment &Row : Rows)
-    if (Row.Name == Name)
-      return &Row;
-  return nullptr;
+  const Environment *Found = find_if(
+      Environments, [&](const Environment &E) { return E.Name == Name; });
+  return Found == std::end(Environments) ? nullptr : Found;
 }
 
-std::vector<std::string> featureExtensions() {
-  return {"SPV_EXT_shader_atomic_float16_add",
-          "SPV_EXT_shader_atomic_float_add",
-          "SPV_EXT_shader_atomic_float_min_max",
-          "SPV_INTEL_bfloat16_conversion",
-          "SPV_INTEL_device_side_avc_motion_estimation",
-          "SPV_INTEL_media_block_io",
-          "SPV_INTEL_split_barrier",
-          "SPV_INTEL_subgroups",
-          "SPV_KHR_bit_instructions",
-          "SPV_KHR_cooperative_matrix",
-          "SPV_KHR_integer_dot_product",
-          "SPV_KHR_shader_clock",
-          "SPV_KHR_subgroup_rotate",
-          "SPV_KHR_uniform_group_instructions"};
+static const CapabilityRow *rowOf(API Kind, Capability C) {
+  const CapabilityRow *Found =
+      find_if(CapabilityRows, [&](const CapabilityRow &Row) {
+        return Row.Kind == Kind && Row.Name == C;
+      });
+  return Found == std::end(CapabilityRows) ? nullptr : Found;
+}
+
+TargetEnvironment::TargetEnvironment() : Base(findEnvironment("opencl3.0")) {}
+
+static Error forEachSwitch(StringRef List,
+                           function_ref<Error(StringRef, bool)> Apply) {
+  for (StringRef Switch : split(List, ',')) {
+    if (!Switch.starts_with("+") && !Switch.starts_with("-"))
+      return createStringError("'" + Switch + "' has to start with + or -");
+    if (Error E = Apply(Switch.drop_front(), Switch[0] == '+'))
+      return E;
+  }
+  return Error::success();
+}
+
+Error TargetEnvironment::switchCapabilities(StringRef List) {
+  return forEachSwitch(List, [&](StringRef Name, bool On) -> Error {
+    const Rule *Known = operandRules(SPV_OPERAND_TYPE_CAPABILITY).find(Name);
+    if (!Known)
+      return createStringError("'" + Name + "' is not a SPIR-V capability");
+    CapabilitySwitches[Capability(Known->Value)] = On;
+    return Error::success();
+  });
+}
+
+static bool isExtension(StringRef Name) {
+  auto Mentions = [&](const Rule &R) {
+    return is_contained(R.Extensions, Name);
+  };
+  return any_of(operandRules(SPV_OPERAND_TYPE_CAPABILITY).Rules, Mentions) ||
+         any_of(operandRules(SPV_OPERAND_TYPE_DECORATION).Rules, Mentions) ||
+         any_of(operandRules(SPV_OPERAND_TYPE_STORAGE_CLASS).Rules, Mentions) ||
+         any_of(opcodeRules().Rules, Mentions) ||
+         Name == "SPV_KHR_non_semantic_info" ||
+         any_of(ExtensionRows,
+                [&](const ExtensionRow &Row) { return Row.Name == Name; });
+}
+
+Error TargetEnvironment::switchExtensions(StringRef List) {
+  return forEachSwitch(List, [&](StringRef Name, bool On) -> Error {
+    if (Name == "all") {
+      ExtensionSwitches.clear();
+      AllExtensions = On;
+    } else if (isExtension(Name)) {
+      ExtensionSwitches[Name.str()] = On;
+    } else {
+      return createStringError("'" + Name + "' is not a SPIR-V extension");
+    }
+    return Error::success();
+  });
+}
+
+std::string TargetEnvironment::name() const {
+  return Profile ? "the device '" + Profile->Name + "'" : Base->Name.str();
+}
+
+Version TargetEnvironment::maxVersion() const {
+  return Profile ? std::min(Base->MaxVersion,
+                            version(1, Profile->SPIRVMinor.value_or(0)))
+                 : Base->MaxVersion;
+}
+
+spv_target_env TargetEnvironment::validator(Version V) const {
+  // spirv-val would refuse what a switch has added.
+  bool IsWidened = any_of(CapabilitySwitches,
+                          [](const auto &Switch) { return Switch.second; });
+  return Base->Validator && !IsWidened ? *Base->Validator
+                                       : universalEnvironment(V);
+}
+
+bool TargetEnvironment::isSwitchedOff(Capability C) const {
+  auto Switch = CapabilitySwitches.find(C);
+  return Switch != CapabilitySwitches.end() && !Switch->second;
+}
+
+bool TargetEnvironment::isSwitchedOff(StringRef Extension) const {
+  auto Switch = ExtensionSwitches.find(Extension.str());
+  return Switch == ExtensionSwitches.end() ? AllExtensions == false
+                                           : !Switch->second;
+}
+
+bool TargetEnvironment::offersExtension(StringRef Name) const {
+  if (ExtensionSwitches.count(Name.str()) || AllExtensions)
+    return !isSwitchedOff(Name);
+  return Profile && (Profile->has(Name) ||
+                     any_of(ExtensionRows, [&](const ExtensionRow &Row) {
+                       return Row.Name == Name && Profile->has(Row.OpenCLName);
+                     }));
+}
+
+bool TargetEnvironment::allowsExtension(StringRef Name) const {
+  return Profile ? offersExtension(Name) : !isSwitchedOff(Name);
+}
+
+bool TargetEnvironment::allowsWithExtension(Capability C) const {
+  return allows(C) && any_of(ruleOf(C).Extensions, [&](StringRef Name) {
+           return allowsExtension(Name);
+         });
+}
+
+bool TargetEnvironment::allows(Capability C) const {
+  if (auto Switch = CapabilitySwitches.find(C);
+      Switch != CapabilitySwitches.end())
+    return Switch->second;
+  const Rule &Grammar = ruleOf(C);
+  // Switching a capability off takes along those that imply it.
+  if (any_of(Grammar.Capabilities,
+             [&](Capability Implied) { return isSwitchedOff(Implied); }))
+    return false;
+  const CapabilityRow *Row = rowOf(Base->Kind, C);
+  bool ByExtension = any_of(Grammar.Extensions, [&](StringRef Name) {
+    return allowsExtension(Name);
+  });
+  if (!Row)
+    return ByExtension;
+  if (!ByExtension && !Row->isRequired(Base->Release, Base->IsEmbedded) &&
+      Base->Release < Row->AllowedFrom)
+    return false;
+  return !Profile || Row->isRequired(Profile->Release, Profile->IsEmbedded) ||
+         any_of(split(Row->Features, ' '),
+                [&](StringRef Feature) { return Profile->has(Feature); }) ||
+         (ByExtension && any_of(Grammar.Extensions, [&](StringRef Name) {
+            return ExtensionSwitches.count(Name.str());
+          }));
+}
+
+SmallVector<StringRef> TargetEnvironment::featuresFor(Capability C) const {
+  SmallVector<StringRef> Features;
+  if (const CapabilityRow *Row = rowOf(Base->Kind, C);
+      Row && !Row->isRequired(Base->Release, Base->IsEmbedded))
+    SplitString(Row->Features, Features);
+  return Features;
+}
+
+std::vector<std::string> TargetEnvironment::translatorExtensions() const {
+  std::vector<std::string> Names;
+  for (const ExtensionRow &Row : ExtensionRows)
+    if (Row.Use == ExtensionRow::Feature || offersExtension(Row.Name))
+      Names.push_back(Row.Name.str());
+  return Names;
+}
+
+bool TargetEnvironment::hasOpenCLFeature(StringRef Macro) const {
+  // Float atomics have an exact fallback, so no switch takes them away.
+  bool HasFallback =
+      Macro.contains("_atomic_") || Macro == "cl_ext_float_atomics";
+  bool IsSwitchedOn = false, Needed = false, Allowed = false;
+  for (const CapabilityRow &Row : CapabilityRows) {
+    if (Row.Kind != API::OpenCL || HasFallback ||
+        !is_contained(split(Row.Features, ' '), Macro))
+      continue;
+    // The first row that names a macro is the one that it stands for.
+    if (Needed || Row.Name == Capability::GroupNonUniform)
+      continue;
+    Needed = true;
+    Allowed = allows(Row.Name);
+    IsSwitchedOn = Allowed && CapabilitySwitches.count(Row.Name);
+  }
+  for (const ExtensionRow &Row : ExtensionRows)
+    if (Row.OpenCLName == Macro && !HasFallback) {
+      if (!allowsExtension(Row.Name))
+        return false;
+      IsSwitchedOn |= ExtensionSwitches.count(Row.Name.str());
+    }
+  return (!Needed || Allowed) &&
+         (!Profile || Profile->has(Macro) || IsSwitchedOn);
 }
 
 } // namespace gpucc::spirv

@@ -104,26 +104,56 @@ std::vector<Id> ModuleIndex::reachableFrom(Id Root) const {
   return Reached.takeVector();
 }
 
-SourcePlace ModuleIndex::placeOf(const Instruction &Target) const {
+std::vector<ModuleIndex::Use>
+ModuleIndex::firstUses(ArrayRef<const Instruction *> Targets) const {
+  DenseSet<const Instruction *> Wanted(Targets.begin(), Targets.end());
   DenseSet<Id> Dependent;
-  const Instruction *Line = nullptr, *Found = nullptr;
-  M.forEach([&](const Instruction &I) {
-    if (I.opcode() == Op::OpLine)
-      Line = &I;
-    bool Depends = &I == &Target || any_of(I.operands(), [&](const Operand &O) {
-      return O.isUse() && Dependent.contains(I.words()[O.Offset]);
-    });
-    if (Depends && I.result())
+  // An execution mode or a decoration stands for what it is on.
+  for (const Instructions *Section : {&M.ExecutionModes, &M.Annotations})
+    for (const Instruction &I : *Section)
+      if (Wanted.contains(&I))
+        Dependent.insert(I[0]);
+  auto Depends = [&](const Instruction &I) {
+    bool Result =
+        Wanted.contains(&I) || Dependent.contains(I.result()) ||
+        any_of(I.operands(), [&](const Operand &O) {
+          Id Used = I.words()[O.Offset];
+          return O.isUse() && Dependent.contains(Used) && !function(Used);
+        });
+    if (Result && I.result())
       Dependent.insert(I.result());
-    if (Depends && !Found && Line && (*Line)[1] != 0)
-      Found = Line;
-    if (I.opcode() == Op::OpNoLine || isTerminator(I.opcode()))
-      Line = nullptr;
-  });
-  if (!Found || definition((*Found)[0]).opcode() != Op::OpString)
-    return {};
-  return SourcePlace::at(definition((*Found)[0]).string(1), (*Found)[1],
-                         (*Found)[2]);
+    return Result;
+  };
+  for (const Instruction &I : M.Globals)
+    Depends(I);
+
+  std::vector<Use> Uses;
+  for (const Function &F : M.Functions) {
+    bool IsUsed = count_if(F.Header, Depends);
+    const Instruction *First = nullptr, *Found = nullptr;
+    for (const Block &B : F.Blocks) {
+      const Instruction *Line = nullptr;
+      for (const Instruction &I : B.Body) {
+        if (I.opcode() == Op::OpLine || I.opcode() == Op::OpNoLine)
+          Line = I.size() && I[1] && definition(I[0]).opcode() == Op::OpString
+                     ? &I
+                     : nullptr;
+        First = First ? First : Line;
+        if (!Depends(I))
+          continue;
+        IsUsed = true;
+        Found = Found ? Found : Line;
+      }
+    }
+    // An unused argument has no line, and the function's first is the nearest.
+    const Instruction *Line = Found ? Found : First;
+    if (IsUsed)
+      Uses.push_back(
+          {F.id(), Line ? SourcePlace::at(definition((*Line)[0]).string(1),
+                                          (*Line)[1], (*Line)[2])
+                        : SourcePlace()});
+  }
+  return Uses;
 }
 
 } // namespace gpucc::spirv

@@ -1,10 +1,11 @@
 // Mends what the translator gets wrong about positions in the module, which no
 // shape of its input can prevent.
 
-#include "gpucc/SPIRV/ModuleIndex.h"
+#include "gpucc/SPIRV/Requirements.h"
 #include "gpucc/SPIRV/Translator.h"
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/STLExtras.h"
+#include <spirv/unified1/OpenCLDebugInfo100.h>
 
 using namespace llvm;
 
@@ -38,27 +39,55 @@ static void repairLoopMerges(Function &F) {
 
 /// From SPIR-V 1.4 an entry point lists every global variable that it uses.
 /// The translator forgets those that it made itself, or that constants name.
-static void repairInterfaces(Module &M) {
-  if (M.SPIRVVersion < version(1, 4))
-    return;
+void listInterfaces(Module &M) {
   ModuleIndex Index(M);
   for (Instruction &Entry : M.EntryPoints) {
     Entry.truncate(3);
     for (Id Used : Index.reachableFrom(Entry[1]))
-      if (Index.definition(Used).opcode() == Op::OpVariable)
+      if (const Instruction &Variable = Index.definition(Used);
+          Variable.opcode() == Op::OpVariable &&
+          (M.SPIRVVersion >= version(1, 4) ||
+           Variable.as<spv::StorageClass>(2) == spv::StorageClass::Input))
         Entry.add(SPV_OPERAND_TYPE_ID, Used);
   }
 }
 
+static Instructions::iterator findDebugSet(Module &M) {
+  return find_if(M.ExtInstImports, [](const Instruction &I) {
+    return I.string(1) == "OpenCL.DebugInfo.100";
+  });
+}
+
+/// The translator fills a function's optional declaration with "none", which
+/// that operand may not be. Line tables have no declarations.
+static void repairDebugFunctions(Module &M) {
+  constexpr size_t DeclarationOperand = 14;
+  auto Set = findDebugSet(M);
+  if (Set == M.ExtInstImports.end())
+    return;
+  for (Instruction &I : M.Globals)
+    if (I.opcode() == Op::OpExtInst && I[2] == Set->result() &&
+        I[3] == OpenCLDebugInfo100DebugFunction)
+      I.truncate(DeclarationOperand);
+}
+
 void repairTranslation(Module &M) {
+  repairDebugFunctions(M);
   for_each(M.Functions, repairLoopMerges);
-  repairInterfaces(M);
+  // A note of the producer is not worth SPIR-V 1.1.
+  erase_if(M.Debug, [](const Instruction &I) {
+    return I.opcode() == Op::OpModuleProcessed;
+  });
+  // An interface in the form of 1.4 would count as a need for that version.
+  if (M.SPIRVVersion >= version(1, 4)) {
+    M.SPIRVVersion = version(1, 0);
+    listInterfaces(M);
+  }
+  declareRequirements(M);
 }
 
 void keepOnlyLines(Module &M) {
-  auto Import = find_if(M.ExtInstImports, [](const Instruction &I) {
-    return I.string(1) == "OpenCL.DebugInfo.100";
-  });
+  auto Import = findDebugSet(M);
   if (Import == M.ExtInstImports.end())
     return;
   Id Set = Import->result();

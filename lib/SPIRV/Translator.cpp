@@ -1,4 +1,5 @@
 #include "gpucc/SPIRV/Translator.h"
+#include "gpucc/Support/Files.h"
 
 using namespace llvm;
 
@@ -40,7 +41,7 @@ Error Translator::failure(const ChildProcess::Result &Result) const {
   return createStringError(Message);
 }
 
-Expected<Module> Translator::toSPIRV(StringRef Bitcode, Version Max) {
+Expected<Module> Translator::toSPIRV(StringRef Bitcode) {
   // Given a higher cap, the translator spends it on hints and conveniences. So
   // the cap rises only when the translator says that it has to.
   for (Version Cap = version(1, 0);; Cap += version(0, 1)) {
@@ -49,7 +50,8 @@ Expected<Module> Translator::toSPIRV(StringRef Bitcode, Version Max) {
       if (Error E = start(command(Cap)).moveInto(Child))
         return E;
     ChildProcess::Result Result = Child->finish(Bitcode);
-    if (Cap < Max && StringRef(Result.Errors).contains("RequiresVersion"))
+    if (Cap < version(1, 6) &&
+        StringRef(Result.Errors).contains("RequiresVersion"))
       continue;
     if (!Result.Failure.empty() || !isSPIRV(Result.Output))
       return failure(Result);
@@ -62,15 +64,20 @@ Expected<Module> Translator::toSPIRV(StringRef Bitcode, Version Max) {
 }
 
 Expected<std::string> Translator::toBitcode(const Module &M) const {
+  // In this direction the translator reads only a file, in this machine's byte
+  // order.
+  std::vector<uint32_t> Words = toWords(M);
+  Expected<ScratchFile> File =
+      ScratchFile::create("spv", {reinterpret_cast<const char *>(Words.data()),
+                                  Words.size() * sizeof(uint32_t)});
+  if (!File)
+    return File.takeError();
   auto Child =
       start({Program, "-r", "--spirv-target-env=SPV-IR", "--spirv-ext=+all",
-             "--spirv-gen-kernel-arg-name-md", "-", "-o", "-"});
+             "--spirv-gen-kernel-arg-name-md", File->path(), "-o", "-"});
   if (!Child)
     return Child.takeError();
-  std::vector<uint32_t> Words = toWords(M);
-  ChildProcess::Result Result =
-      (*Child)->finish({reinterpret_cast<const char *>(Words.data()),
-                        Words.size() * sizeof(uint32_t)});
+  ChildProcess::Result Result = (*Child)->finish("");
   if (!Result.Failure.empty() || Result.Output.empty())
     return failure(Result);
   return std::move(Result.Output);

@@ -37,6 +37,17 @@ std::optional<Invalidity> validate(const Module &M, spv_target_env Env) {
   return Result;
 }
 
+Error checkValid(const Module &M, spv_target_env Env) {
+  std::optional<Invalidity> Invalid = validate(M, Env);
+  if (!Invalid)
+    return Error::success();
+  return createStringError(
+      "invalid SPIR-V" +
+      (Invalid->At ? " at word " + std::to_string(Invalid->At->wordOffset())
+                   : "") +
+      ": " + Invalid->Message);
+}
+
 Expected<std::string> disassemble(const Module &M) {
   std::vector<uint32_t> Words = toWords(M);
   spv_text Text = nullptr;

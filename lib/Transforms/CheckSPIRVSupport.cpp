@@ -17,21 +17,21 @@ namespace gpucc {
 /// The intrinsics that the translator turns into the right instruction.
 static bool isTranslated(const IntrinsicInst &Call) {
   static constexpr Intrinsic::ID Known[] = {
-      Intrinsic::abs,       Intrinsic::acos,      Intrinsic::asin,
-      Intrinsic::atan,      Intrinsic::ceil,      Intrinsic::copysign,
-      Intrinsic::cos,       Intrinsic::cosh,      Intrinsic::ctlz,
-      Intrinsic::ctpop,     Intrinsic::cttz,      Intrinsic::exp,
-      Intrinsic::exp2,      Intrinsic::fabs,      Intrinsic::floor,
-      Intrinsic::fma,       Intrinsic::fmuladd,   Intrinsic::log,
-      Intrinsic::log10,     Intrinsic::log2,      Intrinsic::maxnum,
-      Intrinsic::memcpy,    Intrinsic::memset,    Intrinsic::minnum,
-      Intrinsic::nearbyint, Intrinsic::pow,       Intrinsic::rint,
-      Intrinsic::round,     Intrinsic::roundeven, Intrinsic::sadd_sat,
-      Intrinsic::sin,       Intrinsic::sinh,      Intrinsic::smax,
-      Intrinsic::smin,      Intrinsic::sqrt,      Intrinsic::ssub_sat,
-      Intrinsic::tan,       Intrinsic::tanh,      Intrinsic::trunc,
-      Intrinsic::uadd_sat,  Intrinsic::umax,      Intrinsic::umin,
-      Intrinsic::usub_sat};
+      Intrinsic::abs,       Intrinsic::acos,     Intrinsic::asin,
+      Intrinsic::assume,    Intrinsic::expect,   Intrinsic::atan,
+      Intrinsic::ceil,      Intrinsic::copysign, Intrinsic::cos,
+      Intrinsic::cosh,      Intrinsic::ctlz,     Intrinsic::ctpop,
+      Intrinsic::cttz,      Intrinsic::exp,      Intrinsic::exp2,
+      Intrinsic::fabs,      Intrinsic::floor,    Intrinsic::fma,
+      Intrinsic::fmuladd,   Intrinsic::log,      Intrinsic::log10,
+      Intrinsic::log2,      Intrinsic::maxnum,   Intrinsic::memcpy,
+      Intrinsic::memset,    Intrinsic::minnum,   Intrinsic::nearbyint,
+      Intrinsic::pow,       Intrinsic::rint,     Intrinsic::round,
+      Intrinsic::roundeven, Intrinsic::sadd_sat, Intrinsic::sin,
+      Intrinsic::sinh,      Intrinsic::smax,     Intrinsic::smin,
+      Intrinsic::sqrt,      Intrinsic::ssub_sat, Intrinsic::tan,
+      Intrinsic::tanh,      Intrinsic::trunc,    Intrinsic::uadd_sat,
+      Intrinsic::umax,      Intrinsic::umin,     Intrinsic::usub_sat};
   return is_contained(Known, Call.getIntrinsicID()) ||
          isa<DbgInfoIntrinsic>(Call);
 }

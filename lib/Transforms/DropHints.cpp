@@ -1,9 +1,11 @@
 // Drops the optimiser's hints that SPIR-V cannot carry, or carries only at the
-// price of a newer version or an extension. None changes what a kernel does.
+// price of a newer version, or of an extension that the target has not offered.
+// None changes what a kernel does.
 //
 // Of a loop's metadata only the request to unroll or not to unroll stays.
 
 #include "Utils.h"
+#include "gpucc/SPIRV/Environment.h"
 #include "gpucc/Transforms/Passes.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -12,7 +14,11 @@ using namespace llvm;
 
 namespace gpucc {
 
-static void dropIfHint(IntrinsicInst &Call) {
+static void dropIfHint(IntrinsicInst &Call, bool KeepExpectations) {
+  if (KeepExpectations &&
+      (Call.getIntrinsicID() == Intrinsic::expect ||
+       (isa<AssumeInst>(Call) && !Call.hasOperandBundles())))
+    return;
   switch (Call.getIntrinsicID()) {
   case Intrinsic::annotation:
   case Intrinsic::arithmetic_fence:
@@ -62,6 +68,7 @@ static MDNode *unrollRequest(MDNode &Loop) {
 }
 
 PreservedAnalyses DropHintsPass::run(Module &M, ModuleAnalysisManager &) {
+  bool KeepExpectations = Target.offersExtension("SPV_KHR_expect_assume");
   // The latches of one loop have to share their node.
   DenseMap<MDNode *, MDNode *> Loops;
   for (Instruction *I : instructionsOf(M)) {
@@ -72,7 +79,7 @@ PreservedAnalyses DropHintsPass::run(Module &M, ModuleAnalysisManager &) {
       I->setMetadata(LLVMContext::MD_loop, Entry->second);
     }
     if (auto *Call = dyn_cast<IntrinsicInst>(I))
-      dropIfHint(*Call);
+      dropIfHint(*Call, KeepExpectations);
   }
   return PreservedAnalyses::none();
 }

@@ -1,9 +1,10 @@
 // Reduces atomic instructions to those of core SPIR-V, which work on integers.
 //
-// An operation that SPIR-V lacks becomes a compare-and-swap loop, which is
+// An operation that the target lacks becomes a compare-and-swap loop, which is
 // exact, and needs no extension. Pointers are exchanged as integers.
 
 #include "Utils.h"
+#include "gpucc/SPIRV/Environment.h"
 #include "gpucc/Transforms/Passes.h"
 #include "llvm/Transforms/Utils/LowerAtomic.h"
 
@@ -59,6 +60,20 @@ static void swapAsIntegers(AtomicCmpXchgInst &Op) {
       Op, B.CreateInsertValue(Result, B.CreateExtractValue(Swap, 1), 1));
 }
 
+/// The source has not asked for an extension, so the target has to offer it.
+static bool hasFloatAtomic(const AtomicRMWInst &Op,
+                           const spirv::TargetEnvironment &Target) {
+  Type *T = Op.getType();
+  if (!Op.isFloatingPointOperation() || !(T->isFloatTy() || T->isDoubleTy()))
+    return false;
+  bool IsSum = Op.getOperation() == AtomicRMWInst::FAdd ||
+               Op.getOperation() == AtomicRMWInst::FSub;
+  spirv::Capability Needed =
+      floatAtomicCapability(IsSum, T->getScalarSizeInBits());
+  return Target.allows(Needed) &&
+         Target.offersExtension(spirv::ruleOf(Needed).Extensions[0]);
+}
+
 static bool isInCoreSPIRV(const AtomicRMWInst &Op) {
   return Op.getType()->isIntegerTy() &&
          !is_contained({AtomicRMWInst::Nand, AtomicRMWInst::UIncWrap,
@@ -71,7 +86,8 @@ PreservedAnalyses ExpandAtomicsPass::run(Module &M, ModuleAnalysisManager &) {
     if (!I->isAtomic())
       continue;
     IRBuilder<> B(I);
-    if (auto *Op = dyn_cast<AtomicRMWInst>(I); Op && !isInCoreSPIRV(*Op)) {
+    if (auto *Op = dyn_cast<AtomicRMWInst>(I);
+        Op && !isInCoreSPIRV(*Op) && !hasFloatAtomic(*Op, Target)) {
       expandToLoop(*Op);
     } else if (auto *Swap = dyn_cast<AtomicCmpXchgInst>(I);
                Swap && Swap->getCompareOperand()->getType()->isPointerTy()) {

@@ -72,10 +72,13 @@ Constant *MemoryLegalizer::bytesOf(Constant *C) {
   // Constant folding reads whole bytes only.
   if (auto *Integer = dyn_cast<ConstantInt>(C))
     C = ConstantInt::get(M.getContext(), Integer->getValue().zext(8 * Size));
+  // It also must not be asked for the padding after a vector's last lane.
+  uint64_t Stored = Layout.getTypeStoreSize(C->getType());
   SmallVector<Constant *> Elements;
   for (uint64_t I = 0; I < Size; ++I) {
     Constant *Element =
-        ConstantFoldLoadFromConst(C, Byte, APInt(64, I), Layout);
+        I < Stored ? ConstantFoldLoadFromConst(C, Byte, APInt(64, I), Layout)
+                   : nullptr;
     Elements.push_back(Element ? Element : UndefValue::get(Byte));
   }
   return ConstantArray::get(Bytes, Elements);

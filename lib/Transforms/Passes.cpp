@@ -9,6 +9,7 @@ using namespace llvm;
 namespace gpucc {
 
 bool addPassByName(ModulePassManager &Passes, StringRef Name,
+                   const spirv::TargetEnvironment &Target,
                    DiagnosticList &Diags) {
 #define ADD_PASS(PassName, Pass)                                               \
   if (Name == (PassName)) {                                                    \
@@ -17,6 +18,7 @@ bool addPassByName(ModulePassManager &Passes, StringRef Name,
   }
 #define PASS(PassName, Class) ADD_PASS(PassName, Class())
 #define REPORTING_PASS(PassName, Class) ADD_PASS(PassName, Class(Diags))
+#define TARGETED_PASS(PassName, Class) ADD_PASS(PassName, Class(Target))
 #include "gpucc/Transforms/Passes.def"
   return false;
 }
@@ -27,14 +29,17 @@ void runWithoutAnalyses(ModulePassManager &Passes, Module &M) {
   Passes.run(M, Analyses);
 }
 
-void legalizeForSPIRV(Module &M, DiagnosticList &Diags) {
+void legalizeForSPIRV(Module &M, const spirv::TargetEnvironment &Target,
+                      DiagnosticList &Diags) {
   ModulePassManager Passes;
   Passes.addPass(SimplifyGlobalsPass());
-  Passes.addPass(DropHintsPass());
+  Passes.addPass(DropHintsPass(Target));
+  Passes.addPass(CheckBuiltinsPass(Diags));
+  Passes.addPass(LowerBuiltinsPass(Target));
   Passes.addPass(NarrowEventPointersPass());
   // Each of these may use any type that a later one removes.
   Passes.addPass(ExpandIntrinsicsPass());
-  Passes.addPass(ExpandAtomicsPass());
+  Passes.addPass(ExpandAtomicsPass(Target));
   Passes.addPass(LegalizeMemoryTypesPass());
   Passes.addPass(LegalizeSignaturesPass());
   Passes.addPass(LegalizeVectorsPass(Diags));

@@ -14,10 +14,14 @@ bool isKernel(const Function &F) {
          F.getCallingConv() == CallingConv::AMDGPU_KERNEL;
 }
 
-void reportUndefined(const GlobalValue &Symbol, DiagnosticList &Diags) {
-  std::string Message = std::string("undefined ") +
-                        (isa<Function>(Symbol) ? "function " : "variable ") +
-                        quotedName(Symbol.getName());
+std::optional<Builtin> findBuiltinFor(const Function &F) {
+  if (!F.isDeclaration() || F.isIntrinsic())
+    return std::nullopt;
+  return findBuiltin(F.getName(), F.arg_size() - F.hasStructRetAttr());
+}
+
+void reportAtUses(const GlobalValue &Symbol, const Twine &Message,
+                  DiagnosticList &Diags) {
   bool Reported = false;
   // A use list is in no useful order, so the module is walked instead.
   for (const Function &F : *Symbol.getParent())

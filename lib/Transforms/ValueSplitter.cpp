@@ -45,9 +45,12 @@ void ValueSplitter::replace(Instruction &I) {
   Type *T = I.getType();
   std::optional<Parts> Result;
   if (auto *Phi = dyn_cast<PHINode>(&I)) {
+    // The builder would draw conclusions from a phi that has no inputs yet, so
+    // a load, about which nothing is known, stands in for each part.
+    B.SetInsertPoint(Phi->getParent()->getFirstInsertionPt());
     Result = split(PoisonValue::get(T));
     for (Value *&Part : *Result)
-      Part = B.CreatePHI(Part->getType(), Phi->getNumIncomingValues());
+      Part = B.CreateLoad(Part->getType(), PoisonValue::get(B.getPtrTy()));
   } else if (!I.isAtomic()) {
     Result = rewrite(I);
   }
@@ -69,15 +72,21 @@ void ValueSplitter::replace(Instruction &I) {
   }
 }
 
-void ValueSplitter::connect(PHINode &Phi) {
+void ValueSplitter::connect(PHINode &Phi, StandIns &Finished) {
+  SmallVector<PHINode *, 4> Phis;
+  B.SetInsertPoint(&Phi);
+  for (Value *StandIn : Split[&Phi]) {
+    Phis.push_back(B.CreatePHI(StandIn->getType(), Phi.getNumIncomingValues()));
+    Finished.emplace_back(cast<Instruction>(StandIn), Phis.back());
+  }
   // A block that is listed twice must bring the same value both times.
   SmallDenseMap<BasicBlock *, Parts> Incoming;
   for (auto [Block, Value] : zip(Phi.blocks(), Phi.incoming_values())) {
     B.SetInsertPoint(Block->getTerminator());
     if (!Incoming.contains(Block))
       Incoming[Block] = partsOf(Value);
-    for (auto [Part, From] : zip(Split[&Phi], Incoming[Block]))
-      cast<PHINode>(Part)->addIncoming(From, Block);
+    for (auto [Part, From] : zip(Phis, Incoming[Block]))
+      Part->addIncoming(From, Block);
   }
 }
 
@@ -94,9 +103,12 @@ void ValueSplitter::run(Function &F) {
 
   for (Instruction *I : Old)
     replace(*I);
+  StandIns Finished;
   for (Instruction *I : Old)
     if (auto *Phi = dyn_cast<PHINode>(I))
-      connect(*Phi);
+      connect(*Phi, Finished);
+  for (auto [StandIn, Phi] : Finished)
+    replaceAndErase(*StandIn, Phi);
 
   Split.clear();
   for (Instruction *I : Old) {

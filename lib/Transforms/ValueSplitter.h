@@ -46,7 +46,8 @@ protected:
 
 private:
   void replace(llvm::Instruction &I);
-  void connect(llvm::PHINode &Phi);
+  using StandIns = std::vector<std::pair<llvm::Instruction *, llvm::PHINode *>>;
+  void connect(llvm::PHINode &Phi, StandIns &Finished);
 
   DiagnosticList &Diags;
   llvm::DenseMap<llvm::Value *, Parts> Split;

@@ -8,10 +8,10 @@
 #include "gpucc/CodeGen/ABIConsumer.h"
 #include "gpucc/Transforms/Passes.h"
 #include "clang/Basic/TargetInfo.h"
+#include "clang/CodeGen/ModuleBuilder.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/FrontendPluginRegistry.h"
 #include "clang/Sema/Sema.h"
-#include "llvm/Passes/PassBuilder.h"
 
 using namespace clang;
 
@@ -25,7 +25,8 @@ public:
       : ABIConsumer(Mode, Warnings, newHookSlot()), Code(Code) {}
 
 private:
-  /// Nothing of a plugin's outlives Clang's consumers, so the hook is never freed.
+  /// Nothing of a plugin's outlives Clang's consumers, so the hook is never
+  /// freed.
   static std::unique_ptr<ABIHook> &newHookSlot() {
     auto *Slot = new std::unique_ptr<ABIHook>;
     llvm::BuryPointer(Slot);
@@ -51,18 +52,6 @@ class PluginAction final : public PluginASTAction {
   WarningPolicy Warnings;
 };
 
-/// Clang shows its IR to a plugin only in the pass pipeline.
-struct WarnAboutVariadicCalls : llvm::PassInfoMixin<WarnAboutVariadicCalls> {
-  explicit WarnAboutVariadicCalls(ABIConsumer &Consumer) : Consumer(Consumer) {}
-  llvm::PreservedAnalyses run(llvm::Module &, llvm::ModuleAnalysisManager &) {
-    Consumer.warnAboutVariadicCalls();
-    return llvm::PreservedAnalyses::all();
-  }
-  static bool isRequired() { return true; }
-
-  ABIConsumer &Consumer;
-};
-
 } // namespace
 
 static bool generatesCode(frontend::ActionKind Action) {
@@ -80,13 +69,13 @@ CodeGenerator *PluginConsumer::generator(Sema &S) {
     return nullptr;
   }
   Code.ClearASTBeforeBackend = false;
-  Code.PassBuilderCallbacks.emplace_back([this](llvm::PassBuilder &Builder) {
-    Builder.registerPipelineStartEPCallback(
-        [this](llvm::ModulePassManager &Passes, llvm::OptimizationLevel) {
-          Passes.addPass(OutlineCalledKernelsPass());
-          Passes.addPass(WarnAboutVariadicCalls(*this));
-        });
-  });
+  // Clang calls this once the IR is complete, even if it then runs no pass.
+  Code.PassBuilderCallbacks.emplace_back(
+      [this, Generator](llvm::PassBuilder &) {
+        llvm::ModuleAnalysisManager Unused;
+        OutlineCalledKernelsPass().run(*Generator->GetModule(), Unused);
+        warnAboutVariadicCalls();
+      });
   return Generator;
 }
 
@@ -123,9 +112,8 @@ bool PluginAction::ParseArgs(const CompilerInstance &Compiler,
 /// Runs when Clang loads the plugin. In another version even registering is not
 /// safe, and its diagnostics cannot be used.
 static bool registerPlugin() {
-  if (llvm::Error E = checkClangVersion()) {
-    fprintf(stderr, "libgpucc-plugin.so: error: %s\n",
-            toString(std::move(E)).c_str());
+  if (std::string Problem = unsupportedClang(); !Problem.empty()) {
+    fprintf(stderr, "libgpucc-plugin.so: error: %s\n", Problem.c_str());
     _Exit(1);
   }
   static FrontendPluginRegistry::Add<PluginAction> Entry(

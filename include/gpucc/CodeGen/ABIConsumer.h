@@ -15,7 +15,8 @@ namespace gpucc {
 class ABIConsumer : public clang::SemaConsumer {
 public:
   /// \p Hook gets the hook, and has to outlive all consumers.
-  ABIConsumer(ABIMode Mode, const WarningPolicy &Warnings, std::unique_ptr<ABIHook> &Hook)
+  ABIConsumer(ABIMode Mode, const WarningPolicy &Warnings,
+              std::unique_ptr<ABIHook> &Hook)
       : Mode(Mode), Warnings(Warnings), Hook(Hook) {}
 
   void InitializeSema(clang::Sema &S) override;

@@ -29,8 +29,9 @@ public:
   virtual llvm::ArrayRef<clang::QualType> lossyVariadicTypes() const = 0;
 };
 
-/// Fails unless the Clang in this process is one whose insides the hook knows.
-llvm::Error checkClangVersion();
+/// A message, unless the Clang in this process is one whose insides the hook
+/// knows. Uses nothing of LLVM, and so is safe in any version.
+std::string unsupportedClang();
 
 /// For a plugin: the generator among the consumers that Clang has set up, or
 /// null if this compile generates no code.

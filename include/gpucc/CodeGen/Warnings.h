@@ -28,6 +28,9 @@ public:
   bool report(clang::DiagnosticsEngine &Diags, Warning Kind,
               clang::SourceLocation At, const llvm::Twine &Message) const;
 
+  /// The target's limit on a kernel's arguments, if it is not the usual one.
+  std::optional<uint64_t> MaxArgumentBytes;
+
 private:
   struct State {
     bool Enabled = true;

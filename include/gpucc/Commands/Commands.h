@@ -1,4 +1,4 @@
-// The subcommands: gpucc abi and gpucc run.
+// The subcommands: gpucc abi, devices, inspect and run.
 
 #ifndef GPUCC_COMMANDS_COMMANDS_H
 #define GPUCC_COMMANDS_COMMANDS_H

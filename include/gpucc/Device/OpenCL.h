@@ -16,16 +16,18 @@ namespace gpucc::opencl {
 
 #define GPUCC_OPENCL_FUNCTIONS(X)                                              \
   X(clBuildProgram)                                                            \
-  X(clCreateBuffer) X(clCreateCommandQueue) X(clCreateContext) X(              \
-      clCreateImage) X(clCreateKernel) X(clCreateProgramWithIL)                \
-      X(clCreateSampler) X(clEnqueueNDRangeKernel) X(clEnqueueReadBuffer) X(   \
-          clEnqueueReadImage) X(clFinish) X(clGetDeviceIDs) X(clGetDeviceInfo) \
-          X(clGetEventProfilingInfo) X(clGetPlatformIDs) X(clGetPlatformInfo)  \
-              X(clGetProgramBuildInfo) X(clReleaseCommandQueue)                \
-                  X(clReleaseContext) X(clReleaseEvent) X(clReleaseKernel)     \
-                      X(clReleaseMemObject) X(clReleaseProgram)                \
-                          X(clReleaseSampler) X(clSetKernelArg)                \
-                              X(clSetProgramSpecializationConstant)
+  X(clCreateBuffer)                                                            \
+  X(clCreateCommandQueue)                                                      \
+  X(clCreateContext) X(clCreateImage) X(clCreateKernel)                        \
+      X(clCreateProgramWithIL) X(clCreateSampler) X(clEnqueueNDRangeKernel)    \
+          X(clEnqueueReadBuffer) X(clEnqueueReadImage) X(clFinish)             \
+              X(clGetDeviceIDs) X(clGetDeviceInfo) X(clGetEventProfilingInfo)  \
+                  X(clGetPlatformIDs) X(clGetPlatformInfo) X(                  \
+                      clGetProgramBuildInfo) X(clReleaseCommandQueue)          \
+                      X(clReleaseContext) X(clReleaseEvent) X(clReleaseKernel) \
+                          X(clReleaseMemObject) X(clReleaseProgram)            \
+                              X(clReleaseSampler) X(clSetKernelArg)            \
+                                  X(clSetProgramSpecializationConstant)
 
 struct API {
 #define GPUCC_DECLARE(Name) decltype(&::Name) Name = nullptr;
@@ -48,11 +50,11 @@ struct Device {
   bool takesSPIRV() const;
 };
 
-/// All devices, the most preferred first: GPUs, then others, then PoCL's CPU.
-Result<std::vector<Device>> findDevices();
+/// The devices that have \p Text in their name or their platform's, in any
+/// case. The most preferred come first: GPUs, then others, then PoCL's CPU.
+Result<std::vector<Device>> findDevices(const std::string &Text);
 
-/// The first device that takes SPIR-V, and has \p Text in its name or its
-/// platform's, in any case.
+/// The first of those that takes SPIR-V.
 Result<Device> chooseDevice(const std::string &Text);
 
 std::string errorName(cl_int Code);

@@ -51,7 +51,10 @@ struct Options {
 
   /// Nothing if no flag names a target, and the inputs may.
   std::optional<Target> ExplicitTarget;
-  const spirv::Environment *Environment = nullptr;
+  spirv::TargetEnvironment Environment;
+  /// Some flag has chosen or changed the environment.
+  bool NamesEnvironment = false;
+  std::string ProfilePath;
   ABIMode ABI = ABIMode::Safe;
   bool LinkDeviceLibraries = true;
   std::string DeviceLibraryFolder;

@@ -1,15 +1,21 @@
-// The target environments that can be named on the command line.
+// Where a module is to run: a named environment, perhaps narrowed to one device
+// and changed by switches. Environments.def has the data.
 
 #ifndef GPUCC_SPIRV_ENVIRONMENT_H
 #define GPUCC_SPIRV_ENVIRONMENT_H
 
-#include "gpucc/SPIRV/Module.h"
-#include <optional>
+#include "gpucc/Device/Profile.h"
+#include "gpucc/SPIRV/Requirements.h"
 
 namespace gpucc::spirv {
 
+enum class API { OpenCL, Vulkan };
+
 struct Environment {
   llvm::StringLiteral Name;
+  API Kind;
+  unsigned Release;
+  bool IsEmbedded;
   Version MaxVersion;
   /// What spirv-val calls it. Without one, only the version's rules are
   /// checked.
@@ -19,9 +25,66 @@ struct Environment {
 llvm::ArrayRef<Environment> environments();
 const Environment *findEnvironment(llvm::StringRef Name);
 
-/// The extensions that the translator uses only for a feature that the source
-/// asks for, and never as a hint.
-std::vector<std::string> featureExtensions();
+class TargetEnvironment {
+public:
+  /// opencl3.0.
+  TargetEnvironment();
+  explicit TargetEnvironment(const Environment &Named) : Base(&Named) {}
+
+  void setBase(const Environment &Named) { Base = &Named; }
+  void narrowTo(DeviceProfile Device) { Profile = std::move(Device); }
+  /// Each takes a list such as "+Float16,-Int64".
+  llvm::Error switchCapabilities(llvm::StringRef List);
+  llvm::Error switchExtensions(llvm::StringRef List);
+
+  const Environment &base() const { return *Base; }
+  const std::optional<DeviceProfile> &profile() const { return Profile; }
+  std::string name() const;
+  Version maxVersion() const;
+  /// The rules of spirv-val that apply to a module of version \p V.
+  spv_target_env validator(Version V) const;
+
+  bool allows(Capability C) const;
+  bool allowsExtension(llvm::StringRef Name) const;
+  /// Both the capability, and an extension that it comes from.
+  bool allowsWithExtension(Capability C) const;
+  /// A profile or a switch says so, which a hint needs.
+  bool offersExtension(llvm::StringRef Name) const;
+  bool isSwitchedOff(Capability C) const;
+  bool isSwitchedOff(llvm::StringRef Extension) const;
+  /// The features that a device reports if it has \p C. Empty if all have it.
+  llvm::SmallVector<llvm::StringRef> featuresFor(Capability C) const;
+
+  /// Every feature, so that a missing one is reported at its line and not by
+  /// the translator; and the hints that are on offer.
+  std::vector<std::string> translatorExtensions() const;
+  /// Whether the source may see an OpenCL extension or feature macro.
+  bool hasOpenCLFeature(llvm::StringRef Macro) const;
+
+private:
+  const Environment *Base;
+  std::optional<DeviceProfile> Profile;
+  std::map<Capability, bool> CapabilitySwitches;
+  std::map<std::string, bool> ExtensionSwitches;
+  std::optional<bool> AllExtensions;
+};
+
+/// Something that a module declares, and a target does not allow.
+struct Mismatch {
+  /// As in "the Float64 capability".
+  std::string What;
+  /// The first need for it; empty if nothing needs it.
+  std::string Because;
+  std::string Remedy;
+  std::vector<const Instruction *> Users;
+};
+
+std::vector<Mismatch> check(const Module &M, const Requirements &Needs,
+                            const TargetEnvironment &Target);
+
+/// Reports each mismatch in each function, at its line if the module has lines.
+void reportMismatches(const ModuleIndex &Index, const Requirements &Needs,
+                      const TargetEnvironment &Target, DiagnosticList &Diags);
 
 } // namespace gpucc::spirv
 

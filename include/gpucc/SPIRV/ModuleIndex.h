@@ -49,9 +49,14 @@ public:
   /// through its calls, in order of first use. It starts with the function.
   std::vector<Id> reachableFrom(Id Root) const;
 
-  /// The source line of an instruction, or else of the first instruction with a
-  /// line that depends on it.
-  SourcePlace placeOf(const Instruction &Target) const;
+  struct Use {
+    Id Function;
+    /// Unknown if no such instruction has a line.
+    SourcePlace Place;
+  };
+  /// In each function that has one, the first instruction that is among
+  /// \p Targets, or depends on one of them.
+  std::vector<Use> firstUses(llvm::ArrayRef<const Instruction *> Targets) const;
 
 private:
   struct GroupUse {

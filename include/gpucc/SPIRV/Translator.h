@@ -20,9 +20,9 @@ public:
   /// usual one. It takes longer to start than a small file takes to compile.
   llvm::Error warmUp();
 
-  /// Returns a module of the lowest version, up to \p Max, that can express
-  /// \p Bitcode. The module has not been validated.
-  llvm::Expected<Module> toSPIRV(llvm::StringRef Bitcode, Version Max);
+  /// Returns a module that uses nothing newer than \p Bitcode needs. It has not
+  /// been repaired or validated, and may claim the wrong version.
+  llvm::Expected<Module> toSPIRV(llvm::StringRef Bitcode);
 
   /// Returns bitcode that calls the built-ins by their `__spirv_` names.
   llvm::Expected<std::string> toBitcode(const Module &M) const;
@@ -39,6 +39,9 @@ private:
 
 /// Mends the faults that the translator is known to leave in its output.
 void repairTranslation(Module &M);
+
+/// Has each entry point list the variables that the module's version asks for.
+void listInterfaces(Module &M);
 
 /// Removes the debug instruction set, which a runtime need not accept, and
 /// keeps the line information of core SPIR-V.

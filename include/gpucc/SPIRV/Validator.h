@@ -19,6 +19,12 @@ spv_target_env universalEnvironment(Version V);
 
 std::optional<Invalidity> validate(const Module &M, spv_target_env Env);
 
+/// The same for a module from a file, as an error that gives the word.
+llvm::Error checkValid(const Module &M, spv_target_env Env);
+inline llvm::Error checkValid(const Module &M) {
+  return checkValid(M, universalEnvironment(M.SPIRVVersion));
+}
+
 llvm::Expected<std::string> disassemble(const Module &M);
 llvm::Expected<std::string> assemble(llvm::StringRef Text, Version V);
 

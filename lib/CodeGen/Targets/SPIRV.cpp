@@ -22,9 +22,7 @@ private:
   Passing classifyResult(QualType T) const override { return classifyValue(T); }
   Passing classifyKernelArgument(QualType T) const override;
   Passing classifyArgument(QualType T, bool IsVariadic,
-                           unsigned &) const override {
-    return IsVariadic ? classifyStandard(T) : classifyValue(T);
-  }
+                           unsigned &) const override;
 
   Passing classifyStandard(QualType T) const;
   Passing classifyValue(QualType T) const;
@@ -78,6 +76,17 @@ Passing SPIRVABIInfo::classifyValue(QualType T) const {
   if (!hasValueForm(Members))
     return asWords(T, Rule::SmallAggregate);
   return {ABIArgInfo::getDirect(), Rule::SmallAggregate};
+}
+
+Passing SPIRVABIInfo::classifyArgument(QualType T, bool IsVariadic,
+                                       unsigned &) const {
+  if (!IsVariadic)
+    return classifyValue(T);
+  // In OpenCL, Clang's IR generation crashes on a variadic argument in memory.
+  Passing Standard = classifyStandard(T);
+  if (Standard.Info.isIndirect() && Types.AST.getLangOpts().OpenCL)
+    return asWords(T, Rule::Variadic);
+  return Standard;
 }
 
 Passing SPIRVABIInfo::classifyKernelArgument(QualType T) const {

@@ -292,10 +292,8 @@ bool runKernel(ArrayRef<std::string> Arguments) {
   if (!M)
     return false;
   M->ByteSwapped = false;
-  if (auto Invalid =
-          spirv::validate(*M, spirv::universalEnvironment(M->SPIRVVersion)))
-    return succeeded(createStringError("invalid SPIR-V: " + Invalid->Message));
-  return succeeded(launch(R, *Opts, *M, *Built->Interface));
+  return succeeded(spirv::checkValid(*M)) &&
+         succeeded(launch(R, *Opts, *M, *Built->Interface));
 }
 
 } // namespace gpucc

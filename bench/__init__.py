@@ -1,0 +1,1 @@
+"""The benchmarks. `./dev bench` runs them; docs/performance.md has the figures."""

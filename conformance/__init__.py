@@ -1,0 +1,1 @@
+"""The long suites. `./dev conformance` runs them; docs/development.md describes them."""

@@ -1,0 +1,57 @@
+"""Runs the long suites."""
+
+import argparse
+import pathlib
+import sys
+from collections.abc import Callable
+
+from conformance import builtins, modules, piglit, real
+from conformance.abi import differential, values
+from conformance.setup import Runtime, Setup
+
+SUITES: dict[str, Callable[[Setup], bool]] = {
+    "abi-clang": differential.against_clang,
+    "abi-plugin": differential.against_plugin,
+    "abi-values": values.on_devices,
+    "abi-amdgpu": values.on_amdgpu_ir,
+    "abi-losses": values.losses_are_seen,
+    "real-compile": real.compile_everywhere,
+    "real-offsets": real.offsets,
+    "real-values": real.values,
+    "real-profiles": modules.profiles,
+    "builtins": builtins.sweep,
+    "round-trip": modules.round_trip,
+    "verdicts": modules.verdicts,
+    "fuzz": modules.fuzz,
+    "piglit": piglit.everywhere,
+}
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(
+        prog="./dev conformance",
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+        epilog="\n".join(f"  {name:14}{suite.__doc__}" for name, suite in SUITES.items()),
+    )
+    parser.add_argument("suites", nargs="*", help="the suites to run; all by default")
+    parser.add_argument("--build", type=pathlib.Path, required=True)
+    parser.add_argument("--pocl", type=pathlib.Path, help="the prefix that has PoCL")
+    parser.add_argument("--intel", type=pathlib.Path, help="the prefix that has Intel's runtime")
+    parser.add_argument("--clang", default="clang-19", help="the stock Clang to compare with")
+    parser.add_argument("--glslang", default="glslang", help="the compiler of the shaders")
+    parser.add_argument("--seed", type=int, default=1, help="the first seed")
+    parser.add_argument("--count", type=int, help="how many cases a generated suite makes")
+    args = parser.parse_args()
+    if unknown := set(args.suites) - SUITES.keys():
+        parser.error(f"no suite is named {', '.join(sorted(unknown))}")
+
+    prefixes = {"PoCL": args.pocl, "Intel": args.intel}
+    runtimes = tuple(Runtime(name, prefix) for name, prefix in prefixes.items() if prefix)
+    setup = Setup(args.build.resolve(), runtimes, args.clang, args.glslang, args.seed, args.count)
+    failed = [name for name in args.suites or SUITES if not SUITES[name](setup)]
+    print(f"{len(args.suites or SUITES) - len(failed)} passed, {len(failed)} failed")
+    return 1 if failed else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

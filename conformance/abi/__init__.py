@@ -1,0 +1,1 @@
+"""Checks of the ABI over generated signatures."""

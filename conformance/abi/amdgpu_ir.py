@@ -1,0 +1,77 @@
+"""Executes a kernel's AMDGPU IR on the host.
+
+The IR keeps the signatures that the classifier chose, and every load and store that packs or
+unpacks them. Only the address spaces and the kernel convention are taken away. That tests what
+gpucc decides; AMD's back end and hardware are not involved.
+"""
+
+import ctypes
+import pathlib
+import re
+import tempfile
+from typing import Any
+
+import numpy as np
+
+from conformance.isolated import Launch
+from conformance.setup import Setup, run
+
+PARAMETER_TYPE = re.compile(r'ptr|<\d+ x \w+>|%"[^"]*"|%[\w.]+|\w+')
+
+
+def parameters(ir: str, kernel: str) -> list[str]:
+    listed = re.search(rf"^define .* @{kernel}\((.*?)\) [^()]*(\{{|#)", ir, re.M)
+    assert listed, f"{kernel} is not in the IR"
+    return listed[1].split(", ") if listed[1] else []
+
+
+def launcher(ir: str, kernel: dict[str, Any]) -> str:
+    """A function that takes each argument from where the interface says that the host puts it."""
+    text, values = f"define void @launch_{kernel['symbol']}(ptr %segment) {{\n", []
+    for index, (declared, argument) in enumerate(
+        zip(parameters(ir, kernel["symbol"]), kernel["arguments"], strict=True)
+    ):
+        text += f"  %at{index} = getelementptr i8, ptr %segment, i64 {argument['offset']}\n"
+        if "byref(" in declared:
+            values.append(f"ptr %at{index}")
+        elif kind := PARAMETER_TYPE.match(declared):
+            text += f"  %value{index} = load {kind[0]}, ptr %at{index}, align 1\n"
+            values.append(f"{kind[0]} %value{index}")
+    return text + f"  call void @{kernel['symbol']}({', '.join(values)})\n  ret void\n}}\n"
+
+
+def for_host(ir: str) -> str:
+    lower = ["-passes=expand-variadics", "-expand-variadics-override=lowering"]
+    ir = run("opt", "-S", *lower, text=ir)
+    ir = re.sub(r"^target .*$|,? addrspace\(\d+\)| amdgpu_kernel| fastcc", "", ir, flags=re.M)
+    ir = re.sub(r'"target-(cpu|features)"="[^"]*"', "", ir)
+    # The host's conventions for these would depend on attributes that the launcher lacks.
+    ir = re.sub(r" (signext|zeroext)\b", "", ir)
+    return ir.replace("addrspacecast", "bitcast")
+
+
+def execute(setup: Setup, ir: str, kernels: dict[str, Any], launches: list[Launch]) -> list[Launch]:
+    ir = for_host(ir)
+    ir += "".join(launcher(ir, kernels[launch.kernel]) for launch in launches)
+    with tempfile.TemporaryDirectory() as folder:
+        path = pathlib.Path(folder) / "kernels.so"
+        run(setup.clang, "-w", "-O0", "-shared", "-fPIC", "-x", "ir", "-", "-o", path, text=ir)
+        library = ctypes.CDLL(str(path))
+    for launch in launches:
+        kernel = kernels[launch.kernel]
+        segment = aligned(bytes(kernel["argumentBytes"]))
+        for argument, value in zip(kernel["arguments"], launch.arguments, strict=True):
+            if isinstance(value, np.ndarray):
+                value = value.ctypes.data.to_bytes(8, "little")
+            assert isinstance(value, bytes)
+            segment[argument["offset"] :][: len(value)] = np.frombuffer(value, np.uint8)
+        library[f"launch_{launch.kernel}"](ctypes.c_void_p(segment.ctypes.data))
+    return launches
+
+
+def aligned(data: bytes) -> np.typing.NDArray[np.uint8]:
+    """A copy that is aligned as a device's allocation would be."""
+    room = np.zeros(len(data) + 257, np.uint8)
+    copy = room[-room.ctypes.data % 256 :][: max(len(data), 1)]
+    copy[: len(data)] = np.frombuffer(data, np.uint8)
+    return copy

@@ -1,0 +1,151 @@
+"""Just enough of OpenCL, through ctypes, to build a program and run its kernels."""
+
+import ctypes
+import dataclasses
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+Handle = ctypes.c_void_p
+Size = ctypes.c_size_t
+
+DEVICE_TYPE_ALL = 0xFFFFFFFF
+MEM_COPY_HOST_PTR = 1 << 5
+PROGRAM_BUILD_LOG = 0x1183
+QUEUE_PROFILING = 1 << 1
+PROFILING_START, PROFILING_END = 0x1282, 0x1283
+CHANNELS = {1: 0x10B0, 4: 0x10B5}
+FLOAT = 0x10DE
+IMAGE_2D = 0x10F1
+
+
+class OpenCLError(Exception):
+    pass
+
+
+@dataclasses.dataclass
+class Image:
+    """Float pixels, of the shape (height, width, channels)."""
+
+    pixels: Array
+
+
+@dataclasses.dataclass
+class Local:
+    size: int
+
+
+class Sampler:
+    """Unnormalised coordinates, clamped to the edge, with the nearest pixel."""
+
+
+# Bytes are a value, and an array is a buffer. A launch updates arrays and images in place.
+Argument = bytes | Array | Image | Local | Sampler
+
+
+class Device:
+    """The first device of the first platform that OCL_ICD_VENDORS names."""
+
+    def __init__(self, loader: str) -> None:
+        self.library = ctypes.CDLL(loader)
+        platform, self.device = Handle(), Handle()
+        self.call("clGetPlatformIDs", 1, ctypes.byref(platform), None)
+        every = ctypes.c_uint64(DEVICE_TYPE_ALL)
+        self.call("clGetDeviceIDs", platform, every, 1, ctypes.byref(self.device), None)
+        self.context = self.create(
+            "clCreateContext", None, 1, ctypes.byref(self.device), None, None
+        )
+        profiling = ctypes.c_uint64(QUEUE_PROFILING)
+        self.queue = self.create("clCreateCommandQueue", self.context, self.device, profiling)
+
+    def call(self, name: str, *arguments: object) -> None:
+        if status := getattr(self.library, name)(*arguments):
+            raise OpenCLError(f"{name} failed with {status}")
+
+    def create(self, name: str, *arguments: object) -> Handle:
+        function, status = getattr(self.library, name), ctypes.c_int()
+        function.restype = Handle
+        handle = Handle(function(*arguments, ctypes.byref(status)))
+        if status.value:
+            raise OpenCLError(f"{name} failed with {status.value}")
+        return handle
+
+    def build(self, code: bytes | str, options: str = "") -> Handle:
+        """Builds SPIR-V, or has the runtime compile source text."""
+        if isinstance(code, bytes):
+            program = self.create("clCreateProgramWithIL", self.context, code, Size(len(code)))
+        else:
+            text = ctypes.byref(ctypes.c_char_p(code.encode()))
+            program = self.create("clCreateProgramWithSource", self.context, 1, text, None)
+        try:
+            self.call("clBuildProgram", program, 0, None, options.encode(), None, None)
+        except OpenCLError as error:
+            log = ctypes.create_string_buffer(1 << 20)
+            query = (program, self.device, PROGRAM_BUILD_LOG, Size(len(log)), log, None)
+            self.call("clGetProgramBuildInfo", *query)
+            raise OpenCLError(f"{error}: {log.value.decode(errors='replace')}") from None
+        return program
+
+    def allocate(self, argument: Array | Image) -> Handle:
+        flags = ctypes.c_uint64(MEM_COPY_HOST_PTR)
+        if not isinstance(argument, Image):
+            data = Handle(argument.ctypes.data)
+            return self.create("clCreateBuffer", self.context, flags, Size(argument.nbytes), data)
+        height, width, channels = argument.pixels.shape
+        form = (ctypes.c_uint * 2)(CHANNELS[channels], FLOAT)
+        shape = (Size * 9)(IMAGE_2D, width, height)
+        data = Handle(argument.pixels.ctypes.data)
+        return self.create("clCreateImage", self.context, flags, form, shape, data)
+
+    def read_back(self, memory: Handle, argument: Array | Image) -> None:
+        if isinstance(argument, Image):
+            height, width, _ = argument.pixels.shape
+            region = ((Size * 3)(), (Size * 3)(width, height, 1), Size(0), Size(0))
+            data = Handle(argument.pixels.ctypes.data)
+            self.call("clEnqueueReadImage", self.queue, memory, 1, *region, data, 0, None, None)
+        else:
+            span = (Size(0), Size(argument.nbytes), Handle(argument.ctypes.data))
+            self.call("clEnqueueReadBuffer", self.queue, memory, 1, *span, 0, None, None)
+        self.call("clReleaseMemObject", memory)
+
+    def run(
+        self,
+        program: Handle,
+        name: str,
+        arguments: Sequence[Argument],
+        size: Sequence[int] = (1,),
+        local: Sequence[int] | None = None,
+    ) -> float:
+        """Returns the kernel's time in seconds."""
+        kernel = self.create("clCreateKernel", program, name.encode())
+        memories = []
+        for index, argument in enumerate(arguments):
+            value: tuple[Size, object]
+            if isinstance(argument, bytes):
+                value = (Size(len(argument)), argument)
+            elif isinstance(argument, Local):
+                value = (Size(argument.size), None)
+            else:
+                if isinstance(argument, Sampler):
+                    handle = self.create("clCreateSampler", self.context, 0, 0x1131, 0x1140)
+                else:
+                    handle = self.allocate(argument)
+                    memories.append((handle, argument))
+                value = (Size(ctypes.sizeof(handle)), ctypes.byref(handle))
+            self.call("clSetKernelArg", kernel, index, *value)
+
+        done, sizes = Handle(), Size * len(size)
+        shape = (len(size), None, sizes(*size), sizes(*local) if local else None)
+        self.call("clEnqueueNDRangeKernel", self.queue, kernel, *shape, 0, None, ctypes.byref(done))
+        self.call("clFinish", self.queue)
+        for memory, contents in memories:
+            self.read_back(memory, contents)
+        start, end = ctypes.c_uint64(), ctypes.c_uint64()
+        for query, moment in ((PROFILING_START, start), (PROFILING_END, end)):
+            self.call("clGetEventProfilingInfo", done, query, Size(8), ctypes.byref(moment), None)
+        self.call("clReleaseEvent", done)
+        self.call("clReleaseKernel", kernel)
+        return (end.value - start.value) * 1e-9

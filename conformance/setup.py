@@ -1,0 +1,70 @@
+"""Where the tools are, and how to run them."""
+
+import concurrent.futures
+import dataclasses
+import os
+import pathlib
+import subprocess
+from collections.abc import Callable, Iterable, Iterator
+from typing import TypeVar
+
+TOOLS = pathlib.Path(__file__).resolve().parent / "tools"
+Item, Outcome = TypeVar("Item"), TypeVar("Outcome")
+
+
+class ToolError(Exception):
+    pass
+
+
+def run(*command: object, text: str | None = None) -> str:
+    """Returns the command's output, or raises with its messages."""
+    words = [str(word) for word in command]
+    done = subprocess.run(words, input=text, capture_output=True, text=True, errors="replace")
+    if done.returncode:
+        raise ToolError(f"{' '.join(words)}\nended with {done.returncode}: {done.stderr[:2000]}")
+    return done.stdout
+
+
+def in_parallel(work: Callable[[Item], Outcome], items: Iterable[Item]) -> Iterator[Outcome]:
+    with concurrent.futures.ThreadPoolExecutor(os.cpu_count()) as pool:
+        yield from pool.map(work, items)
+
+
+@dataclasses.dataclass(frozen=True)
+class Runtime:
+    name: str
+    prefix: pathlib.Path
+
+    def environment(self) -> dict[str, str]:
+        vendors, libraries = self.prefix / "etc/OpenCL/vendors", self.prefix / "lib"
+        return dict(os.environ, OCL_ICD_VENDORS=str(vendors), LD_LIBRARY_PATH=str(libraries))
+
+    @property
+    def loader(self) -> str:
+        return str(self.prefix / "lib/libOpenCL.so.1")
+
+
+@dataclasses.dataclass(frozen=True)
+class Setup:
+    build: pathlib.Path
+    runtimes: tuple[Runtime, ...]
+    clang: str = "clang-19"
+    glslang: str = "glslang"
+    seed: int = 1
+    #: How many cases a generated suite makes; None for its full size.
+    count: int | None = None
+
+    @property
+    def gpucc(self) -> pathlib.Path:
+        return self.build / "bin/gpucc"
+
+    @property
+    def plugin(self) -> pathlib.Path:
+        return self.build / "lib/libgpucc-plugin.so"
+
+
+def tally(title: str, total: int, failures: list[str]) -> bool:
+    for failure in failures:
+        print(failure)
+    print(f"{title}: {total - len(failures)} of {total}", flush=True)
+    return total > 0 and not failures

@@ -1,0 +1,48 @@
+// What one real device offers, and its stored form. docs/targets.md describes
+// the JSON.
+
+#ifndef GPUCC_DEVICE_PROFILE_H
+#define GPUCC_DEVICE_PROFILE_H
+
+#include "gpucc/Interface/Result.h"
+#include <cstdint>
+#include <optional>
+#include <set>
+#include <vector>
+
+namespace gpucc {
+
+inline constexpr unsigned ProfileVersion = 1;
+
+struct DeviceProfile {
+  std::string Name, Platform;
+  /// The OpenCL version: 120 for 1.2.
+  unsigned Release = 0;
+  bool IsEmbedded = false;
+  unsigned AddressBits = 64;
+  /// The highest SPIR-V version is 1.<this>. Nothing if the device takes none.
+  std::optional<unsigned> SPIRVMinor;
+  uint64_t MaxArgumentBytes = 0;
+  using Names = std::set<std::string, std::less<>>;
+  /// OpenCL's extensions, OpenCL C's feature macros, and SPIR-V's extensions.
+  Names Extensions, Features, SPIRVExtensions;
+
+  bool has(std::string_view Macro) const {
+    return Extensions.count(Macro) || Features.count(Macro) ||
+           SPIRVExtensions.count(Macro);
+  }
+};
+
+std::string toJSON(const std::vector<DeviceProfile> &Devices);
+
+/// A list of several devices gives what they all have in common.
+Result<DeviceProfile> profileFromJSON(std::string_view Text);
+
+namespace opencl {
+struct Device;
+DeviceProfile profileOf(const Device &D);
+} // namespace opencl
+
+} // namespace gpucc
+
+#endif

@@ -1,0 +1,203 @@
+#include "Summary.h"
+#include "gpucc/SPIRV/Views.h"
+#include "llvm/ADT/SetVector.h"
+#include "llvm/ADT/StringMap.h"
+
+using namespace llvm;
+using json::Array;
+using json::Object;
+
+namespace gpucc {
+
+using spirv::Id;
+using spirv::Op;
+
+/// A name in a module may be any bytes.
+static json::Value text(StringRef Name) {
+  return json::isUTF8(Name) ? Name.str() : json::fixUTF8(Name);
+}
+
+static json::Value decorationValue(const spirv::ModuleIndex &Index, Id Target,
+                                   spv::Decoration Kind) {
+  std::optional<spirv::Decoration> Found = Index.decoration(Target, Kind);
+  return Found ? json::Value((*Found->Source)[Found->FirstArgument]) : nullptr;
+}
+
+static Array argumentsOf(const spirv::ModuleIndex &Index,
+                         const spirv::EntryPoint &Entry,
+                         const FunctionInterface *Source) {
+  Array Arguments;
+  auto Parameters = Index.function(Entry.Function)->parameters();
+  for (auto [Position, P] : enumerate(Parameters)) {
+    Object Argument{{"name", text(Index.name(P->result()))},
+                    {"type", text(typeName(Index, P->type()))}};
+    if (Source && Source->Arguments.size() == Parameters.size()) {
+      Argument["name"] = text(Source->Arguments[Position].Name);
+      Argument["sourceType"] = text(Source->Arguments[Position].TypeName);
+    }
+    Arguments.push_back(std::move(Argument));
+  }
+  if (Entry.Model == spv::ExecutionModel::Kernel)
+    return Arguments;
+
+  // A shader's arguments are the resources that it uses.
+  std::vector<Id> Used = Index.reachableFrom(Entry.Function);
+  sort(Used);
+  for (Id Variable : Used) {
+    const spirv::Instruction &I = Index.definition(Variable);
+    if (I.opcode() == Op::OpVariable &&
+        (Index.decoration(Variable, spv::Decoration::Binding) ||
+         I.as<spv::StorageClass>(2) == spv::StorageClass::PushConstant))
+      Arguments.push_back(
+          Object{{"name", text(Index.name(Variable))},
+                 {"type", text(typeName(Index, I.type()))},
+                 {"set", decorationValue(Index, Variable,
+                                         spv::Decoration::DescriptorSet)},
+                 {"binding",
+                  decorationValue(Index, Variable, spv::Decoration::Binding)}});
+  }
+  return Arguments;
+}
+
+static Array kernelsOf(const spirv::ModuleIndex &Index,
+                       const KernelInterface *Interface) {
+  StringMap<const FunctionInterface *> Sources;
+  if (Interface)
+    for (const FunctionInterface *Kernel : Interface->kernels())
+      Sources[Kernel->Symbol] = Kernel;
+  Array Kernels;
+  for (const spirv::EntryPoint &Entry : spirv::entryPoints(Index)) {
+    Array Modes;
+    for (const spirv::Instruction *Mode : Entry.Modes)
+      Modes.push_back(spirv::operandRules(SPV_OPERAND_TYPE_EXECUTION_MODE)
+                          .nameOf((*Mode)[1]));
+    Kernels.push_back(Object{
+        {"name", text(Entry.Name)},
+        {"model", spirv::operandRules(SPV_OPERAND_TYPE_EXECUTION_MODEL)
+                      .nameOf(static_cast<uint32_t>(Entry.Model))},
+        {"modes", std::move(Modes)},
+        {"workGroupSize", Entry.WorkGroupSize.empty()
+                              ? json::Value(nullptr)
+                              : Array(Entry.WorkGroupSize)},
+        {"arguments", argumentsOf(Index, Entry, Sources.lookup(Entry.Name))}});
+  }
+  return Kernels;
+}
+
+static Array constantsOf(const spirv::ModuleIndex &Index) {
+  Array Constants;
+  for (const spirv::Instruction &I : Index.module().Globals)
+    if (auto C = I.type() ? constantAt(Index, I.result()) : std::nullopt;
+        C && C->IsSpecialization)
+      Constants.push_back(Object{{"id", C->SpecId},
+                                 {"name", text(Index.name(I.result()))},
+                                 {"type", text(typeName(Index, I.type()))},
+                                 {"default", constantText(Index, I.result())}});
+  return Constants;
+}
+
+static Array symbolsOf(const spirv::ModuleIndex &Index, bool Imported) {
+  Array Symbols;
+  for (const spirv::LinkedSymbol &Symbol : Index.symbols())
+    if ((Symbol.Linkage == spv::LinkageType::Import) == Imported)
+      Symbols.push_back(
+          Object{{"name", text(Symbol.Name)},
+                 {"kind", Symbol.IsFunction ? "function" : "variable"}});
+  return Symbols;
+}
+
+static json::Value because(const spirv::Requirements &Needs,
+                           ArrayRef<size_t> Reasons) {
+  if (Reasons.empty())
+    return nullptr;
+  const spirv::Need &N = Needs.Needs[Reasons[0]];
+  Object Why{{"description", N.describe()}};
+  if (!N.Users.empty()) {
+    Why["instruction"] = spirv::opcodeRules().nameOf(
+        static_cast<uint32_t>(N.Users[0]->opcode()));
+    Why["word"] = N.Users[0]->wordOffset();
+  }
+  return Why;
+}
+
+static Object requirementsOf(const spirv::Requirements &Needs) {
+  Array Capabilities, Extensions;
+  for (const auto &[C, Use] : Needs.Capabilities)
+    Capabilities.push_back(Object{
+        {"name", spirv::nameOf(C)},
+        {"declared", Use.IsDeclared},
+        {"necessary", Use.IsNecessary},
+        {"impliedBy",
+         Use.ImpliedBy ? json::Value(spirv::nameOf(*Use.ImpliedBy)) : nullptr},
+        {"because", because(Needs, Use.Reasons)}});
+  for (const auto &[Name, Use] : Needs.Extensions)
+    Extensions.push_back(
+        Object{{"name", text(Name)}, {"because", because(Needs, Use.Reasons)}});
+
+  // The reason for the lowest version is the need that asks for the most.
+  std::vector<size_t> Lowest = Needs.MinReasons;
+  auto Asked = [&](size_t Reason) {
+    const spirv::Rule &R = *Needs.Needs[Reason].Asks;
+    return R.Since == Needs.MinVersion ||
+           any_of(R.Capabilities, [&](spirv::Capability C) {
+             return spirv::ruleOf(C).Since == Needs.MinVersion;
+           });
+  };
+  std::stable_partition(Lowest.begin(), Lowest.end(), Asked);
+  return Object{{"capabilities", std::move(Capabilities)},
+                {"extensions", std::move(Extensions)},
+                {"minVersion", spirv::versionName(Needs.MinVersion)},
+                {"minVersionBecause", because(Needs, Lowest)},
+                {"maxVersion", spirv::versionName(Needs.MaxVersion)},
+                {"maxVersionBecause", because(Needs, Needs.MaxReasons)}};
+}
+
+static Array environmentsOf(const spirv::Module &M,
+                            const spirv::Requirements &Needs) {
+  Array Verdicts;
+  for (const spirv::Environment &E : spirv::environments()) {
+    spirv::TargetEnvironment Target(E);
+    Array Lacks;
+    for (const spirv::Mismatch &Fault : check(M, Needs, Target))
+      Lacks.push_back(text(Fault.What));
+    SetVector<StringRef> Optional;
+    for (const auto &[C, Use] : Needs.Capabilities)
+      if (SmallVector<StringRef> Features = Target.featuresFor(C);
+          Use.IsDeclared && !Features.empty())
+        Optional.insert(Features[0]);
+    Array Features;
+    for (StringRef Feature : Optional)
+      Features.push_back(Feature);
+    for (const auto &Extension : Needs.Extensions)
+      Features.push_back(text(Extension.first));
+    bool Accepts = Lacks.empty();
+    Verdicts.push_back(
+        Object{{"name", E.Name},
+               {"accepts", Accepts},
+               {"lacks", std::move(Lacks)},
+               {"optionalFeatures", Accepts ? std::move(Features) : Array()}});
+  }
+  return Verdicts;
+}
+
+Object summarize(const spirv::ModuleIndex &Index,
+                 const spirv::Requirements &Needs,
+                 const KernelInterface *Interface) {
+  const spirv::Module &M = Index.module();
+  return Object{
+      {"format", "gpucc-inspect"},
+      {"version", 1},
+      {"spirvVersion", spirv::versionName(M.SPIRVVersion)},
+      {"addressingModel", spirv::operandRules(SPV_OPERAND_TYPE_ADDRESSING_MODEL)
+                              .nameOf(M.MemoryModel[0][0])},
+      {"memoryModel", spirv::operandRules(SPV_OPERAND_TYPE_MEMORY_MODEL)
+                          .nameOf(M.MemoryModel[0][1])},
+      {"kernels", kernelsOf(Index, Interface)},
+      {"specializationConstants", constantsOf(Index)},
+      {"imports", symbolsOf(Index, /*Imported=*/true)},
+      {"exports", symbolsOf(Index, /*Imported=*/false)},
+      {"requirements", requirementsOf(Needs)},
+      {"environments", environmentsOf(M, Needs)}};
+}
+
+} // namespace gpucc

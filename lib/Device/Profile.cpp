@@ -1,0 +1,99 @@
+// The stored form of device profiles.
+
+#include "gpucc/Device/Profile.h"
+#include <cstdio>
+#include <nlohmann/json.hpp>
+
+namespace gpucc {
+
+using JSON = nlohmann::ordered_json;
+
+std::string toJSON(const std::vector<DeviceProfile> &Devices) {
+  JSON List = JSON::array();
+  for (const DeviceProfile &D : Devices)
+    List.push_back(
+        {{"api", "opencl"},
+         {"name", D.Name},
+         {"platform", D.Platform},
+         {"apiVersion", std::to_string(D.Release / 100) + "." +
+                            std::to_string(D.Release / 10 % 10)},
+         {"embedded", D.IsEmbedded},
+         {"addressBits", D.AddressBits},
+         {"spirvVersion",
+          D.SPIRVMinor ? JSON("1." + std::to_string(*D.SPIRVMinor)) : JSON()},
+         {"maxArgumentBytes", D.MaxArgumentBytes},
+         {"extensions", D.Extensions},
+         {"features", D.Features},
+         {"spirvExtensions", D.SPIRVExtensions}});
+  JSON Document = {{"format", "gpucc-devices"},
+                   {"version", ProfileVersion},
+                   {"devices", List}};
+  return Document.dump(2, ' ', /*ensure_ascii=*/false,
+                       JSON::error_handler_t::replace) +
+         "\n";
+}
+
+/// "3.0" gives 30.
+static unsigned tenths(const nlohmann::json &Device, const char *Key) {
+  auto Text = Device.at(Key).get<std::string>();
+  if (Text.size() != 3 || !isdigit(Text[0] & 0xff) || Text[1] != '.' ||
+      !isdigit(Text[2] & 0xff) || Text[0] == '0')
+    throw std::runtime_error(std::string("'") + Key +
+                             "' is not a version like \"1.2\"");
+  return (Text[0] - '0') * 10 + (Text[2] - '0');
+}
+
+static DeviceProfile readDevice(const nlohmann::json &In) {
+  if (In.at("api") != "opencl")
+    throw std::runtime_error("'api' is not \"opencl\"");
+  DeviceProfile D = {In.at("name"), In.at("platform"),
+                     10 * tenths(In, "apiVersion"), In.at("embedded"),
+                     In.at("addressBits")};
+  if (D.AddressBits != 32 && D.AddressBits != 64)
+    throw std::runtime_error("'addressBits' is not 32 or 64");
+  if (!In.at("spirvVersion").is_null())
+    D.SPIRVMinor = std::min(tenths(In, "spirvVersion") - 10, 6U);
+  In.at("maxArgumentBytes").get_to(D.MaxArgumentBytes);
+  In.at("extensions").get_to(D.Extensions);
+  In.at("features").get_to(D.Features);
+  In.at("spirvExtensions").get_to(D.SPIRVExtensions);
+  return D;
+}
+
+static void keepCommon(DeviceProfile &Common, const DeviceProfile &Other) {
+  if (Common.AddressBits != Other.AddressBits)
+    throw std::runtime_error(
+        "its devices differ in their address size; keep one");
+  Common.Name += "' and '" + Other.Name;
+  // OpenCL 3.0 guarantees less than 2.x, and the features say the rest.
+  Common.Release = Common.Release == Other.Release ? Common.Release : 120;
+  Common.IsEmbedded |= Other.IsEmbedded;
+  Common.SPIRVMinor = std::min(Common.SPIRVMinor, Other.SPIRVMinor);
+  Common.MaxArgumentBytes =
+      std::min(Common.MaxArgumentBytes, Other.MaxArgumentBytes);
+  for (DeviceProfile::Names *Names :
+       {&Common.Extensions, &Common.Features, &Common.SPIRVExtensions})
+    for (auto Name = Names->begin(); Name != Names->end();)
+      Name = Other.has(*Name) ? std::next(Name) : Names->erase(Name);
+}
+
+Result<DeviceProfile> profileFromJSON(std::string_view Text) {
+  try {
+    auto Document = nlohmann::json::parse(Text);
+    if (!Document.contains("format") || Document["format"] != "gpucc-devices")
+      return Failure{"this is not a device profile; gpucc devices "
+                     "--format=json writes one"};
+    if (auto Version = Document.at("version").get<uint64_t>();
+        Version > ProfileVersion)
+      return Failure{newerFormat("device profile", Version, ProfileVersion)};
+    const nlohmann::json &Devices = Document.at("devices");
+    DeviceProfile Common = readDevice(Devices.at(0));
+    for (size_t I = 1; I < Devices.size(); ++I)
+      keepCommon(Common, readDevice(Devices[I]));
+    return Common;
+  } catch (const std::exception &E) {
+    return Failure{damagedFormat("device profile", E.what())};
+  }
+}
+
+} // namespace gpucc

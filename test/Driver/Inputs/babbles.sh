@@ -1,0 +1,3 @@
+#!/bin/sh
+# A translator that writes no SPIR-V.
+echo nonsense

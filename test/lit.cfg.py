@@ -1,0 +1,38 @@
+import os
+import pathlib
+
+import lit.formats
+
+here, build = pathlib.Path(__file__).parent, pathlib.Path(config.build_root)
+config.name = "gpucc"
+config.test_format = lit.formats.ShTest()
+config.suffixes = [".cl", ".clcpp", ".hip", ".ll", ".test"]
+config.excludes = ["Inputs"]
+config.test_source_root = str(here)
+config.test_exec_root = str(build / "test")
+
+folders = [build / "bin", pathlib.Path(config.filecheck).parent, config.llvm_tools]
+config.environment.update(
+    PATH=os.pathsep.join([*map(str, folders), os.environ["PATH"]]),
+    # Only PoCL, whatever else the machine has.
+    OCL_ICD_VENDORS=f"{config.llvm_prefix}/etc/OpenCL/vendors",
+    POCL_CACHE_DIR=str(build / "test/pocl-cache"),
+    PYTHONPATH=str(here.parent),
+    PYTHONDONTWRITEBYTECODE="1",
+)
+
+config.recursiveExpansionLimit = 5
+config.substitutions += [
+    ("%amdgpu-ir", "%ir --offload-arch=gfx90a -nogpulib"),
+    ("%ir", "gpucc -S -emit-llvm -O0 -Xclang -disable-llvm-passes -o -"),
+    ("%hip", f"-nogpuinc --cuda-device-only -include {here}/Inputs/hip.h"),
+    ("%run-levels", f"sh {here}/Inputs/run-levels.sh"),
+    ("%fails", f"sh {here}/Inputs/fails.sh"),
+    ("%exact", "FileCheck --match-full-lines"),
+    ("%errors", "FileCheck --implicit-check-not=error: --implicit-check-not=warning:"),
+    ("%conformance", f"%python -m conformance --build {build} --pocl {config.llvm_prefix}"),
+    ("%python", config.python),
+    ("%plugin", str(build / "lib/libgpucc-plugin.so")),
+    ("%sample-plugin", str(build / "lib/libgpucc-sample-plugin.so")),
+    ("%fresh", "rm -rf %t && split-file --leading-lines %s %t && cd %t"),
+]

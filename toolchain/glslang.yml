@@ -1,0 +1,7 @@
+# Another compiler's modules, for the long suites.
+name: gpucc-glslang
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - glslang=16
