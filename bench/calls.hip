@@ -37,11 +37,11 @@ struct Shape { union { Sphere sphere; Box box; Triangle triangle; }; int kind; }
 BENCHMARK(Shape, sphere.radius, x.sphere.radius += x.kind ? x.box.high[1] : n)
 
 struct Block { unsigned char bytes[64]; };
-BENCHMARK(Block, bytes[63], x.bytes[63] ^= x.bytes[0] + n)
+BENCHMARK(Block, bytes[63], x.bytes[63] = x.bytes[63] * x.bytes[0] ^ n)
 
 struct Pixel { unsigned char r, g, b, a; };
 struct Patch { Pixel p00, p01, p02, p10, p11, p12, p20, p21, p22; };
-BENCHMARK(Patch, p11.r, x.p11.r += x.p00.r + x.p22.r + n)
+BENCHMARK(Patch, p11.r, x.p11.r = (x.p11.r * x.p00.r + x.p22.r) ^ n)
 
 struct Point { float x, y, z; };
 struct Particle : Point { Point velocity; float mass; };

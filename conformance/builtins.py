@@ -22,6 +22,9 @@ class Overload:
     def caller(self, number: int) -> str:
         listed = ", ".join(f"{kind} a{i}" for i, kind in enumerate(self.parameters))
         passed = ", ".join(f"a{i}" for i in range(len(self.parameters)))
+        if "_clustered_" in self.name or self.name == "sub_group_non_uniform_broadcast":
+            # The instruction takes a constant here.
+            passed = passed.rpartition(",")[0] + ", 4"
         result = "" if self.result == "void" else "return "
         return f"{self.result} call{number}({listed}) {{ {result}{self.name}({passed}); }}\n"
 
@@ -122,7 +125,7 @@ def outcomes(setup: Setup, flags: list[str], batch: dict[int, Overload]) -> dict
     for line, message in re.findall(r"^<stdin>:(\d+):\d+: error: (.*)", done.stderr, re.M):
         if "is not available for" in message:
             found[int(line)] = "not available"
-        elif re.search("undeclared|no matching|ambiguous", message):
+        elif re.search("undeclared|no matching|ambiguous|incompatible result", message):
             found[int(line)] = "not declared by default"
         else:
             found[int(line)] = f"FAILED: {message}"

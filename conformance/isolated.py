@@ -4,6 +4,7 @@ import dataclasses
 import pickle
 import subprocess
 import sys
+from collections.abc import Callable
 
 from conformance import opencl
 from conformance.setup import TOOLS, Runtime, ToolError
@@ -18,6 +19,47 @@ class Launch:
     seconds: float = 0
 
 
+def in_child(
+    function: Callable[..., list[Launch]],
+    *arguments: object,
+    environment: dict[str, str] | None = None,
+    timeout: int = 600,
+) -> list[Launch]:
+    try:
+        done = subprocess.run(
+            [sys.executable, "-c", f"import {__name__} as isolated; isolated.serve()"],
+            input=pickle.dumps((function, arguments)),
+            env=environment,
+            cwd=TOOLS.parents[1],
+            capture_output=True,
+            timeout=timeout,
+        )
+    except subprocess.TimeoutExpired:
+        raise ToolError("the kernels did not finish") from None
+    _, marker, result = done.stdout.rpartition(b"<result>")
+    if not marker:
+        said = done.stderr.decode(errors="replace")[-1500:]
+        raise ToolError(f"the kernels ended with {done.returncode}: {said}")
+    finished: list[Launch] = pickle.loads(result)
+    return finished
+
+
+def serve() -> None:
+    function, arguments = pickle.load(sys.stdin.buffer)
+    launches = function(*arguments)
+    # A kernel may have printed before this.
+    sys.stdout.buffer.write(b"<result>" + pickle.dumps(launches))
+    sys.stdout.flush()
+
+
+def on_device(loader: str, code: bytes | str, options: str, launches: list[Launch]) -> list[Launch]:
+    device = opencl.Device(loader)
+    program = device.build(code, options)
+    for one in launches:
+        one.seconds = device.run(program, one.kernel, one.arguments, one.size, one.local)
+    return launches
+
+
 def execute(
     runtime: Runtime,
     code: bytes | str,
@@ -26,31 +68,5 @@ def execute(
     timeout: int = 600,
 ) -> list[Launch]:
     """Returns the launches, with their arguments as the kernels left them."""
-    try:
-        done = subprocess.run(
-            [sys.executable, "-c", f"import {__name__} as isolated; isolated.serve()"],
-            input=pickle.dumps((runtime.loader, code, options, launches)),
-            env=runtime.environment(),
-            cwd=TOOLS.parents[1],
-            capture_output=True,
-            timeout=timeout,
-        )
-    except subprocess.TimeoutExpired:
-        raise ToolError(f"{runtime.name} did not finish") from None
-    _, marker, result = done.stdout.rpartition(b"<result>")
-    if not marker:
-        said = done.stderr.decode(errors="replace")[-1500:]
-        raise ToolError(f"{runtime.name} ended with {done.returncode}: {said}")
-    finished: list[Launch] = pickle.loads(result)
-    return finished
-
-
-def serve() -> None:
-    loader, code, options, launches = pickle.load(sys.stdin.buffer)
-    device = opencl.Device(loader)
-    program = device.build(code, options)
-    for one in launches:
-        one.seconds = device.run(program, one.kernel, one.arguments, one.size, one.local)
-    # A kernel may have printed before this.
-    sys.stdout.buffer.write(b"<result>" + pickle.dumps(launches))
-    sys.stdout.flush()
+    arguments = (runtime.loader, code, options, launches)
+    return in_child(on_device, *arguments, environment=runtime.environment(), timeout=timeout)

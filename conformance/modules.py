@@ -11,7 +11,7 @@ from collections.abc import Callable
 
 from conformance import isolated
 from conformance.real import RealFile, real_files
-from conformance.setup import TOOLS, Runtime, Setup, ToolError, in_parallel, run, tally
+from conformance.setup import TOOLS, Runtime, Setup, ToolError, in_parallel, tally
 from conformance.tools.kernel_suite import unpacked
 
 SHADERS = TOOLS.parent / "shaders"
@@ -120,9 +120,7 @@ def verdicts(setup: Setup) -> bool:
                     capture_output=True,
                 )
                 if done.returncode == 0 and name in UNCHECKED_BY_VALIDATOR:
-                    print(
-                        f"  {path.name}: only the specification needs {name}: {UNCHECKED_BY_VALIDATOR[name]}"
-                    )
+                    print(f"  {path.name}: spirv-val misses that {UNCHECKED_BY_VALIDATOR[name]}")
                 elif done.returncode == 0:
                     faults.append(f"FAILED {path}: spirv-val does not miss {name}")
         return faults

@@ -22,7 +22,7 @@ def failing(outcomes: dict[str, str]) -> list[str]:
 
 def passes_on(setup: Setup, runtime: Runtime) -> bool:
     ours = results(runtime, "--compiler", str(setup.gpucc))
-    excused = {}
+    excused: dict[str, str] = {}
     for cause, flags in (
         ("its own compiler", []),
         ("the stock pipeline", ["--compiler", str(TOOLS / "stock-spirv")]),

@@ -19,8 +19,9 @@ from conformance.tools.kernel_suite import unpacked
 
 #: The side of the images, and of the range of work-items.
 SIDE = 16
-BUFFER_ELEMENTS = 1 << 18
-NUMPY_LETTERS = {"float": "f", "signed": "i", "unsigned": "u"}
+BUFFER_BYTES = 1 << 20
+#: Its images have one channel, and it leaves the other lanes of a pixel uninitialised.
+SINGLE_CHANNEL = "locallaplacian.cl"
 
 
 @dataclasses.dataclass(frozen=True)
@@ -81,24 +82,38 @@ def invent(types: list[dict[str, Any]], argument: dict[str, Any], seed: int) -> 
         return opencl.Sampler()
     if kind.get("addressSpace") == "local":
         return opencl.Local(1 << 15)
-    scalar = kind
-    while "element" in scalar:
-        scalar = types[scalar["element"]]
-    form = (
-        f"{NUMPY_LETTERS[scalar['kind']]}{scalar['size']}"
-        if scalar["kind"] in NUMPY_LETTERS
-        else "f4"
+    if kind["kind"] != "pointer":
+        return fill(types, kind, argument["name"], 1, random).tobytes()
+    element = types[kind["element"]]
+    count = max(1, BUFFER_BYTES // max(element["size"], 1))
+    return fill(types, element, argument["name"], count, random)
+
+
+def fill(
+    types: list[dict[str, Any]],
+    kind: dict[str, Any],
+    name: str,
+    count: int,
+    random: np.random.Generator,
+) -> opencl.Array:
+    """That many values of a type. Records come as floats, which is how they are compared."""
+    if "members" in kind:
+        rows = np.zeros((count, kind["size"]), np.uint8)
+        for member in kind["members"]:
+            values = fill(types, types[member["typeId"]], member["name"], count, random)
+            rows[:, member["offset"] :][:, : member["size"]] = values.view(np.uint8).reshape(
+                count, -1
+            )
+        return rows.ravel().view(np.float32) if kind["size"] % 4 == 0 else rows
+    if "element" in kind:
+        element = types[kind["element"]]
+        return fill(types, element, name, count * kind["size"] // element["size"], random)
+    if kind["kind"] == "float":
+        return random.uniform(0.1, 0.9, count).astype(f"f{kind['size']}")
+    is_size = re.search("w(idth|d)?$|h(eight|t)?$|size|stride|pitch|num", name, re.I)
+    return (np.full(count, SIDE) if is_size else random.integers(1, 3, count)).astype(
+        f"u{max(kind['size'], 1)}"
     )
-    count = (
-        BUFFER_ELEMENTS if kind["kind"] == "pointer" else kind["size"] // np.dtype(form).itemsize
-    )
-    if form[0] == "f":
-        values = random.uniform(0.1, 0.9, count)
-    elif re.search("w(idth)?$|h(eight)?$|size|stride|pitch|num", argument["name"], re.I):
-        values = np.full(count, SIDE)
-    else:
-        values = random.integers(1, 3, count)
-    return values.astype(form) if kind["kind"] == "pointer" else values.astype(form).tobytes()
 
 
 def contents(launch: isolated.Launch) -> list[opencl.Array]:
@@ -114,7 +129,10 @@ def compare_first_kernel(setup: Setup, file: RealFile) -> tuple[str, bool]:
         module = output.read_bytes()
     kernel = next(k for k in interface["kernels"] if k["name"] == file.kernels[0])
     arguments = [invent(interface["types"], a, i) for i, a in enumerate(kernel["arguments"])]
-    has_image = any(isinstance(argument, opencl.Image) for argument in arguments)
+    images = [argument for argument in arguments if isinstance(argument, opencl.Image)]
+    for image in images if file.path.name == SINGLE_CHANNEL else []:
+        image.pixels = image.pixels[:, :, :1].copy()
+    has_image = bool(images)
 
     # In a range with more dimensions than the kernel reads, its work-items would race.
     ir = run(setup.gpucc, "-w", *file.flags, "-emit-llvm", "-S", file.path, "-o", "-")

@@ -80,6 +80,7 @@ gpucc_library(Transforms LLVM
     Transforms/Passes.cpp
     Transforms/SimplifyGlobals.cpp
     Transforms/Symbols.cpp
+    Transforms/Utils.cpp
     Transforms/ValueSplitter.cpp
   LINK gpuccBuiltins)
 

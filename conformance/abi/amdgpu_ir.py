@@ -13,7 +13,7 @@ from typing import Any
 
 import numpy as np
 
-from conformance.isolated import Launch
+from conformance.isolated import Launch, in_child
 from conformance.setup import Setup, run
 
 PARAMETER_TYPE = re.compile(r'ptr|<\d+ x \w+>|%"[^"]*"|%[\w.]+|\w+')
@@ -56,8 +56,16 @@ def execute(setup: Setup, ir: str, kernels: dict[str, Any], launches: list[Launc
     with tempfile.TemporaryDirectory() as folder:
         path = pathlib.Path(folder) / "kernels.so"
         run(setup.clang, "-w", "-O0", "-shared", "-fPIC", "-x", "ir", "-", "-o", path, text=ir)
-        library = ctypes.CDLL(str(path))
+        return in_child(launch_all, str(path), kernels, launches)
+
+
+def launch_all(path: str, kernels: dict[str, Any], launches: list[Launch]) -> list[Launch]:
+    library = ctypes.CDLL(path)
     for launch in launches:
+        launch.arguments = [
+            aligned(a.tobytes()).view(a.dtype) if isinstance(a, np.ndarray) else a
+            for a in launch.arguments
+        ]
         kernel = kernels[launch.kernel]
         segment = aligned(bytes(kernel["argumentBytes"]))
         for argument, value in zip(kernel["arguments"], launch.arguments, strict=True):

@@ -159,7 +159,7 @@ def simpler_types(kind: Type) -> Iterator[Type]:
     if not isinstance(kind, Record):
         return
     for change in ({"attribute": ""}, {"special": ""}, {"bases": ()}):
-        if (plainer := dataclasses.replace(kind, **change)) != kind:  # type: ignore[arg-type]
+        if (plainer := dataclasses.replace(kind, **change)) != kind:
             yield plainer
     for index, field in enumerate(kind.fields):
         before, after = kind.fields[:index], kind.fields[index + 1 :]

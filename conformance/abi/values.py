@@ -157,7 +157,9 @@ def plan(
             kind, is_value = types[next(described)["typeId"]], by_value(generated, dialect)
             kind = kind if is_value else types[kind["element"]]
             data, values = sample(types, kind, generated, f"{case.seed} {index}")
-            launch.arguments.append(data if is_value else amdgpu_ir.aligned(data))
+            launch.arguments.append(
+                data if is_value else np.frombuffer(data or b"\0", np.uint8).copy()
+            )
             pairs = list(zip(leaves(generated), values, strict=True))
             expected += [(case.seed, leaf.spelling(f"a{index}"), value) for leaf, value in pairs]
             if index == case.result:

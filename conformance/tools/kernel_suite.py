@@ -129,7 +129,7 @@ def main() -> int:
                     theirs.append(peer_seconds)
     summary, speedup = f"{len(rows) - failed} passed, {failed} failed", 0.0
     if ours:
-        speedup = statistics.median(peer / own for own, peer in zip(ours, theirs))
+        speedup = statistics.median(peer / own for own, peer in zip(ours, theirs, strict=False))
         summary += (
             f"; median {statistics.median(ours) * 1e3:.0f} ms against "
             f"{statistics.median(theirs) * 1e3:.0f} ms, median speed-up {speedup:.2f}"

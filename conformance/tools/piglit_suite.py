@@ -102,7 +102,7 @@ def main() -> int:
     tests = [test for test in tests if re.search(args.only, test)][:: args.every]
 
     with concurrent.futures.ThreadPoolExecutor(args.jobs) as pool:
-        results = dict(zip(tests, pool.map(lambda test: run(root, test, env), tests)))
+        results = dict(zip(tests, pool.map(lambda test: run(root, test, env), tests), strict=False))
     if args.results:
         args.results.write_text("".join(f"{result}\t{test}\n" for test, result in results.items()))
     bad = {test: result for test, result in results.items() if result not in ("pass", "skip")}

@@ -73,7 +73,8 @@ DeviceProfile profileOf(const Device &D) {
     P.Features.insert(Feature.name);
   inferFeatures(D, P);
   if (P.has("cl_khr_spirv_queries"))
-    for (const char *Name : listOf<const char *>(D, CL_DEVICE_SPIRV_EXTENSIONS_KHR))
+    for (const char *Name :
+         listOf<const char *>(D, CL_DEVICE_SPIRV_EXTENSIONS_KHR))
       P.SPIRVExtensions.insert(Name);
   return P;
 }

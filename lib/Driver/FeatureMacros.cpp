@@ -131,8 +131,8 @@ void hideMissingFeatures(CompilerInstance &Clang,
   if (Target.base().IsEmbedded ||
       (Target.profile() && Target.profile()->IsEmbedded))
     Clang.getPreprocessorOpts().addMacroDef("__EMBEDDED_PROFILE__=1");
-  if (Target.allows(spirv::Capability::ImageBasic))
-    Clang.getPreprocessorOpts().addMacroDef("__IMAGE_SUPPORT__=1");
+  if (!Target.allows(spirv::Capability::ImageBasic))
+    Clang.getPreprocessorOpts().addMacroUndef("__IMAGE_SUPPORT__");
 }
 
 } // namespace gpucc

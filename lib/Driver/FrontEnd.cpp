@@ -71,6 +71,13 @@ Compiler::Compiler(const Input &In, const gpucc::Invocation &How, bool Quiet) {
     getPreprocessorOpts().RetainRemappedFileBuffers = true;
   }
   getFrontendOpts().DisableFree = false;
+  // Clang's table of built-ins lacks Intel's sub-groups. Its full header has
+  // them, and takes too long to parse for every source.
+  std::vector<std::string> &Includes = getPreprocessorOpts().Includes;
+  if (auto Base = llvm::find(Includes, "opencl-c-base.h");
+      Base != Includes.end() &&
+      In.Contents->getBuffer().contains("intel_sub_group_"))
+    Includes.insert(Base + 1, "opencl-c.h");
 
   DiagnosticOptions &Style = getDiagnosticOpts();
   Warnings = WarningPolicy::take(Style.Warnings, Style.IgnoreWarnings);

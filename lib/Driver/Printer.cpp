@@ -72,6 +72,8 @@ bool printDiagnostics(const Job &J, const DiagnosticList &List) {
   FileManager Files({});
   SourceManager Sources(Diags, Files);
 
+  // A note may follow one of the front end's errors.
+  Diags.setLastDiagnosticIgnored(false);
   Printer.BeginSourceFile(Clang.getLangOpts(), nullptr);
   for (const Diagnostic &D : List.all()) {
     SourceLocation At =

@@ -370,8 +370,7 @@ void Finder::visit(const Instruction &I) {
     return;
   case Op::OpGroupNonUniformBroadcast:
   case Op::OpGroupNonUniformQuadBroadcast:
-    // OpenCL's environment lifts this limit.
-    if (!IsKernel && !constantAt(Index, I[4]))
+    if (!constantAt(Index, I[4]))
       add(VariableLane);
     return;
   case Op::OpBranchConditional:

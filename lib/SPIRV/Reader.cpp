@@ -36,9 +36,11 @@ private:
   std::string define(const Instruction &I);
   Instructions *listFor(Op Opcode);
   Instructions *listInFunction(Op Opcode);
+  size_t blockLength() const;
   Error checkUses() const;
 
   Module M;
+  ArrayRef<uint32_t> Binary;
   uint32_t Offset = HeaderWords;
   std::string Problem;
   BitVector Defined;
@@ -92,6 +94,18 @@ static bool mayStandAnywhere(Op Opcode) {
          Opcode == Op::OpExtInst;
 }
 
+/// Looks ahead from a label, as growing a block would take much of the time.
+size_t Reader::blockLength() const {
+  size_t Length = 0;
+  for (size_t At = Offset; At < Binary.size();
+       At += Binary[At] >> spv::WordCountShift) {
+    ++Length;
+    if (isTerminator(static_cast<Op>(Binary[At] & spv::OpCodeMask)))
+      break;
+  }
+  return Length;
+}
+
 /// Returns null for an instruction that cannot stand here.
 Instructions *Reader::listInFunction(Op Opcode) {
   Function &F = M.Functions.back();
@@ -107,7 +121,9 @@ Instructions *Reader::listInFunction(Op Opcode) {
   }
   if (Opcode == Op::OpLabel) {
     Place = InBlock;
-    return &F.Blocks.emplace_back().Body;
+    Instructions &Body = F.Blocks.emplace_back().Body;
+    Body.reserve(blockLength());
+    return &Body;
   }
   if (Opcode == Op::OpFunctionEnd) {
     Place = Outside;
@@ -213,6 +229,7 @@ Expected<Module> Reader::read(std::vector<uint32_t> Words) {
   if (Error E = readHeader(Words))
     return E;
 
+  Binary = Words;
   ToolsDiagnostic Diagnostic;
   if (spvBinaryParse(makeContext().get(), this, Words.data(), Words.size(),
                      nullptr, onInstruction, &Diagnostic.Handle) != SPV_SUCCESS)

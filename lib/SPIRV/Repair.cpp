@@ -1,8 +1,9 @@
-// Mends what the translator gets wrong about positions in the module, which no
-// shape of its input can prevent.
+// Mends what the translator gets wrong where no shape of its input can prevent
+// it.
 
 #include "gpucc/SPIRV/Requirements.h"
 #include "gpucc/SPIRV/Translator.h"
+#include "gpucc/SPIRV/Views.h"
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/STLExtras.h"
 #include <spirv/unified1/OpenCLDebugInfo100.h>
@@ -71,7 +72,30 @@ static void repairDebugFunctions(Module &M) {
       I.truncate(DeclarationOperand);
 }
 
+/// The translator asks a multisampled image for its size at a level of detail,
+/// which such an image does not have.
+static void repairSizeQueries(Module &M) {
+  if (none_of(M.Globals, [](const Instruction &I) {
+        return I.opcode() == Op::OpTypeImage && I[5];
+      }))
+    return;
+  ModuleIndex Index(M);
+  M.forEachList([&](Instructions &List) {
+    for (Instruction &I : List) {
+      if (I.opcode() != Op::OpImageQuerySizeLod)
+        continue;
+      if (Type T = scalarTypeOf(Index, I[2]);
+          T.Image && T.Image->IsMultisampled)
+        I = Instruction(Op::OpImageQuerySize)
+                .add(SPV_OPERAND_TYPE_TYPE_ID, I[0])
+                .add(SPV_OPERAND_TYPE_RESULT_ID, I[1])
+                .add(SPV_OPERAND_TYPE_ID, I[2]);
+    }
+  });
+}
+
 void repairTranslation(Module &M) {
+  repairSizeQueries(M);
   repairDebugFunctions(M);
   for_each(M.Functions, repairLoopMerges);
   // A note of the producer is not worth SPIR-V 1.1.

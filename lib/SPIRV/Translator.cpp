@@ -1,5 +1,7 @@
 #include "gpucc/SPIRV/Translator.h"
+#include "gpucc/SPIRV/Grammar.h"
 #include "gpucc/Support/Files.h"
+#include "llvm/Support/Endian.h"
 
 using namespace llvm;
 
@@ -41,6 +43,30 @@ Error Translator::failure(const ChildProcess::Result &Result) const {
   return createStringError(Message);
 }
 
+/// The translator gives a private function, such as its own helper for a memory
+/// order that is not a constant, a linkage type that SPIR-V does not have. No
+/// decoder reads past that, so it is removed from the raw words.
+static std::string withoutPrivateLinkage(StringRef Bytes) {
+  constexpr size_t Word = sizeof(uint32_t), Header = 5 * Word;
+  auto At = [](StringRef Text, size_t Index) {
+    return support::endian::read32le(Text.data() + Word * Index);
+  };
+  std::string Kept = Bytes.take_front(Header).str();
+  for (Bytes = Bytes.substr(Header); Bytes.size() >= Word;) {
+    size_t Count = At(Bytes, 0) >> spv::WordCountShift;
+    auto Opcode = static_cast<Op>(At(Bytes, 0) & spv::OpCodeMask);
+    if (!Count || Count * Word > Bytes.size() || Opcode == Op::OpFunction)
+      break;
+    if (Opcode != Op::OpDecorate || Count < 5 ||
+        At(Bytes, 2) !=
+            static_cast<uint32_t>(spv::Decoration::LinkageAttributes) ||
+        operandRules(SPV_OPERAND_TYPE_LINKAGE_TYPE).find(At(Bytes, Count - 1)))
+      Kept += Bytes.take_front(Count * Word);
+    Bytes = Bytes.drop_front(Count * Word);
+  }
+  return Kept += Bytes;
+}
+
 Expected<Module> Translator::toSPIRV(StringRef Bitcode) {
   // Given a higher cap, the translator spends it on hints and conveniences. So
   // the cap rises only when the translator says that it has to.
@@ -55,7 +81,7 @@ Expected<Module> Translator::toSPIRV(StringRef Bitcode) {
       continue;
     if (!Result.Failure.empty() || !isSPIRV(Result.Output))
       return failure(Result);
-    Expected<Module> M = read(Result.Output);
+    Expected<Module> M = read(withoutPrivateLinkage(Result.Output));
     if (!M)
       return createStringError("the SPIR-V translator '" + Program +
                                "' wrote " + toString(M.takeError()));

@@ -49,7 +49,7 @@ private:
   Value *reduce();
   Value *propagatingMinMax(bool Max);
   Value *isInClass(FPClassTest Test);
-  Value *callBuiltin(StringRef Name, StringRef SecondType, Value *Second);
+  Value *byBuiltin(StringRef Name, Value *Second = nullptr);
   Value *splitExponent();
   void replacePair(Value *First, Value *Second);
 
@@ -214,41 +214,21 @@ Value *Expander::isInClass(FPClassTest Test) {
 }
 
 /// Calls the OpenCL function \p Name on each lane of X and \p Second.
-Value *Expander::callBuiltin(StringRef Name, StringRef SecondType,
-                             Value *Second) {
-  Type *Scalar = T->getScalarType();
-  StringRef Code = Scalar->isHalfTy() ? "Dh" : Scalar->isFloatTy() ? "f" : "d";
-  auto CallOn = [&](ArrayRef<Value *> Arguments) {
-    SmallVector<Type *, 2> Types;
-    for (Value *Argument : Arguments)
-      Types.push_back(Argument->getType());
-    FunctionCallee Callee = Call.getModule()->getOrInsertFunction(
-        ("_Z" + Twine(Name.size()) + Name + Code + SecondType).str(),
-        FunctionType::get(Scalar, Types, false));
-    cast<Function>(Callee.getCallee())->setCallingConv(CallingConv::SPIR_FUNC);
-    CallInst *Result = B.CreateCall(Callee, Arguments);
-    Result->setCallingConv(CallingConv::SPIR_FUNC);
-    return Result;
-  };
-  auto *Vector = dyn_cast<FixedVectorType>(T);
-  if (!Vector)
-    return Second ? CallOn({X, Second}) : CallOn(X);
-  Value *Result = PoisonValue::get(T);
-  for (unsigned I = 0; I < Vector->getNumElements(); ++I) {
-    SmallVector<Value *, 2> Arguments = {B.CreateExtractElement(X, I)};
-    if (Second)
-      Arguments.push_back(Second->getType()->isVectorTy()
-                              ? B.CreateExtractElement(Second, I)
-                              : Second);
-    Result = B.CreateInsertElement(Result, CallOn(Arguments), I);
-  }
-  return Result;
+Value *Expander::byBuiltin(StringRef Name, Value *Second) {
+  return forEachLane(B, X, [&](Value *Lane, unsigned Index) {
+    if (!Second)
+      return callBuiltin(B, Name, Lane);
+    bool IsVector = Second->getType()->isVectorTy();
+    return callBuiltin(
+        B, Name,
+        {Lane, IsVector ? B.CreateExtractElement(Second, Index) : Second});
+  });
 }
 
 /// The exponent that frexp returns: one more than logb, or 0 where logb is not
 /// finite.
 Value *Expander::splitExponent() {
-  Value *Log = callBuiltin("logb", "", nullptr);
+  Value *Log = byBuiltin("logb");
   Value *IsFinite = B.CreateFCmpOLT(
       B.CreateUnaryIntrinsic(Intrinsic::fabs, Log), ConstantFP::getInfinity(T));
   return B.CreateFPToSI(B.CreateSelect(IsFinite,
@@ -309,11 +289,11 @@ Value *Expander::expand() {
   case Intrinsic::canonicalize:
     return B.CreateFMul(X, ConstantFP::get(T, 1));
   case Intrinsic::ldexp:
-    return callBuiltin("ldexp", "i", AsInt(Y));
+    return byBuiltin("ldexp", AsInt(Y));
   case Intrinsic::powi:
-    return callBuiltin("pown", "i", AsInt(Y));
+    return byBuiltin("pown", AsInt(Y));
   case Intrinsic::exp10:
-    return callBuiltin("exp10", "", nullptr);
+    return byBuiltin("exp10");
   case Intrinsic::lrint:
   case Intrinsic::llrint:
     return B.CreateFPToSI(B.CreateUnaryIntrinsic(Intrinsic::rint, X),
@@ -345,7 +325,7 @@ void Expander::run() {
     replacePair(Result, Overflow);
   } else if (Call.getIntrinsicID() == Intrinsic::frexp) {
     Value *Exponent = splitExponent();
-    Value *Fraction = callBuiltin("ldexp", "i", B.CreateNeg(Exponent));
+    Value *Fraction = byBuiltin("ldexp", B.CreateNeg(Exponent));
     replacePair(Fraction, B.CreateSExtOrTrunc(
                               Exponent, Call.getType()->getContainedType(1)));
   } else if (Value *Result = expand()) {

@@ -47,13 +47,45 @@ static void lowerFloatAtomic(CallInst &Call, const Builtin &Atomic) {
                         B.getContext().getOrInsertSyncScopeID(Scopes[Scope])));
 }
 
+/// Before SPIR-V 1.5 a broadcast needs a constant lane. A shuffle does not, and
+/// gives the same, but OpenCL has it only for scalars.
+static void broadcastByShuffle(CallInst &Call) {
+  IRBuilder<> B(&Call);
+  Value *From = Call.getArgOperand(1);
+  replaceAndErase(
+      Call, forEachLane(B, Call.getArgOperand(0), [&](Value *Lane, unsigned) {
+        return callBuiltin(B, "sub_group_shuffle", {Lane, From});
+      }));
+}
+
+/// OpenCL C gives the gradients of a 3-D image four lanes, and SPIR-V three.
+static void trimGradients(CallInst &Call) {
+  StringRef Symbol = Call.getCalledFunction()->getName();
+  if (!Symbol.consume_back("Dv4_fS1_S1_"))
+    return;
+  IRBuilder<> B(&Call);
+  SmallVector<Type *> Types(Call.getFunctionType()->params());
+  for (unsigned Gradient : {3, 4}) {
+    Call.setArgOperand(Gradient, B.CreateShuffleVector(
+                                     Call.getArgOperand(Gradient), {0, 1, 2}));
+    Types[Gradient] = Call.getArgOperand(Gradient)->getType();
+  }
+  FunctionCallee Trimmed = Call.getModule()->getOrInsertFunction(
+      (Symbol + "Dv4_fDv3_fS2_").str(),
+      FunctionType::get(Call.getType(), Types, false));
+  cast<Function>(Trimmed.getCallee())->setCallingConv(Call.getCallingConv());
+  Call.setCalledFunction(Trimmed);
+}
+
 /// The translator takes a string for a pointer to its whole array, and printf
 /// wants a pointer to the first character.
 static void pointAtCharacters(CallInst &Call) {
   Constant *Zero = ConstantInt::get(Type::getInt32Ty(Call.getContext()), 0);
   for (Use &Argument : Call.args())
-    if (auto *String = dyn_cast<GlobalVariable>(Argument); String && String->getValueType()->isArrayTy())
-      Argument = GetElementPtrInst::CreateInBounds(String->getValueType(), String, {Zero, Zero}, "", &Call);
+    if (auto *String = dyn_cast<GlobalVariable>(Argument);
+        String && String->getValueType()->isArrayTy())
+      Argument = GetElementPtrInst::CreateInBounds(
+          String->getValueType(), String, {Zero, Zero}, "", &Call);
 }
 
 PreservedAnalyses LowerBuiltinsPass::run(Module &M, ModuleAnalysisManager &) {
@@ -69,6 +101,12 @@ PreservedAnalyses LowerBuiltinsPass::run(Module &M, ModuleAnalysisManager &) {
       if (B->Group == BuiltinGroup::AtomicFloat &&
           !Target.allowsWithExtension(B->Needs))
         lowerFloatAtomic(*Call, *B);
+      else if (B->Name == "sub_group_non_uniform_broadcast" &&
+               !isa<Constant>(Call->getArgOperand(1)) &&
+               Target.allows(spirv::Capability::GroupNonUniformShuffle))
+        broadcastByShuffle(*Call);
+      else if (B->Group == BuiltinGroup::Image && Call->arg_size() == 5)
+        trimGradients(*Call);
       else if (B->Instruction == "printf")
         pointAtCharacters(*Call);
     }

@@ -55,6 +55,16 @@ std::vector<T *> instructionsOf(llvm::Module &M) {
   return Found;
 }
 
+/// Calls the overload of an OpenCL function that takes these scalars, with
+/// signed integers, and returns the type of the first.
+llvm::Value *callBuiltin(llvm::IRBuilderBase &B, llvm::StringRef Name,
+                         llvm::ArrayRef<llvm::Value *> Arguments);
+
+/// Maps a scalar, or each lane of a vector, to a value of the same type.
+llvm::Value *
+forEachLane(llvm::IRBuilderBase &B, llvm::Value *V,
+            llvm::function_ref<llvm::Value *(llvm::Value *, unsigned)> Map);
+
 inline std::string quotedType(const llvm::Type &T) {
   std::string Text;
   llvm::raw_string_ostream OS(Text);
