@@ -1,1 +1,1 @@
-"""The benchmarks. `./dev bench` runs them; docs/performance.md has the figures."""
+"""The benchmarks. `./dev bench` runs them; docs/results.md has the figures."""

@@ -5,7 +5,7 @@ import pathlib
 import sys
 from collections.abc import Callable
 
-from conformance import builtins, modules, piglit, real
+from conformance import builtin_values, builtins, modules, piglit, real
 from conformance.abi import differential, values
 from conformance.setup import Runtime, Setup
 
@@ -20,6 +20,7 @@ SUITES: dict[str, Callable[[Setup], bool]] = {
     "real-values": real.values,
     "real-profiles": modules.profiles,
     "builtins": builtins.sweep,
+    "builtin-values": builtin_values.everywhere,
     "round-trip": modules.round_trip,
     "verdicts": modules.verdicts,
     "fuzz": modules.fuzz,

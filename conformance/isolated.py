@@ -54,6 +54,7 @@ def serve() -> None:
 
 def on_device(loader: str, code: bytes | str, options: str, launches: list[Launch]) -> list[Launch]:
     device = opencl.Device(loader)
+    device.make_default_queue()
     program = device.build(code, options)
     for one in launches:
         one.seconds = device.run(program, one.kernel, one.arguments, one.size, one.local)

@@ -1,5 +1,6 @@
 """Suites over the SPIR-V of several compilers, and over device profiles."""
 
+import collections
 import functools
 import json
 import pathlib
@@ -16,11 +17,13 @@ from conformance.tools.kernel_suite import unpacked
 
 SHADERS = TOOLS.parent / "shaders"
 OP_CAPABILITY = 2 << 16 | 17
-#: Where spirv-val misses a rule, the specification's own words.
+#: Where spirv-val misses a rule, what the specification says.
 UNCHECKED_BY_VALIDATOR = {
     "Float16": "Float16Buffer allows a half only as the target of a pointer",
     "ImageReadWrite": "a ReadWrite image needs ImageReadWrite",
     "ImageBasic": "an image in a kernel needs ImageBasic",
+    "SampledCubeArray": "a sampled array of cube maps needs SampledCubeArray",
+    "StorageImageWriteWithoutFormat": "writing an image of unknown format needs a capability",
 }
 
 
@@ -75,9 +78,11 @@ def round_trip(setup: Setup) -> bool:
 
     def check(path: pathlib.Path) -> list[str]:
         done = subprocess.run([setup.build / "bin/gpucc-copy-spirv", path], capture_output=True)
-        return (
-            [] if done.stdout == path.read_bytes() else [f"FAILED {path}: {done.stderr.decode()}"]
-        )
+        if done.returncode == 1 and not succeeds("spirv-dis", path):
+            print(f"  {path.name} is malformed, and spirv-dis refuses it too")
+        elif done.stdout != path.read_bytes():
+            return [f"FAILED {path}: {done.stderr.decode()}"]
+        return []
 
     return for_each_maker(setup, "modules that come back the same", check)
 
@@ -97,6 +102,8 @@ def verdicts(setup: Setup) -> bool:
         for e in k["enumerants"]
     }
 
+    missed: collections.Counter[str] = collections.Counter()
+
     def check(path: pathlib.Path) -> list[str]:
         done = subprocess.run([setup.gpucc, "inspect", "--format=json", path], capture_output=True)
         if (done.returncode == 0) != succeeds("spirv-val", path):
@@ -104,13 +111,18 @@ def verdicts(setup: Setup) -> bool:
         if done.returncode:
             return []
         summary, faults = json.loads(done.stdout), []
+        declared = {c["name"] for c in summary["requirements"]["capabilities"] if c["declared"]}
         # The list in the summary comes from our own tables alone.
         for verdict in summary["environments"]:
             name = verdict["name"]
             if not name.startswith("opencl3") and verdict["accepts"] != succeeds(
                 "spirv-val", "--target-env", name, path
             ):
-                faults.append(f"FAILED {path}: {verdict} is not what spirv-val says")
+                lacks = [text.split()[1] for text in verdict["lacks"]]
+                if lacks and set(lacks) <= UNCHECKED_BY_VALIDATOR.keys() - declared:
+                    missed.update(lacks)
+                else:
+                    faults.append(f"FAILED {path}: {verdict} is not what spirv-val says")
         for capability in summary["requirements"]["capabilities"]:
             name = capability["name"]
             if capability["necessary"]:
@@ -120,22 +132,21 @@ def verdicts(setup: Setup) -> bool:
                     capture_output=True,
                 )
                 if done.returncode == 0 and name in UNCHECKED_BY_VALIDATOR:
-                    print(f"  {path.name}: spirv-val misses that {UNCHECKED_BY_VALIDATOR[name]}")
+                    missed[name] += 1
                 elif done.returncode == 0:
                     faults.append(f"FAILED {path}: spirv-val does not miss {name}")
         return faults
 
-    return for_each_maker(setup, "modules on which spirv-val agrees", check)
+    agrees = for_each_maker(setup, "modules on which spirv-val agrees", check)
+    for name, count in missed.items():
+        print(f"  except that it misses, {count} times: {UNCHECKED_BY_VALIDATOR[name]}")
+    return agrees
 
 
 def builds_on(setup: Setup, runtime: Runtime) -> bool:
     with tempfile.TemporaryDirectory() as folder:
         profile = pathlib.Path(folder) / "device.json"
-        subprocess.run(
-            [setup.gpucc, "devices", "--format=json", "-o", profile],
-            env=runtime.environment(),
-            check=True,
-        )
+        setup.write_profile(runtime, profile)
 
         def check(file: RealFile) -> str | None:
             output = pathlib.Path(folder) / f"{hash(file)}.spv"

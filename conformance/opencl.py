@@ -1,7 +1,9 @@
 """Just enough of OpenCL, through ctypes, to build a program and run its kernels."""
 
+import contextlib
 import ctypes
 import dataclasses
+import functools
 from collections.abc import Sequence
 from typing import Any
 
@@ -15,6 +17,7 @@ DEVICE_TYPE_ALL = 0xFFFFFFFF
 MEM_COPY_HOST_PTR = 1 << 5
 PROGRAM_BUILD_LOG = 0x1183
 QUEUE_PROFILING = 1 << 1
+QUEUE_PROPERTIES, DEFAULT_DEVICE_QUEUE = 0x1093, 0b1101
 PROFILING_START, PROFILING_END = 0x1282, 0x1283
 CHANNELS = {1: 0x10B0, 4: 0x10B5}
 FLOAT = 0x10DE
@@ -37,12 +40,16 @@ class Local:
     size: int
 
 
+class Pipe:
+    """The device's one pipe of ints, which keeps its contents between launches."""
+
+
 class Sampler:
     """Unnormalised coordinates, clamped to the edge, with the nearest pixel."""
 
 
 # Bytes are a value, and an array is a buffer. A launch updates arrays and images in place.
-Argument = bytes | Array | Image | Local | Sampler
+Argument = bytes | Array | Image | Local | Pipe | Sampler
 
 
 class Device:
@@ -59,6 +66,16 @@ class Device:
         )
         profiling = ctypes.c_uint64(QUEUE_PROFILING)
         self.queue = self.create("clCreateCommandQueue", self.context, self.device, profiling)
+
+    @functools.cached_property
+    def pipe(self) -> Handle:
+        return self.create("clCreatePipe", self.context, ctypes.c_uint64(0), 4, 64, None)
+
+    def make_default_queue(self) -> None:
+        """For kernels that enqueue others. A device without such queues is left as it is."""
+        properties = (ctypes.c_uint64 * 3)(QUEUE_PROPERTIES, DEFAULT_DEVICE_QUEUE, 0)
+        with contextlib.suppress(OpenCLError):
+            self.create("clCreateCommandQueueWithProperties", self.context, self.device, properties)
 
     def call(self, name: str, *arguments: object) -> None:
         if status := getattr(self.library, name)(*arguments):
@@ -128,7 +145,9 @@ class Device:
             elif isinstance(argument, Local):
                 value = (Size(argument.size), None)
             else:
-                if isinstance(argument, Sampler):
+                if isinstance(argument, Pipe):
+                    handle = self.pipe
+                elif isinstance(argument, Sampler):
                     handle = self.create("clCreateSampler", self.context, 0, 0x1131, 0x1140)
                 else:
                     handle = self.allocate(argument)

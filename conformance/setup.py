@@ -63,6 +63,10 @@ class Setup:
     def plugin(self) -> pathlib.Path:
         return self.build / "lib/libgpucc-plugin.so"
 
+    def write_profile(self, runtime: Runtime, path: pathlib.Path) -> None:
+        command = [str(self.gpucc), "devices", "--format=json", "-o", str(path)]
+        subprocess.run(command, env=runtime.environment(), check=True)
+
 
 def tally(title: str, total: int, failures: list[str]) -> bool:
     for failure in failures:

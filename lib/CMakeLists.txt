@@ -67,6 +67,7 @@ gpucc_library(Transforms LLVM
     Transforms/ExpandAtomics.cpp
     Transforms/ExpandIntrinsics.cpp
     Transforms/ExpandWideOperations.cpp
+    Transforms/FoldConstants.cpp
     Transforms/LegalizeBooleans.cpp
     Transforms/LegalizeControlFlow.cpp
     Transforms/LegalizeIntegers.cpp

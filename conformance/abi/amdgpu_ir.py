@@ -47,6 +47,9 @@ def for_host(ir: str) -> str:
     ir = re.sub(r'"target-(cpu|features)"="[^"]*"', "", ir)
     # The host's conventions for these would depend on attributes that the launcher lacks.
     ir = re.sub(r" (signext|zeroext)\b", "", ir)
+    # LLVM stores a variadic argument in a 4-byte slot as if that had the type's own alignment.
+    # Private memory on AMDGPU needs no more, but the host's vector stores do.
+    ir = re.sub(r"^(  store .*, align) (16|32|64|128)\b", r"\1 4", ir, flags=re.M)
     return ir.replace("addrspacecast", "bitcast")
 
 

@@ -3,6 +3,7 @@
 #include "Job.h"
 #include "gpucc/CodeGen/GenerateAction.h"
 #include "gpucc/Support/CrashHandler.h"
+#include "clang/Basic/CharInfo.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/FrontendActions.h"
 #include "clang/Frontend/Utils.h"
@@ -56,6 +57,16 @@ public:
 
 } // namespace
 
+/// Clang's table of built-ins lacks these families. Its full header has them,
+/// and takes too long to parse for every source.
+static bool namesVendorBuiltin(StringRef Text) {
+  for (StringRef Prefix : {"intel_sub_group_", "amd_"})
+    for (size_t At = 0; (At = Text.find(Prefix, At + 1)) != StringRef::npos;)
+      if (!isAsciiIdentifierContinue(Text[At - 1]))
+        return true;
+  return false;
+}
+
 Compiler::Compiler(const Input &In, const gpucc::Invocation &How, bool Quiet) {
   setInvocation(std::make_shared<CompilerInvocation>(*How.Clang));
   // A pipe cannot be read twice.
@@ -71,12 +82,9 @@ Compiler::Compiler(const Input &In, const gpucc::Invocation &How, bool Quiet) {
     getPreprocessorOpts().RetainRemappedFileBuffers = true;
   }
   getFrontendOpts().DisableFree = false;
-  // Clang's table of built-ins lacks Intel's sub-groups. Its full header has
-  // them, and takes too long to parse for every source.
   std::vector<std::string> &Includes = getPreprocessorOpts().Includes;
   if (auto Base = llvm::find(Includes, "opencl-c-base.h");
-      Base != Includes.end() &&
-      In.Contents->getBuffer().contains("intel_sub_group_"))
+      Base != Includes.end() && namesVendorBuiltin(In.Contents->getBuffer()))
     Includes.insert(Base + 1, "opencl-c.h");
 
   DiagnosticOptions &Style = getDiagnosticOpts();

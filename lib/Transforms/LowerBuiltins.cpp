@@ -58,23 +58,34 @@ static void broadcastByShuffle(CallInst &Call) {
       }));
 }
 
+/// Makes \p Call one of the function \p Symbol, with the arguments that it has.
+static void redirect(CallInst &Call, const Twine &Symbol) {
+  SmallVector<Type *> Types;
+  for (Value *Argument : Call.args())
+    Types.push_back(Argument->getType());
+  FunctionCallee Callee = Call.getModule()->getOrInsertFunction(
+      Symbol.str(), FunctionType::get(Call.getType(), Types, false));
+  cast<Function>(Callee.getCallee())->setCallingConv(Call.getCallingConv());
+  Call.setCalledFunction(Callee);
+}
+
 /// OpenCL C gives the gradients of a 3-D image four lanes, and SPIR-V three.
 static void trimGradients(CallInst &Call) {
   StringRef Symbol = Call.getCalledFunction()->getName();
   if (!Symbol.consume_back("Dv4_fS1_S1_"))
     return;
   IRBuilder<> B(&Call);
-  SmallVector<Type *> Types(Call.getFunctionType()->params());
-  for (unsigned Gradient : {3, 4}) {
+  for (unsigned Gradient : {3, 4})
     Call.setArgOperand(Gradient, B.CreateShuffleVector(
                                      Call.getArgOperand(Gradient), {0, 1, 2}));
-    Types[Gradient] = Call.getArgOperand(Gradient)->getType();
-  }
-  FunctionCallee Trimmed = Call.getModule()->getOrInsertFunction(
-      (Symbol + "Dv4_fDv3_fS2_").str(),
-      FunctionType::get(Call.getType(), Types, false));
-  cast<Function>(Trimmed.getCallee())->setCallingConv(Call.getCallingConv());
-  Call.setCalledFunction(Trimmed);
+  redirect(Call, Symbol + "Dv4_fDv3_fS2_");
+}
+
+/// Intel's names for the 16-bit overloads of the core sub-group functions.
+static void dropIntelPrefix(CallInst &Call, StringRef Name) {
+  StringRef Parameters = Call.getCalledFunction()->getName().split(Name).second;
+  Name.consume_front("intel_");
+  redirect(Call, "_Z" + Twine(Name.size()) + Name + Parameters);
 }
 
 /// The translator takes a string for a pointer to its whole array, and printf
@@ -107,6 +118,9 @@ PreservedAnalyses LowerBuiltinsPass::run(Module &M, ModuleAnalysisManager &) {
         broadcastByShuffle(*Call);
       else if (B->Group == BuiltinGroup::Image && Call->arg_size() == 5)
         trimGradients(*Call);
+      else if (B->Group == BuiltinGroup::Group &&
+               StringRef(B->Name).starts_with("intel_"))
+        dropIntelPrefix(*Call, B->Name);
       else if (B->Instruction == "printf")
         pointAtCharacters(*Call);
     }

@@ -33,6 +33,7 @@ void legalizeForSPIRV(Module &M, const spirv::TargetEnvironment &Target,
                       DiagnosticList &Diags) {
   ModulePassManager Passes;
   Passes.addPass(SimplifyGlobalsPass());
+  Passes.addPass(FoldConstantsPass());
   Passes.addPass(DropHintsPass(Target));
   Passes.addPass(CheckBuiltinsPass(Diags));
   Passes.addPass(LowerBuiltinsPass(Target));

@@ -66,6 +66,7 @@ public:
   uint64_t number(size_t Index) const;
   llvm::StringRef string(size_t Index) const;
 
+  void setOpcode(Op New) { Opcode = New; }
   void set(size_t Index, uint32_t Word) {
     Words[Operands[Index].Offset] = Word;
   }

@@ -37,13 +37,12 @@ static Error inspect(const Options &Opts, StringRef Format) {
     consumeError(joinInterfaces(*Documents).moveInto(Interface));
   spirv::ModuleIndex Index(*M);
   spirv::Requirements Needs = spirv::analyze(Index);
-  json::Object Summary =
+  json::Value Document =
       summarize(Index, Needs, Interface ? &*Interface : nullptr);
-  if (Error E = writeFile(
-          Opts.Output.empty() ? "-" : Opts.Output,
-          Format == "json"
-              ? formatv("{0:2}\n", json::Value(std::move(Summary))).str()
-              : summaryText(Summary)))
+  if (Error E =
+          writeFile(Opts.Output.empty() ? "-" : Opts.Output,
+                    Format == "json" ? formatv("{0:2}\n", Document).str()
+                                     : summaryText(*Document.getAsObject())))
     return E;
   if (!Opts.NamesEnvironment)
     return Error::success();

@@ -1,0 +1,46 @@
+"""The values of the optional built-ins, on each runtime whose profile has them."""
+
+import json
+import pathlib
+import re
+import tempfile
+
+import numpy as np
+
+from conformance import isolated, opencl
+from conformance.setup import Runtime, Setup, run, tally
+
+SOURCE = pathlib.Path(__file__).with_suffix(".cl")
+EXPECTED = dict(
+    (name, text) for text, name in re.findall(r"// gives (.*)\nK\((\w+)", SOURCE.read_text())
+)
+
+
+def on(setup: Setup, runtime: Runtime) -> bool:
+    with tempfile.TemporaryDirectory() as folder:
+        profile, module = pathlib.Path(folder) / "device.json", pathlib.Path(folder) / "k.spv"
+        setup.write_profile(runtime, profile)
+        run(setup.gpucc, "-cl-std=CL3.0", f"--device-profile={profile}", SOURCE, "-o", module)
+        kernels = json.loads(run(setup.gpucc, "abi", "--format=json", module))["kernels"]
+        launches = [
+            isolated.Launch(
+                kernel["name"],
+                [
+                    np.arange(1, 5, dtype=np.int32),
+                    *(opencl.Pipe() for _ in kernel["arguments"][1:]),
+                ],
+                size=(4,),
+                local=(4,),
+            )
+            for kernel in kernels
+        ]
+        done = isolated.execute(runtime, module.read_bytes(), launches, "-cl-std=CL3.0")
+    got = {one.kernel: " ".join(map(str, np.asarray(one.arguments[0]))) for one in done}
+    print(f"  {runtime.name} lacks: {' '.join(sorted(EXPECTED.keys() - got.keys())) or 'none'}")
+    faults = [f"FAILED {name}: {text}" for name, text in got.items() if text != EXPECTED[name]]
+    return tally(f"optional built-ins with the right values on {runtime.name}", len(got), faults)
+
+
+def everywhere(setup: Setup) -> bool:
+    """The optional built-ins give the right values, on each runtime that has them."""
+    return all([on(setup, runtime) for runtime in setup.runtimes])
