@@ -45,9 +45,14 @@ class Tables:
         names = self.shared_list("StringLiteral", [f'"{e}"' for e in extensions])
         until = version(entry.get("lastVersion"))
         results = ("IdResult", "IdResultType")
-        marks = [o.get("quantifier") for o in entry.get("operands", []) if o["kind"] not in results]
-        # An optional mask may bring operands of its own.
-        counts = f"{marks.count(None)}, {'~0U' if any(marks) else len(marks)}"
+        operands = [o for o in entry.get("operands", []) if o["kind"] not in results]
+        fewest = sum("quantifier" not in operand for operand in operands)
+        # A mask may bring operands of its own.
+        is_open = any(
+            o.get("quantifier") == "*" or self.kinds[o["kind"]]["category"] == "BitEnum"
+            for o in operands
+        )
+        counts = f"{fewest}, {'~0U' if is_open else len(operands)}"
         asks = f"{numbers}, {names}, {version(since)}, {until}"
         return f'  {{"{name}", {value}U, {asks}, {counts}}},\n'
 

@@ -46,6 +46,8 @@ gpucc_library(SPIRV LLVM
     SPIRV/Needs.cpp
     SPIRV/Reader.cpp
     SPIRV/Repair.cpp
+    SPIRV/RepairConstants.cpp
+    SPIRV/RepairTypes.cpp
     SPIRV/Report.cpp
     SPIRV/Requirements.cpp
     SPIRV/Translator.cpp

@@ -103,7 +103,8 @@ static std::optional<Builtin> findDirect(StringRef Name) {
   Name.consume_front("__spirv_");
   const spirv::Rule *Rule = nullptr;
   if (Name.consume_front("ocl_")) {
-    Rule = spirv::extendedRules("OpenCL.std").find(Name.split("_R").first);
+    Rule = spirv::extendedRules("OpenCL.std")
+               .find(Name.split("_R").first.rtrim('_'));
   } else if (Name.consume_front("BuiltIn")) {
     Rule = spirv::operandRules(SPV_OPERAND_TYPE_BUILT_IN).find(Name);
     Found.Instruction = "BuiltIn ";

@@ -160,8 +160,12 @@ static Error loadIR(Attempt &A, MemoryBufferRef Buffer, Unit &U) {
   return joinInterfaces(detachInterfaces(*U.Module)).moveInto(U.Interface);
 }
 
-/// SPIR-V does not say which functions reach a barrier, so any may.
-static void markConvergent(Module &M) {
+static void tidyAfterTranslator(Module &M) {
+  // IR says these in its own way too, and the translator would write both.
+  for (GlobalObject &Object : M.global_objects())
+    for (StringRef Kind : {"spirv.Decorations", "spirv.ParameterDecorations"})
+      Object.setMetadata(Kind, nullptr);
+  // SPIR-V does not say which functions reach a barrier, so any may.
   for (Function &F : M)
     if (!F.isIntrinsic())
       F.setConvergent();
@@ -188,7 +192,7 @@ static Error loadSPIRV(Attempt &A, const Input &In, Unit &U) {
     return E;
   if (Error E = loadIR(A, MemoryBufferRef(Bitcode, In.displayName()), U))
     return E;
-  markConvergent(*U.Module);
+  tidyAfterTranslator(*U.Module);
   return joinInterfaces(Documents).moveInto(U.Interface);
 }
 

@@ -76,8 +76,9 @@ Expected<Module> Translator::toSPIRV(StringRef Bitcode) {
       if (Error E = start(command(Cap)).moveInto(Child))
         return E;
     ChildProcess::Result Result = Child->finish(Bitcode);
+    StringRef Said = Result.Errors;
     if (Cap < version(1, 6) &&
-        StringRef(Result.Errors).contains("RequiresVersion"))
+        (Said.contains("RequiresVersion") || Said.contains("Requires1_1")))
       continue;
     if (!Result.Failure.empty() || !isSPIRV(Result.Output))
       return failure(Result);

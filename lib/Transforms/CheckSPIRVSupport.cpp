@@ -128,6 +128,33 @@ static bool holdsFunction(const Constant &C) {
   });
 }
 
+/// Without optimisation, the function that is listed only calls one for each
+/// variable, and has no lines of its own.
+static const Instruction &firstStep(const Function &F) {
+  const Instruction &First = *F.front().getFirstNonPHIOrDbgOrAlloca();
+  const auto *Call = dyn_cast<CallBase>(&First);
+  const Function *Callee = Call ? Call->getCalledFunction() : nullptr;
+  return Callee && !Callee->empty()
+             ? *Callee->front().getFirstNonPHIOrDbgOrAlloca()
+             : First;
+}
+
+/// SPIR-V can mark a kernel as an initialiser, but runtimes do not run it, and
+/// the variable would silently stay zero.
+static void checkConstructors(const Module &M, DiagnosticList &Diags) {
+  const GlobalVariable *List = M.getNamedGlobal("llvm.global_ctors");
+  if (!List || !List->hasInitializer())
+    return;
+  for (const Value *Entry : List->getInitializer()->operands())
+    if (const auto *F = dyn_cast_or_null<Function>(
+            cast<Constant>(Entry)->getAggregateElement(1));
+        F && !F->empty())
+      Diags.error(firstStep(*F),
+                  "OpenCL runtimes do not run the constructor of a "
+                  "program-scope variable; make it "
+                  "constexpr, or set the variable in a kernel");
+}
+
 static void checkRecursion(Module &M, DiagnosticList &Diags) {
   CallGraph Graph(M);
   for (auto Cycle = scc_begin(&Graph); !Cycle.isAtEnd(); ++Cycle) {
@@ -152,6 +179,7 @@ PreservedAnalyses CheckSPIRVSupportPass::run(Module &M,
         holdsFunction(*Variable.getInitializer()))
       Diags.error(Variable, "SPIR-V has no function pointers, and " +
                                 quotedName(Variable.getName()) + " holds one");
+  checkConstructors(M, Diags);
   checkRecursion(M, Diags);
   return PreservedAnalyses::all();
 }

@@ -54,16 +54,30 @@ static Constant *fold(Constant *C, const DataLayout &Layout) {
   return ConstantArray::get(cast<ArrayType>(C->getType()), Members);
 }
 
+/// In IR that gives poison, and may stand in code that never runs. In SPIR-V it
+/// is invalid.
+static bool namesMissingLane(const Instruction &I) {
+  if (!isa<ExtractElementInst, InsertElementInst>(I))
+    return false;
+  const auto *Lane =
+      dyn_cast<ConstantInt>(I.getOperand(I.getNumOperands() - 1));
+  const auto *Vector = dyn_cast<FixedVectorType>(I.getOperand(0)->getType());
+  return Lane && Vector && Lane->uge(Vector->getNumElements());
+}
+
 PreservedAnalyses FoldConstantsPass::run(Module &M, ModuleAnalysisManager &) {
   for (GlobalVariable &Variable : M.globals())
     if (Variable.hasInitializer())
       Variable.setInitializer(
           fold(Variable.getInitializer(), M.getDataLayout()));
-  for (Instruction *I : instructionsOf(M))
+  for (Instruction *I : instructionsOf(M)) {
     for (Use &Operand : I->operands())
       if (isa<ConstantExpr, ConstantAggregate>(Operand) &&
           !Operand->getType()->isPointerTy())
         Operand = fold(cast<Constant>(Operand), M.getDataLayout());
+    if (namesMissingLane(*I))
+      replaceAndErase(*I, PoisonValue::get(I->getType()));
+  }
   return PreservedAnalyses::none();
 }
 

@@ -199,6 +199,13 @@ void MemoryLegalizer::legalize(GlobalVariable &Variable) {
   Variable.eraseFromParent();
 }
 
+/// The translator guesses what such pointers point to at each use, and can
+/// guess differently for the array and for the struct around it.
+static bool holdsPointerArray(Type *T) {
+  return (T->isArrayTy() && T->getArrayElementType()->isPointerTy()) ||
+         (T->isAggregateType() && any_of(T->subtypes(), holdsPointerArray));
+}
+
 void MemoryLegalizer::legalize(Instruction &I) {
   for (Use &Operand : I.operands())
     if (auto *C = dyn_cast<Constant>(Operand))
@@ -217,7 +224,8 @@ void MemoryLegalizer::legalize(Instruction &I) {
     Call->setAttributes(
         legalAttributes(Call->getAttributes(), Call->arg_size()));
   } else if (auto *GEP = dyn_cast<GetElementPtrInst>(&I);
-             GEP && !isLegal(GEP->getSourceElementType())) {
+             GEP && (!isLegal(GEP->getSourceElementType()) ||
+                     holdsPointerArray(GEP->getSourceElementType()))) {
     IRBuilder<> B(GEP);
     replaceAndErase(*GEP, B.CreatePtrAdd(GEP->getPointerOperand(),
                                          emitGEPOffset(&B, Layout, GEP)));

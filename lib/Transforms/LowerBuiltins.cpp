@@ -81,11 +81,28 @@ static void trimGradients(CallInst &Call) {
   redirect(Call, Symbol + "Dv4_fDv3_fS2_");
 }
 
-/// Intel's names for the 16-bit overloads of the core sub-group functions.
-static void dropIntelPrefix(CallInst &Call, StringRef Name) {
-  StringRef Parameters = Call.getCalledFunction()->getName().split(Name).second;
-  Name.consume_front("intel_");
-  redirect(Call, "_Z" + Twine(Name.size()) + Name + Parameters);
+/// Calls the overload of \p New that has the parameters of this one of \p Old.
+static void rename(CallInst &Call, StringRef Old, StringRef New) {
+  StringRef Parameters = Call.getCalledFunction()->getName().split(Old).second;
+  redirect(Call, "_Z" + Twine(New.size()) + New + Parameters);
+}
+
+/// The translator writes a result's type into a name as `_Rfloat4`, and reads
+/// it only as `__Rfloat4`.
+static void respellResult(CallInst &Call, StringRef Name) {
+  auto [Stem, Result] = Name.split("_R");
+  if (!Result.empty() && !Stem.ends_with("_"))
+    rename(Call, Name, (Stem + "__R" + Result).str());
+}
+
+/// The translator reads the bools of OpAll and OpAny back as bytes, and cannot
+/// write those again.
+static void reduceBytes(CallInst &Call, bool All) {
+  IRBuilder<> B(&Call);
+  Value *Bools = B.CreateIsNotNull(Call.getArgOperand(0));
+  replaceAndErase(Call, B.CreateZExt(All ? B.CreateAndReduce(Bools)
+                                         : B.CreateOrReduce(Bools),
+                                     Call.getType()));
 }
 
 /// The translator takes a string for a pointer to its whole array, and printf
@@ -118,9 +135,18 @@ PreservedAnalyses LowerBuiltinsPass::run(Module &M, ModuleAnalysisManager &) {
         broadcastByShuffle(*Call);
       else if (B->Group == BuiltinGroup::Image && Call->arg_size() == 5)
         trimGradients(*Call);
-      else if (B->Group == BuiltinGroup::Group &&
-               StringRef(B->Name).starts_with("intel_"))
-        dropIntelPrefix(*Call, B->Name);
+      // Intel has names of its own for the 16-bit overloads of core functions.
+      else if (StringRef Core = B->Name;
+               B->Group == BuiltinGroup::Group && Core.consume_front("intel_"))
+        rename(*Call, B->Name, Core);
+      else if (StringRef(B->Name).starts_with("__spirv_ocl_") &&
+               B->Instruction != "printf")
+        respellResult(*Call, B->Name);
+      else if ((B->Instruction == "OpAll" || B->Instruction == "OpAny") &&
+               F.getArg(0)->getType()->isVectorTy() &&
+               F.getArg(0)->getType()->isIntOrIntVectorTy(8) &&
+               Call->getType()->isIntegerTy())
+        reduceBytes(*Call, B->Instruction == "OpAll");
       else if (B->Instruction == "printf")
         pointAtCharacters(*Call);
     }

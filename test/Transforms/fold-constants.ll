@@ -10,3 +10,9 @@
 define <2 x i8> @f() {
   ret <2 x i8> bitcast (<1 x i16> <i16 261> to <2 x i8>)
 }
+
+; CHECK: ret i8 poison
+define i8 @lane(<2 x i8> %v) {
+  %r = extractelement <2 x i8> %v, i32 2
+  ret i8 %r
+}

@@ -24,13 +24,17 @@ namespace gpucc::opencl {
   X(clCreateProgramWithIL)                                                     \
   X(clCreateSampler)                                                           \
   X(clEnqueueNDRangeKernel)                                                    \
-  X(clEnqueueReadBuffer) X(clEnqueueReadImage) X(clFinish) X(clGetDeviceIDs)   \
-      X(clGetDeviceInfo) X(clGetEventProfilingInfo) X(clGetPlatformIDs)        \
-          X(clGetPlatformInfo) X(clGetProgramBuildInfo)                        \
-              X(clReleaseCommandQueue) X(clReleaseContext) X(clReleaseEvent)   \
-                  X(clReleaseKernel) X(clReleaseMemObject) X(clReleaseProgram) \
-                      X(clReleaseSampler) X(clSetKernelArg)                    \
-                          X(clSetProgramSpecializationConstant)
+  X(clEnqueueReadBuffer)                                                       \
+  X(clEnqueueReadImage)                                                        \
+  X(clFinish)                                                                  \
+  X(clGetDeviceIDs)                                                            \
+  X(clGetDeviceInfo)                                                           \
+  X(clGetEventProfilingInfo)                                                   \
+  X(clGetPlatformIDs) X(clGetPlatformInfo) X(clGetProgramBuildInfo)            \
+      X(clReleaseCommandQueue) X(clReleaseContext) X(clReleaseEvent)           \
+          X(clReleaseKernel) X(clReleaseMemObject) X(clReleaseProgram)         \
+              X(clReleaseSampler) X(clSetKernelArg)                            \
+                  X(clSetProgramSpecializationConstant)
 
 struct API {
 #define GPUCC_DECLARE(Name) decltype(&::Name) Name = nullptr;

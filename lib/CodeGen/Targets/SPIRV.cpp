@@ -38,7 +38,9 @@ static bool hasValueForm(llvm::Type *T) {
     return false;
   if (T->isIntegerTy())
     return llvm::is_contained({8U, 16U, 32U, 64U}, T->getIntegerBitWidth());
-  if (T->isArrayTy() && T->getArrayNumElements() == 0)
+  // The translator gives the pointers in an array conflicting types.
+  if (T->isArrayTy() && (T->getArrayNumElements() == 0 ||
+                         T->getArrayElementType()->isPointerTy()))
     return false;
   return llvm::all_of(T->subtypes(), hasValueForm);
 }
