@@ -198,29 +198,31 @@ std::vector<std::string> TargetEnvironment::translatorExtensions() const {
 }
 
 bool TargetEnvironment::hasOpenCLFeature(StringRef Macro) const {
+  bool IsOnDevice = !Profile || Profile->has(Macro);
   // Float atomics have an exact fallback, so no switch takes them away.
-  bool HasFallback =
-      Macro.contains("_atomic_") || Macro == "cl_ext_float_atomics";
-  bool IsSwitchedOn = false, Needed = false, Allowed = false;
-  for (const CapabilityRow &Row : CapabilityRows) {
-    if (Row.Kind != API::OpenCL || HasFallback ||
-        !is_contained(split(Row.Features, ' '), Macro))
-      continue;
-    // The first row that names a macro is the one that it stands for.
-    if (Needed || Row.Name == Capability::GroupNonUniform)
-      continue;
-    Needed = true;
-    Allowed = allows(Row.Name);
-    IsSwitchedOn = Allowed && CapabilitySwitches.count(Row.Name);
+  if (Macro.contains("_atomic_") || Macro == "cl_ext_float_atomics")
+    return IsOnDevice;
+
+  // The first row that names a macro is the one that it stands for, but for
+  // GroupNonUniform, which all the subgroup extensions share.
+  const auto *Named = find_if(CapabilityRows, [&](const CapabilityRow &Row) {
+    return Row.Kind == API::OpenCL && Row.Name != Capability::GroupNonUniform &&
+           is_contained(split(Row.Features, ' '), Macro);
+  });
+  bool IsSwitchedOn = false;
+  if (Named != std::end(CapabilityRows)) {
+    if (!allows(Named->Name))
+      return false;
+    IsSwitchedOn = CapabilitySwitches.count(Named->Name);
   }
-  for (const ExtensionRow &Row : ExtensionRows)
-    if (Row.OpenCLName == Macro && !HasFallback) {
-      if (!allowsExtension(Row.Name))
-        return false;
-      IsSwitchedOn |= ExtensionSwitches.count(Row.Name.str());
-    }
-  return (!Needed || Allowed) &&
-         (!Profile || Profile->has(Macro) || IsSwitchedOn);
+  for (const ExtensionRow &Row : ExtensionRows) {
+    if (Row.OpenCLName != Macro)
+      continue;
+    if (!allowsExtension(Row.Name))
+      return false;
+    IsSwitchedOn |= ExtensionSwitches.count(Row.Name.str());
+  }
+  return IsOnDevice || IsSwitchedOn;
 }
 
 } // namespace gpucc::spirv

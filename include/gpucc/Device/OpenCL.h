@@ -14,6 +14,7 @@
 
 namespace gpucc::opencl {
 
+// clang-format off
 #define GPUCC_OPENCL_FUNCTIONS(X)                                              \
   X(clBuildProgram)                                                            \
   X(clCreateBuffer)                                                            \
@@ -30,11 +31,19 @@ namespace gpucc::opencl {
   X(clGetDeviceIDs)                                                            \
   X(clGetDeviceInfo)                                                           \
   X(clGetEventProfilingInfo)                                                   \
-  X(clGetPlatformIDs) X(clGetPlatformInfo) X(clGetProgramBuildInfo)            \
-      X(clReleaseCommandQueue) X(clReleaseContext) X(clReleaseEvent)           \
-          X(clReleaseKernel) X(clReleaseMemObject) X(clReleaseProgram)         \
-              X(clReleaseSampler) X(clSetKernelArg)                            \
-                  X(clSetProgramSpecializationConstant)
+  X(clGetPlatformIDs)                                                          \
+  X(clGetPlatformInfo)                                                         \
+  X(clGetProgramBuildInfo)                                                     \
+  X(clReleaseCommandQueue)                                                     \
+  X(clReleaseContext)                                                          \
+  X(clReleaseEvent)                                                            \
+  X(clReleaseKernel)                                                           \
+  X(clReleaseMemObject)                                                        \
+  X(clReleaseProgram)                                                          \
+  X(clReleaseSampler)                                                          \
+  X(clSetKernelArg)                                                            \
+  X(clSetProgramSpecializationConstant)
+// clang-format on
 
 struct API {
 #define GPUCC_DECLARE(Name) decltype(&::Name) Name = nullptr;
