@@ -1,9 +1,11 @@
 """Runs kernels in a process of their own, where a runtime may crash or hang without harm."""
 
 import dataclasses
+import os
 import pickle
 import subprocess
 import sys
+import tempfile
 from collections.abc import Callable
 
 from conformance import opencl
@@ -26,14 +28,16 @@ def in_child(
     timeout: int = 600,
 ) -> list[Launch]:
     try:
-        done = subprocess.run(
-            [sys.executable, "-c", f"import {__name__} as isolated; isolated.serve()"],
-            input=pickle.dumps((function, arguments)),
-            env=environment,
-            cwd=TOOLS.parents[1],
-            capture_output=True,
-            timeout=timeout,
-        )
+        # PoCL drops files into the current folder when its compiler fails.
+        with tempfile.TemporaryDirectory() as folder:
+            done = subprocess.run(
+                [sys.executable, "-c", f"import {__name__} as isolated; isolated.serve()"],
+                input=pickle.dumps((function, arguments)),
+                env={**(environment or os.environ), "PYTHONPATH": str(TOOLS.parents[1])},
+                cwd=folder,
+                capture_output=True,
+                timeout=timeout,
+            )
     except subprocess.TimeoutExpired:
         raise ToolError("the kernels did not finish") from None
     _, marker, result = done.stdout.rpartition(b"<result>")
