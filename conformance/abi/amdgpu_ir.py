@@ -40,6 +40,18 @@ def launcher(ir: str, kernel: dict[str, Any]) -> str:
     return text + f"  call void @{kernel['symbol']}({', '.join(values)})\n  ret void\n}}\n"
 
 
+def with_device_offsets(ir: str) -> str:
+    """The host aligns an i128 to 16 bytes and AMDGPU to 8, so addresses use types without it."""
+
+    def laid_out(types: str) -> str:
+        types = re.sub(r'%(?:"([^"]*)"|([\w.]+))', r'%"device.\1\2"', types)
+        return re.sub(r"\bi128\b", "[2 x i64]", types)
+
+    copies = "".join(laid_out(line) for line in re.findall(r"^%.* = type .*\n", ir, re.M))
+    ir = re.sub(r"^source_filename .*$", "", ir, flags=re.M)
+    return copies + re.sub(r"getelementptr .*?, ptr ", lambda found: laid_out(found[0]), ir)
+
+
 def for_host(ir: str) -> str:
     lower = ["-passes=expand-variadics", "-expand-variadics-override=lowering"]
     ir = run("opt", "-S", *lower, text=ir)
@@ -50,7 +62,7 @@ def for_host(ir: str) -> str:
     # LLVM stores a variadic argument in a 4-byte slot as if that had the type's own alignment.
     # Private memory on AMDGPU needs no more, but the host's vector stores do.
     ir = re.sub(r"^(  store .*, align) (16|32|64|128)\b", r"\1 4", ir, flags=re.M)
-    return ir.replace("addrspacecast", "bitcast")
+    return with_device_offsets(ir.replace("addrspacecast", "bitcast"))
 
 
 def execute(setup: Setup, ir: str, kernels: dict[str, Any], launches: list[Launch]) -> list[Launch]:
