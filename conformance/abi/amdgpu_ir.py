@@ -27,11 +27,17 @@ def parameters(ir: str, kernel: str) -> list[str]:
 
 def launcher(ir: str, kernel: dict[str, Any]) -> str:
     """A function that takes each argument from where the interface says that the host puts it."""
-    text, values = f"define void @launch_{kernel['symbol']}(ptr %segment) {{\n", []
+    size, values = kernel["argumentBytes"], []
+    text = (
+        f"define void @launch_{kernel['symbol']}(ptr %segment) {{\n"
+        f"  %copy = alloca [{size} x i8]\n"
+        f"  call void @llvm.memcpy.p0.p0.i64(ptr %copy, ptr %segment, i64 {size}, i1 false)\n"
+    )
     for index, (declared, argument) in enumerate(
         zip(parameters(ir, kernel["symbol"]), kernel["arguments"], strict=True)
     ):
-        text += f"  %at{index} = getelementptr i8, ptr %segment, i64 {argument['offset']}\n"
+        base = "%segment" if "byref(" in declared else "%copy"
+        text += f"  %at{index} = getelementptr i8, ptr {base}, i64 {argument['offset']}\n"
         if "byref(" in declared:
             values.append(f"ptr %at{index}")
         elif kind := PARAMETER_TYPE.match(declared):
@@ -48,7 +54,7 @@ def with_device_offsets(ir: str) -> str:
         return re.sub(r"\bi128\b", "[2 x i64]", types)
 
     copies = "".join(laid_out(line) for line in re.findall(r"^%.* = type .*\n", ir, re.M))
-    ir = re.sub(r"^source_filename .*$", "", ir, flags=re.M)
+    ir = re.sub(r"^(source_filename|target) .*$", "", ir, flags=re.M)
     return copies + re.sub(r"getelementptr .*?, ptr ", lambda found: laid_out(found[0]), ir)
 
 
@@ -62,12 +68,15 @@ def for_host(ir: str) -> str:
     # LLVM stores a variadic argument in a 4-byte slot as if that had the type's own alignment.
     # Private memory on AMDGPU needs no more, but the host's vector stores do.
     ir = re.sub(r"^(  store .*, align) (16|32|64|128)\b", r"\1 4", ir, flags=re.M)
-    return with_device_offsets(ir.replace("addrspacecast", "bitcast"))
+    return ir.replace("addrspacecast", "bitcast")
 
 
 def execute(setup: Setup, ir: str, kernels: dict[str, Any], launches: list[Launch]) -> list[Launch]:
+    layout = re.findall(r'^(target datalayout = ".*)-A5', ir, re.M)[0] + '"\n'
     ir = for_host(ir)
     ir += "".join(launcher(ir, kernels[launch.kernel]) for launch in launches)
+    # SROA turns a launcher's load of a struct into loads of its members, at the device's offsets.
+    ir = with_device_offsets(run("opt", "-S", "-passes=sroa", text=layout + ir))
     with tempfile.TemporaryDirectory() as folder:
         path = pathlib.Path(folder) / "kernels.so"
         run(setup.clang, "-w", "-O0", "-shared", "-fPIC", "-x", "ir", "-", "-o", path, text=ir)
