@@ -36,11 +36,12 @@ def launcher(ir: str, kernel: dict[str, Any]) -> str:
     for index, (declared, argument) in enumerate(
         zip(parameters(ir, kernel["symbol"]), kernel["arguments"], strict=True)
     ):
-        base = "%segment" if "byref(" in declared else "%copy"
-        text += f"  %at{index} = getelementptr i8, ptr {base}, i64 {argument['offset']}\n"
+        offset = argument["offset"]
         if "byref(" in declared:
+            text += f"  %at{index} = getelementptr i8, ptr %segment, i64 {offset}\n"
             values.append(f"ptr %at{index}")
         elif kind := PARAMETER_TYPE.match(declared):
+            text += f"  %at{index} = getelementptr i8, ptr %copy, i64 {offset}\n"
             text += f"  %value{index} = load {kind[0]}, ptr %at{index}, align 1\n"
             values.append(f"{kind[0]} %value{index}")
     return text + f"  call void @{kernel['symbol']}({', '.join(values)})\n  ret void\n}}\n"
