@@ -1,0 +1,1 @@
+gpucc_library(Builtins LLVM SOURCES Catalogue.cpp LINK gpuccSPIRV)

@@ -1,0 +1,14 @@
+gpucc_library(CodeGen LLVM
+  SOURCES
+    ABIConsumer.cpp
+    ABIHook.cpp
+    ABIInfo.cpp
+    GenerateAction.cpp
+    InterfaceBuilder.cpp
+    SignatureChecks.cpp
+    Targets/AMDGPU.cpp
+    Targets/SPIRV.cpp
+    TypeQueries.cpp
+    TypeTable.cpp
+    Warnings.cpp
+  LINK gpuccInterface)

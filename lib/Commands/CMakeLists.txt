@@ -1,0 +1,14 @@
+gpucc_library(Commands LLVM
+  SOURCES
+    ABI.cpp
+    Commands.cpp
+    Devices.cpp
+    Inspect/Inspect.cpp
+    Inspect/Summary.cpp
+    Inspect/SummaryText.cpp
+    Run/Arguments.cpp
+    Run/Images.cpp
+    Run/NumPy.cpp
+    Run/Run.cpp
+    Run/Values.cpp
+  LINK gpuccDevice gpuccDriver)

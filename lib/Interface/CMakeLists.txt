@@ -1,0 +1,11 @@
+gpucc_library(Interface
+  SOURCES
+    Diff.cpp
+    HostHeader.cpp
+    HostNames.cpp
+    JSONReader.cpp
+    JSONWriter.cpp
+    KernelInterface.cpp
+    Names.cpp
+    TextReport.cpp
+  LINK nlohmann_json::nlohmann_json)

@@ -1,0 +1,5 @@
+gpucc_library(Offload
+  SOURCES
+    Bundle.cpp
+    Manifest.cpp
+  LINK gpuccInterface)
