@@ -38,6 +38,7 @@ public:
   llvm::Error switchExtensions(llvm::StringRef List);
 
   const Environment &base() const { return *Base; }
+  bool isVulkan() const { return Base->Kind == API::Vulkan; }
   const std::optional<DeviceProfile> &profile() const { return Profile; }
   std::string name() const;
   Version maxVersion() const;

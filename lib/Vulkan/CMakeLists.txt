@@ -1,0 +1,4 @@
+gpucc_library(Vulkan LLVM
+  SOURCES
+    Options.cpp
+  LINK gpuccTransforms)
