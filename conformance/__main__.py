@@ -8,6 +8,7 @@ from collections.abc import Callable
 from conformance import builtin_values, builtins, modules, piglit, real
 from conformance.abi import differential, values
 from conformance.setup import Runtime, Setup
+from conformance.vulkan import suites as vulkan
 
 SUITES: dict[str, Callable[[Setup], bool]] = {
     "abi-clang": differential.against_clang,
@@ -25,6 +26,7 @@ SUITES: dict[str, Callable[[Setup], bool]] = {
     "verdicts": modules.verdicts,
     "fuzz": modules.fuzz,
     "piglit": piglit.everywhere,
+    **vulkan.SUITES,
 }
 
 

@@ -3,6 +3,7 @@ gpucc_library(Driver LLVM
     Driver.cpp
     EmitAMDGPU.cpp
     EmitSPIRV.cpp
+    EmitVulkan.cpp
     FeatureMacros.cpp
     FrontEnd.cpp
     Help.cpp
@@ -15,4 +16,4 @@ gpucc_library(Driver LLVM
     Plugins.cpp
     Printer.cpp
     Units.cpp
-  LINK gpuccAMDGPU gpuccCodeGen gpuccSPIRV gpuccTransforms)
+  LINK gpuccAMDGPU gpuccCodeGen gpuccSPIRV gpuccTransforms gpuccVulkan)

@@ -25,6 +25,8 @@ static Target chooseTarget(const Options &Opts, ArrayRef<Input> Inputs) {
   bool Is32Bit = Environment.profile()
                      ? Environment.profile()->AddressBits == 32
                      : Environment.base().IsEmbedded;
+  if (Environment.isVulkan())
+    Is32Bit = !Environment.allows(spirv::Capability::Int64);
   return {Is32Bit ? Architecture::SPIRV32 : Architecture::SPIRV64};
 }
 
@@ -68,7 +70,8 @@ static void showSteps(const Job &J) {
     if (In.Kind == InputKind::Source)
       Show("Clang, in process", How.Arguments);
   if (J.writesSPIRV()) {
-    Show("translator", J.Translator->command(spirv::version(1, 0)));
+    if (!J.isVulkan())
+      Show("translator", J.Translator->command(spirv::version(1, 0)));
     Show("validator, in process", {J.Opts.Environment.name(), "-o", J.Output});
   } else if (J.To.isAMDGPU() && J.Opts.Goal != Stage::FrontEnd &&
              !J.Opts.EmitLLVM) {
@@ -85,10 +88,6 @@ static bool prepare(Job &J) {
     if (!succeeded(checkInput(J, In)))
       return false;
   if (!J.To.isAMDGPU()) {
-    if (J.Opts.Environment.base().Kind == spirv::API::Vulkan)
-      return succeeded(createStringError(
-          "gpucc cannot compile for " + J.Opts.Environment.name() +
-          "; only gpucc inspect takes a Vulkan environment"));
     std::vector<std::string> Extensions =
         J.Opts.Environment.translatorExtensions();
     if (!J.isWholeProgram() &&
@@ -98,7 +97,8 @@ static bool prepare(Job &J) {
         sys::Process::GetEnv("GPUCC_TRANSLATOR").value_or(config::Translator),
         Extensions);
   }
-  if (J.writesSPIRV() && !J.Opts.DryRun && !succeeded(J.Translator->warmUp()))
+  if (J.writesSPIRV() && !J.isVulkan() && !J.Opts.DryRun &&
+      !succeeded(J.Translator->warmUp()))
     return false;
   for (const Input &In : J.Inputs) {
     std::optional<Invocation> How = createInvocation(J, In);

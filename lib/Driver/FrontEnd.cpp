@@ -124,7 +124,10 @@ static void applyTarget(Compiler &Clang, const Job &J) {
     return;
   const spirv::TargetEnvironment &Target = J.Opts.Environment;
   hideMissingFeatures(Clang, Target);
-  if (Target.profile())
+  // Vulkan's limits depend on where the arguments go, and are checked later.
+  if (Target.isVulkan())
+    Clang.Warnings.MaxArgumentBytes = UINT64_MAX;
+  else if (Target.profile())
     Clang.Warnings.MaxArgumentBytes = Target.profile()->MaxArgumentBytes;
   else if (Target.base().IsEmbedded)
     Clang.Warnings.MaxArgumentBytes = 256;

@@ -14,7 +14,7 @@ object. "-" is standard input, and @FILE is a file of further arguments.
 TARGET:
   --target=TRIPLE           spirv64 (the default), spirv32 or amdgcn-amd-amdhsa
   --target-env=ENV          opencl1.2, opencl2.0, opencl2.1, opencl2.2 or opencl3.0 (the default),
-                            each also with "embedded" appended
+                            each also with "embedded" appended; or vulkan1.1 to vulkan1.3
   --device-profile=FILE     what one device offers, from gpucc devices --format=json
   --spirv-ext=+A,-B         allow or forbid SPIR-V extensions; "all" is every one
   --spirv-capability=+A,-B  allow or forbid SPIR-V capabilities
@@ -22,6 +22,12 @@ TARGET:
   --abi=MODE                how arguments are passed: safe (the default), clang or fast
   -nogpulib                 do not link the ROCm device libraries
   --rocm-device-lib-path=DIR  where those libraries are
+
+VULKAN:
+  --pod-args=WHERE          scalars and structs go in storage buffers that are separate (the
+                            default), in one buffer, or in push-constants
+  --clspv-reflection        also describe the kernels in NonSemantic.ClspvReflection
+  --enable-global-offset    take a global offset, in specialisation constants
 
 OUTPUT:
   -o FILE                   "-" is standard output

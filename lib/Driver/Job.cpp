@@ -149,6 +149,8 @@ static Product runSteps(Attempt &A) {
   Product Result;
   if (J.To.isAMDGPU())
     Result.Bytes = emitAMDGPU(A, Program);
+  else if (J.isVulkan())
+    Result.Bytes = emitVulkan(A, Program);
   else if (!DescribesOnly)
     Result.Bytes = emitSPIRV(A, Program);
   Result.Interface = std::move(Program.Interface);

@@ -60,6 +60,7 @@ struct Job {
   std::unique_ptr<spirv::Translator> Translator;
 
   const CodeSettings &settings() const { return Invocations.front().Settings; }
+  bool isVulkan() const { return Opts.Environment.isVulkan(); }
   bool writesSPIRV() const {
     return !To.isAMDGPU() && !Opts.EmitLLVM && Opts.Goal != Stage::FrontEnd &&
            Opts.Goal != Stage::Interface;
@@ -140,6 +141,7 @@ void runPass(Attempt &A, llvm::Module &M, llvm::StringRef Name);
 
 std::string emitLLVM(Attempt &A, Unit &Program);
 std::string emitSPIRV(Attempt &A, Unit &Program);
+std::string emitVulkan(Attempt &A, Unit &Program);
 std::string emitAMDGPU(Attempt &A, Unit &Program);
 /// Reports a symbol that is still undefined, unless a later link may define it.
 /// Returns true in that case.

@@ -105,7 +105,7 @@ bool Parser::takeOwn(StringRef Spelling) {
   } else if (Spelling == "-h") {
     Opts.Help = true;
   } else {
-    return false;
+    return Opts.Vulkan.take(Spelling);
   }
   return true;
 }
@@ -252,6 +252,8 @@ Expected<Options> Parser::parse(ArrayRef<std::string> Arguments) {
   }
 
   chooseTarget();
+  if (Error E = Opts.Vulkan.check(Opts.Environment))
+    fail(toString(std::move(E)));
   if (!HasOptimizationLevel)
     Opts.ClangFlags.emplace_back("-O2");
   if (!SaveTemps.empty())

@@ -5,6 +5,7 @@
 
 #include "gpucc/Interface/KernelInterface.h"
 #include "gpucc/SPIRV/Environment.h"
+#include "gpucc/Vulkan/Options.h"
 #include "llvm/Support/Error.h"
 #include <string>
 #include <vector>
@@ -55,6 +56,7 @@ struct Options {
   /// Some flag has chosen or changed the environment.
   bool NamesEnvironment = false;
   std::string ProfilePath;
+  vulkan::Options Vulkan;
   ABIMode ABI = ABIMode::Safe;
   bool LinkDeviceLibraries = true;
   std::string DeviceLibraryFolder;
