@@ -10,6 +10,10 @@
 #include "driver_types.h"
 #include "hip_version.h"
 
+#ifdef HIP_API_PER_THREAD_DEFAULT_STREAM
+#include "detail/per_thread.h"
+#endif
+
 #ifdef __cplusplus
 extern "C" {
 #endif
@@ -276,7 +280,9 @@ hipError_t hipModuleLaunchKernel(hipFunction_t, unsigned blocksX,
 #ifdef __cplusplus
 }
 
+#ifndef __GPUCC_NO_OVERLOADS
 #include "detail/overloads.h"
+#endif
 #endif
 
 #endif

@@ -1,0 +1,54 @@
+# libgpucc-hip.so: HIP's host API over OpenCL.
+
+find_package(Threads REQUIRED)
+
+set(sources
+  lib/Allocations.cpp
+  lib/Error.cpp
+  lib/Format.cpp
+  lib/Image.cpp
+  lib/Messages.cpp
+  lib/Module.cpp
+  lib/Platform.cpp
+  lib/Registry.cpp
+  lib/Scheduler.cpp
+  lib/API/Allocation.cpp
+  lib/API/Contexts.cpp
+  lib/API/Copies.cpp
+  lib/API/Devices.cpp
+  lib/API/Events.cpp
+  lib/API/Launches.cpp
+  lib/API/Modules.cpp
+  lib/API/Occupancy.cpp
+  lib/API/PerThread.cpp
+  lib/API/Pointers.cpp
+  lib/API/Properties.cpp
+  lib/API/Sets.cpp
+  lib/API/Streams.cpp)
+set(exports ${CMAKE_CURRENT_SOURCE_DIR}/lib/Exports.map)
+
+function(gpucc_hip_runtime name)
+  add_library(${name} SHARED ${ARGN} ${sources})
+  target_include_directories(${name} PUBLIC include PRIVATE lib)
+  target_include_directories(${name} SYSTEM PRIVATE ${GPUCC_SPIRV_HEADERS})
+  target_compile_definitions(${name} PRIVATE __GPUCC_NO_OVERLOADS)
+  target_link_libraries(${name} PRIVATE gpuccDevice gpuccOffload Threads::Threads)
+  # The driver's threads and our exit handler outlive the library that loaded this one.
+  target_link_options(${name} PRIVATE
+    LINKER:--version-script=${exports},--gc-sections,-Bsymbolic-functions,-z,nodelete)
+  set_target_properties(${name} PROPERTIES LINK_DEPENDS ${exports})
+endfunction()
+
+gpucc_hip_runtime(gpucc-hip)
+
+# Instrumented copies, under the same name in lib/address and lib/thread, for the conformance suite.
+if(GPUCC_BUILD_TESTS)
+  foreach(sanitizer address thread)
+    gpucc_hip_runtime(gpucc-hip-${sanitizer} EXCLUDE_FROM_ALL)
+    target_compile_options(gpucc-hip-${sanitizer} PRIVATE -fsanitize=${sanitizer} -O1 -g1)
+    set_target_properties(gpucc-hip-${sanitizer} PROPERTIES
+      OUTPUT_NAME gpucc-hip
+      LIBRARY_OUTPUT_DIRECTORY ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/${sanitizer}
+      EXPORT_COMPILE_COMMANDS OFF)
+  endforeach()
+endif()

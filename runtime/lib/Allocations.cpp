@@ -1,0 +1,222 @@
+#include "Allocations.h"
+#include "Lifetime.h"
+#include "Scheduler.h"
+#include <cstdlib>
+#include <cstring>
+#include <map>
+
+namespace gpucc::hip {
+namespace {
+
+struct Table {
+  std::mutex Lock;
+  std::map<uintptr_t, AllocationRef> ByStart;
+  uint64_t Version = 1;
+};
+
+struct Deferred {
+  std::mutex Lock;
+  std::deque<std::pair<Command, std::shared_ptr<void>>> Objects;
+};
+
+} // namespace
+
+uint64_t freeBytes(const Device &D) {
+  return D.MemoryBytes - std::min<uint64_t>(D.UsedBytes, D.MemoryBytes);
+}
+
+[[noreturn]] static void outOfMemory(size_t Size, const std::string &Because) {
+  fail(hipErrorOutOfMemory,
+       "cannot allocate " + std::to_string(Size) + " bytes: " + Because);
+}
+
+/// Waits for memory that streams are yet to free, for as long as it is short.
+static void makeRoom(size_t Size, const Device &D) {
+  Deferred &Later = immortal<Deferred>();
+  for (releaseFinished(); Size > freeBytes(D); releaseFinished()) {
+    std::unique_lock Guard(Later.Lock);
+    if (Later.Objects.empty())
+      outOfMemory(Size, "'" + D.Native.Name + "' has " +
+                            std::to_string(freeBytes(D)) + " free");
+    Command Oldest = Later.Objects.front().first;
+    Guard.unlock();
+    Oldest.wait();
+  }
+}
+
+Allocation::Allocation(MemoryKind Kind, size_t Size, Device &Owner,
+                       size_t Alignment)
+    : Kind(Kind), Owner(Owner), Size(Size) {
+  requireDriver();
+  const Platform &P = platform();
+  if (Kind == MemoryKind::Managed && !P.sharesBuffers())
+    fail(hipErrorNotSupported,
+         "managed memory needs fine-grained SVM, which '" + Owner.Native.Name +
+             "' lacks");
+  // OpenCL need not align as far as HIP does, and has to take a pointer just
+  // past the end as a pointer into the allocation.
+  size_t Slack = 2 * Alignment;
+  if (Size > P.MaxAllocation - Slack)
+    outOfMemory(Size, "the most that '" + Owner.Native.Name +
+                          "' gives at once is " +
+                          std::to_string(P.MaxAllocation - Slack));
+  if (Kind == MemoryKind::Device)
+    makeRoom(Size, Owner);
+
+  size_t Reserved = Size + Slack;
+  cl_svm_mem_flags Sharing = CL_MEM_READ_WRITE;
+  if (isVisibleToHost())
+    Sharing |= CL_MEM_SVM_FINE_GRAIN_BUFFER |
+               (P.SVM & CL_DEVICE_SVM_ATOMICS ? CL_MEM_SVM_ATOMICS : 0);
+  if (isVisibleToHost() && !P.sharesBuffers())
+    Start = static_cast<char *>(Heap = malloc(Reserved));
+  else
+    Start = SVM =
+        static_cast<char *>(CL.clSVMAlloc(P.Context, Sharing, Reserved, 0));
+  if (!Start)
+    outOfMemory(Size, "the driver refused");
+  Start += -uintptr_t(Start) % Alignment;
+  if (Kind == MemoryKind::Device)
+    Owner.UsedBytes += Size;
+}
+
+Allocation::Allocation(void *Start, size_t Size, Device &Owner)
+    : Kind(MemoryKind::Registered), Owner(Owner),
+      Start(static_cast<char *>(Start)), Size(Size) {}
+
+Allocation::~Allocation() {
+  if (Kind == MemoryKind::Device)
+    Owner.UsedBytes -= Size;
+  free(Heap);
+  if (SVM && !hasShutDown())
+    CL.clSVMFree(platform().Context, SVM);
+}
+
+void Allocation::requireVisibleToKernels() const {
+  if (!isVisibleToKernels())
+    fail(hipErrorNotSupported,
+         std::string("for kernels to use ") +
+             (Kind == MemoryKind::Registered
+                  ? "registered memory needs fine-grained system"
+                  : "pinned memory needs fine-grained") +
+             " SVM, which '" + Owner.Native.Name + "' lacks");
+}
+
+void Allocation::copy(void *To, const void *From, size_t Bytes) const {
+  if (!Bytes)
+    return;
+  if (isVisibleToHost())
+    memcpy(To, From, Bytes);
+  else
+    check(CL.clEnqueueSVMMemcpy(platform().ServiceQueue, CL_TRUE, To, From,
+                                Bytes, 0, nullptr, nullptr),
+          "copy memory");
+}
+
+void Allocation::read(size_t Offset, void *To, size_t Bytes) const {
+  copy(To, Start + Offset, Bytes);
+}
+
+void Allocation::write(size_t Offset, const void *From, size_t Bytes) {
+  copy(Start + Offset, From, Bytes);
+}
+
+/// The allocation with the highest start among those that overlap the range.
+static AllocationRef overlapping(const Table &T, uintptr_t First,
+                                 uintptr_t Last) {
+  auto After = T.ByStart.upper_bound(Last);
+  if (After == T.ByStart.begin())
+    return nullptr;
+  const auto &[Start, A] = *std::prev(After);
+  return Start + A->Size > First ? A : nullptr;
+}
+
+bool publish(const AllocationRef &A) {
+  Table &T = immortal<Table>();
+  std::lock_guard Guard(T.Lock);
+  auto Start = uintptr_t(A->Start);
+  while (AllocationRef Old = overlapping(T, Start, Start + A->Size - 1)) {
+    if (A->Kind == MemoryKind::Registered)
+      return false;
+    // The program has freed memory that was still registered.
+    T.ByStart.erase(uintptr_t(Old->Start));
+  }
+  T.ByStart.emplace(Start, A);
+  ++T.Version;
+  return true;
+}
+
+bool withdraw(const Allocation &A) {
+  Table &T = immortal<Table>();
+  std::lock_guard Guard(T.Lock);
+  ++T.Version;
+  return T.ByStart.erase(uintptr_t(A.Start));
+}
+
+void withdrawAll(const Device &D) {
+  Table &T = immortal<Table>();
+  std::lock_guard Guard(T.Lock);
+  ++T.Version;
+  for (auto I = T.ByStart.begin(); I != T.ByStart.end();) {
+    const Allocation &A = *I->second;
+    bool Goes =
+        &A.Owner == &D && A.Kind == MemoryKind::Device && !A.BelongsToModule;
+    I = Goes ? T.ByStart.erase(I) : std::next(I);
+  }
+}
+
+AllocationRef findAllocation(const void *Address) {
+  Table &T = immortal<Table>();
+  std::lock_guard Guard(T.Lock);
+  return overlapping(T, uintptr_t(Address), uintptr_t(Address));
+}
+
+AllocationRef findRange(const void *Address, size_t Bytes) {
+  require(Address != nullptr, "the address is null");
+  AllocationRef A = findAllocation(Address);
+  if (A && Bytes > A->Size - A->offsetOf(Address))
+    fail(hipErrorInvalidValue, std::to_string(Bytes) + " bytes at offset " +
+                                   std::to_string(A->offsetOf(Address)) +
+                                   " do not fit in an allocation of " +
+                                   std::to_string(A->Size));
+  return A;
+}
+
+bool refreshSVMPointers(uint64_t &Version, std::vector<void *> &Pointers) {
+  Table &T = immortal<Table>();
+  std::lock_guard Guard(T.Lock);
+  if (Version == T.Version)
+    return false;
+  Version = T.Version;
+  Pointers.clear();
+  for (const auto &[Start, A] : T.ByStart)
+    if (A->SVM)
+      Pointers.push_back(A->SVM);
+  return true;
+}
+
+void releaseAfter(const Command &C, std::shared_ptr<void> Object) {
+  Deferred &Later = immortal<Deferred>();
+  std::lock_guard Guard(Later.Lock);
+  Later.Objects.emplace_back(C, std::move(Object));
+}
+
+void releaseFinished() {
+  Deferred &Later = immortal<Deferred>();
+  std::lock_guard Guard(Later.Lock);
+  // Only from the front, so that a long queue is not searched again and again.
+  while (!Later.Objects.empty() && Later.Objects.front().first.hasFinished())
+    Later.Objects.pop_front();
+}
+
+size_t checkedAdd(size_t A, size_t B) {
+  require(!__builtin_add_overflow(A, B, &A), "the size overflows");
+  return A;
+}
+
+size_t checkedMultiply(size_t A, size_t B) {
+  require(!__builtin_mul_overflow(A, B, &A), "the size overflows");
+  return A;
+}
+
+} // namespace gpucc::hip

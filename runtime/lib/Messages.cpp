@@ -1,0 +1,128 @@
+#include "Messages.h"
+#include "Lifetime.h"
+#include "Scheduler.h"
+#include "gpucc/Offload/Messages.h"
+#include <cstdio>
+#include <cstring>
+
+namespace gpucc::hip {
+namespace {
+
+struct Expected {
+  AllocationRef Buffer;
+  Command Launch;
+  Device *Owner;
+  std::string KernelName;
+};
+
+struct Mailroom {
+  std::mutex Lock;
+  std::vector<Expected> InUse;
+  std::vector<AllocationRef> Spare;
+};
+
+} // namespace
+
+/// Bounds the memory that a long queue of launches takes.
+static constexpr size_t MaxBuffers = 32;
+
+static void clear(Allocation &Buffer) {
+  MessageBuffer Header = {unsigned(Buffer.Size - sizeof Header), 0, 0, 0};
+  Buffer.write(0, &Header, sizeof Header);
+}
+
+AllocationRef takeMessageBuffer(Device &D) {
+  Mailroom &M = immortal<Mailroom>();
+  std::unique_lock Guard(M.Lock);
+  if (M.InUse.size() >= MaxBuffers && !hasPendingHostCalls()) {
+    Command Halfway = M.InUse[M.InUse.size() / 2].Launch;
+    Guard.unlock();
+    Halfway.wait();
+    deliverMessages();
+    Guard.lock();
+  }
+
+  size_t Size = sizeof(MessageBuffer) + D.MessageBytes;
+  while (!M.Spare.empty()) {
+    AllocationRef Buffer = std::move(M.Spare.back());
+    M.Spare.pop_back();
+    if (Buffer->Size == Size)
+      return Buffer;
+  }
+  Guard.unlock();
+  auto Buffer = std::make_shared<Allocation>(
+      platform().sharesBuffers() ? MemoryKind::Pinned : MemoryKind::Device,
+      Size, D);
+  clear(*Buffer);
+  return Buffer;
+}
+
+static void printRecords(std::string_view Records) {
+  MessageRecord Record;
+  while (Records.size() >= sizeof Record) {
+    memcpy(&Record, Records.data(), sizeof Record);
+    if (Record.Size < sizeof Record || Record.Size > Records.size())
+      return diagnose("a kernel has overwritten the buffer for printf");
+    std::string Text = formatRecord(
+        Records.substr(sizeof Record, Record.Size - sizeof Record));
+    if (Record.Kind == MessageError)
+      fflush(stdout);
+    fwrite(Text.data(), 1, Text.size(),
+           Record.Kind == MessageError ? stderr : stdout);
+    Records.remove_prefix(Record.Size);
+  }
+}
+
+static void deliver(const Expected &E) {
+  MessageBuffer Header;
+  E.Buffer->read(0, &Header, sizeof Header);
+  if (!Header.Used && !Header.Lost && !Header.Failure)
+    return;
+  size_t Capacity = E.Buffer->Size - sizeof Header;
+  std::string Records(std::min<size_t>(Header.Used, Capacity), '\0');
+  E.Buffer->read(sizeof Header, Records.data(), Records.size());
+  clear(*E.Buffer);
+  printRecords(Records);
+  fflush(stdout);
+
+  if (Header.Lost)
+    diagnose(std::to_string(Header.Lost) + " messages of '" + E.KernelName +
+             "' did not fit in " + std::to_string(Capacity) +
+             " bytes; raise hipLimitPrintfFifoSize");
+  if (Header.Failure == FailureNone)
+    return;
+  bool IsAssert = Header.Failure == FailureAssert;
+  diagnose("kernel '" + E.KernelName +
+           (IsAssert ? "' failed an assertion" : "' aborted"));
+  hipError_t None = hipSuccess;
+  E.Owner->Failure.compare_exchange_strong(
+      None, IsAssert ? hipErrorAssert : hipErrorLaunchFailure);
+}
+
+void expectMessages(AllocationRef Buffer,
+                    const std::function<Command()> &Launch, Device &D,
+                    const std::string &KernelName) {
+  Mailroom &M = immortal<Mailroom>();
+  std::lock_guard Guard(M.Lock);
+  M.InUse.push_back({std::move(Buffer), Launch(), &D, KernelName});
+}
+
+void deliverMessages() {
+  Mailroom &M = immortal<Mailroom>();
+  std::lock_guard Guard(M.Lock);
+  // Asking about the later ones first ensures that none is seen as finished
+  // while one that it follows is seen as running.
+  std::vector<Expected> Finished;
+  for (size_t I = M.InUse.size(); I--;)
+    if (M.InUse[I].Launch.hasFinished()) {
+      Finished.push_back(std::move(M.InUse[I]));
+      M.InUse.erase(M.InUse.begin() + I);
+    }
+  for (; !Finished.empty(); Finished.pop_back()) {
+    deliver(Finished.back());
+    if (M.Spare.size() < MaxBuffers)
+      M.Spare.push_back(std::move(Finished.back().Buffer));
+  }
+}
+
+} // namespace gpucc::hip

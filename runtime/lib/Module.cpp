@@ -1,0 +1,173 @@
+#include "Module.h"
+#include "gpucc/Offload/Bundle.h"
+#include <algorithm>
+#include <cstring>
+
+namespace gpucc::hip {
+
+template <typename T>
+static const T *findSymbol(const std::vector<T> &All, const std::string &Name) {
+  auto Found = std::find_if(All.begin(), All.end(),
+                            [&](const T &One) { return One.Symbol == Name; });
+  return Found == All.end() ? nullptr : &*Found;
+}
+
+uint64_t Kernel::maxDynamicBytes(const Device &D) const {
+  auto Less = [](uint64_t A, uint64_t B) { return A - std::min(A, B); };
+  return Less(std::min(D.SharedBytes, Less(D.LocalBytes, Needs->ScratchBytes)),
+              Needs->SharedBytes);
+}
+
+Module::~Module() {
+  for (const auto &[D, I] : Instances)
+    if (I.Variables)
+      withdraw(*I.Variables);
+}
+
+const Image &Module::image() {
+  if (!Code)
+    Code = readImage(offload::bundleAt(Bundle));
+  return *Code;
+}
+
+void Module::initialize(Allocation &Variables) {
+  const offload::Manifest &M = image().Manifest;
+  std::string Bytes(M.BlockSize, '\0');
+  for (const offload::InitialBytes &Part : M.Initial)
+    Bytes.replace(Part.Offset, Part.Bytes.size(), Part.Bytes);
+  for (uint64_t Offset : M.Relocations) {
+    uint64_t Address = 0;
+    memcpy(&Address, &Bytes[Offset], sizeof Address);
+    Address += uintptr_t(Variables.Start);
+    memcpy(&Bytes[Offset], &Address, sizeof Address);
+  }
+  for (const auto &[Name, Storage] : Managed) {
+    const offload::Variable *Pointer = findSymbol(M.Variables, Name);
+    if (!Pointer || Pointer->Size != sizeof(uint64_t))
+      continue;
+    if (!Storage)
+      fail(hipErrorNotSupported,
+           "the __managed__ variable '" + Name + "' has no managed memory");
+    auto Address = uint64_t(Storage->Start);
+    memcpy(&Bytes[Pointer->Offset], &Address, sizeof Address);
+  }
+  Variables.write(0, Bytes.data(), Bytes.size());
+}
+
+char *Module::variablesOn(Device &D) {
+  const offload::Manifest &M = image().Manifest;
+  if (!M.BlockSize)
+    return nullptr;
+  AllocationRef &Variables = Instances[&D].Variables;
+  if (!Variables) {
+    auto New = std::make_shared<Allocation>(
+        MemoryKind::Device, M.BlockSize, D,
+        std::max<size_t>(M.BlockAlign, Allocation::DefaultAlignment));
+    New->BelongsToModule = true;
+    initialize(*New);
+    publish(Variables = New);
+  }
+  return Variables->Start;
+}
+
+static std::string buildLog(cl_program Program, const Device &D) {
+  size_t Size = 0;
+  CL.clGetProgramBuildInfo(Program, D.Native.Handle, CL_PROGRAM_BUILD_LOG, 0,
+                           nullptr, &Size);
+  std::string Log(Size, '\0');
+  CL.clGetProgramBuildInfo(Program, D.Native.Handle, CL_PROGRAM_BUILD_LOG, Size,
+                           Log.data(), nullptr);
+  Log.resize(strlen(Log.c_str()));
+  return Log;
+}
+
+cl_program Module::programOn(Device &D) {
+  Instance &I = Instances[&D];
+  if (!I.BuildProblem.empty())
+    fail(hipErrorSharedObjectInitFailed, I.BuildProblem);
+  if (I.Program)
+    return I.Program.get();
+  if (std::string Missing = image().missingFrom(D.Profile); !Missing.empty())
+    fail(hipErrorNoBinaryForGpu, "the device code needs " + Missing +
+                                     ", which '" + D.Native.Name + "' lacks");
+
+  const std::vector<uint32_t> &Words = image().Words;
+  cl_int Status = CL_SUCCESS;
+  auto Program = own(CL.clCreateProgramWithIL(platform().Context, Words.data(),
+                                              4 * Words.size(), &Status),
+                     CL.clReleaseProgram);
+  if (Status != CL_SUCCESS)
+    fail(hipErrorInvalidImage,
+         "the driver refused the SPIR-V module: " + opencl::errorName(Status));
+  Status = CL.clBuildProgram(Program.get(), 1, &D.Native.Handle,
+                             D.Profile.Release >= 300 ? "-cl-std=CL3.0"
+                                                      : "-cl-std=CL2.0",
+                             nullptr, nullptr);
+  if (Status != CL_SUCCESS) {
+    I.BuildProblem = "the driver could not build the device code for '" +
+                     D.Native.Name + "': " + opencl::errorName(Status) + "\n" +
+                     buildLog(Program.get(), D);
+    fail(hipErrorSharedObjectInitFailed, I.BuildProblem);
+  }
+  return (I.Program = Program).get();
+}
+
+bool Module::hasKernel(const std::string &Symbol) {
+  std::lock_guard Guard(Lock);
+  return findSymbol(image().Manifest.Kernels, Symbol);
+}
+
+Kernel &Module::kernel(const std::string &Symbol, Device &D) {
+  std::lock_guard Guard(Lock);
+  std::map<std::string, Kernel> &Kernels = Instances[&D].Kernels;
+  if (auto Found = Kernels.find(Symbol); Found != Kernels.end())
+    return Found->second;
+
+  requireDriver();
+  Kernel K = {};
+  K.Interface = &image().Interface;
+  K.Signature = findSymbol(K.Interface->Functions, Symbol);
+  K.Needs = findSymbol(image().Manifest.Kernels, Symbol);
+  if (!K.Signature || !K.Needs)
+    fail(hipErrorInvalidDeviceFunction,
+         "the device code has no kernel '" + Symbol + "'");
+  K.Name = K.Signature->Name;
+  K.Variables = variablesOn(D);
+
+  cl_int Status = CL_SUCCESS;
+  K.Handle = own(CL.clCreateKernel(programOn(D), Symbol.c_str(), &Status),
+                 CL.clReleaseKernel);
+  check(Status, "find the kernel");
+  auto Ask = [&](cl_kernel_work_group_info Query) {
+    uint64_t Value = 0;
+    check(CL.clGetKernelWorkGroupInfo(K.Handle.get(), D.Native.Handle, Query,
+                                      sizeof Value, &Value, nullptr),
+          "describe the kernel");
+    return Value;
+  };
+  K.DeviceMaxThreads = std::min(Ask(CL_KERNEL_WORK_GROUP_SIZE), D.MaxThreads);
+  K.PrivateBytes = Ask(CL_KERNEL_PRIVATE_MEM_SIZE);
+  return Kernels.emplace(Symbol, std::move(K)).first->second;
+}
+
+std::optional<MemoryRange> Module::variable(const std::string &Symbol,
+                                            Device &D) {
+  std::lock_guard Guard(Lock);
+  const offload::Variable *V = findSymbol(image().Manifest.Variables, Symbol);
+  if (!V)
+    return std::nullopt;
+  return MemoryRange{variablesOn(D) + V->Offset, V->Size};
+}
+
+void Module::bindManaged(const std::string &Symbol, AllocationRef Storage) {
+  std::lock_guard Guard(Lock);
+  Managed[Symbol] = std::move(Storage);
+}
+
+void Module::reset(Device &D) {
+  std::lock_guard Guard(Lock);
+  if (const AllocationRef &Variables = Instances[&D].Variables)
+    initialize(*Variables);
+}
+
+} // namespace gpucc::hip
