@@ -22,6 +22,7 @@ set(sources
   lib/API/Occupancy.cpp
   lib/API/PerThread.cpp
   lib/API/Pointers.cpp
+  lib/API/Pools.cpp
   lib/API/Properties.cpp
   lib/API/Sets.cpp
   lib/API/Streams.cpp)
@@ -41,8 +42,12 @@ endfunction()
 
 gpucc_hip_runtime(gpucc-hip)
 
-# Instrumented copies, under the same name in lib/address and lib/thread, for the conformance suite.
 if(GPUCC_BUILD_TESTS)
+  add_library(gpucc-lesser-device MODULE test/LesserDevice.cpp)
+  target_include_directories(gpucc-lesser-device SYSTEM PRIVATE ${GPUCC_OPENCL_HEADERS})
+  target_link_libraries(gpucc-lesser-device PRIVATE gpucc-flags)
+
+  # Instrumented copies, under the same name in lib/address and lib/thread.
   foreach(sanitizer address thread)
     gpucc_hip_runtime(gpucc-hip-${sanitizer} EXCLUDE_FROM_ALL)
     target_compile_options(gpucc-hip-${sanitizer} PRIVATE -fsanitize=${sanitizer} -O1 -g1)

@@ -54,7 +54,7 @@ struct Device {
   size_t MaxThreads = 0, MaxBlock[3] = {};
   unsigned ComputeUnits = 0;
 
-  std::atomic<uint64_t> UsedBytes = 0;
+  std::atomic<uint64_t> UsedBytes = 0, ReleaseThreshold = 0;
   std::atomic<unsigned> Flags = 0;
   /// A bit for each peer that the program has enabled.
   std::atomic<uint64_t> Peers = 0;

@@ -159,6 +159,11 @@ typedef enum hipStreamCaptureStatus {
 
 typedef void *hipDeviceptr_t;
 typedef struct hipArray *hipArray_t;
+typedef struct ihipMemPoolHandle_t *hipMemPool_t;
+
+typedef enum hipMemPoolAttr {
+  hipMemPoolAttrReleaseThreshold = 4
+} hipMemPoolAttr;
 
 #define hipHostMallocDefault 0x0
 #define hipHostMallocPortable 0x1

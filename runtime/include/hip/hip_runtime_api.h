@@ -128,6 +128,13 @@ hipError_t hipFreeHost(void *);
 hipError_t hipHostRegister(void *, size_t bytes, unsigned flags);
 hipError_t hipHostUnregister(void *);
 
+/* Pools */
+hipError_t hipDeviceGetDefaultMemPool(hipMemPool_t *, int device);
+hipError_t hipDeviceGetMemPool(hipMemPool_t *, int device);
+hipError_t hipMemPoolGetAttribute(hipMemPool_t, hipMemPoolAttr, void *value);
+hipError_t hipMemPoolSetAttribute(hipMemPool_t, hipMemPoolAttr, void *value);
+hipError_t hipMemPoolTrimTo(hipMemPool_t, size_t bytesToKeep);
+
 /* Memory queries and hints */
 hipError_t hipMemGetInfo(size_t *freeBytes, size_t *totalBytes);
 hipError_t hipHostGetDevicePointer(void **, void *host, unsigned flags);
