@@ -24,6 +24,8 @@ include(AddGpucc)
 configure_file(include/gpucc/Config.h.in include/gpucc/Config.h)
 
 add_subdirectory(lib)
+add_subdirectory(devicelib/hip)
+add_subdirectory(runtime)
 add_subdirectory(tools)
 
 if(GPUCC_BUILD_TESTS)

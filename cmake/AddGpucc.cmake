@@ -27,7 +27,7 @@ endfunction()
 # set up its options at every start, so the unused ones are given empty definitions.
 set(stubs "")
 foreach(target IN LISTS LLVM_TARGETS_TO_BUILD)
-  if(NOT target STREQUAL "AMDGPU")
+  if(NOT target MATCHES "^(AMDGPU|${LLVM_NATIVE_ARCH})$")
     foreach(part TargetInfo Target TargetMC AsmPrinter AsmParser)
       string(APPEND stubs "void LLVMInitialize${target}${part}(void) {}\n")
     endforeach()

@@ -32,7 +32,8 @@ gpucc_archives(clang_archives clangCodeGen clangFrontend clangDriver clangParse 
   clangSema clangAPINotes clangAnalysis clangASTMatchers clangEdit clangAST clangLex clangSupport
   clangBasic)
 llvm_map_components_to_libnames(llvm_archives amdgpuasmparser amdgpucodegen coverage debuginfodwarf
-  frontenddriver frontendhlsl frontendopenmp irreader linker lto option passes windowsdriver)
+  frontenddriver frontendhlsl frontendopenmp irreader linker lto option passes windowsdriver
+  ${LLVM_NATIVE_ARCH}AsmParser ${LLVM_NATIVE_ARCH}CodeGen)
 set(GPUCC_STATIC_LLVM ${clang_archives} ${lld_archives} ${llvm_archives})
 
 find_library(GPUCC_CLANG_SHARED

@@ -1,6 +1,8 @@
 gpucc_program(gpucc STATIC SOURCES gpucc/Main.cpp)
 gpucc_program(gpucc-shared SHARED SOURCES gpucc/Main.cpp)
-add_dependencies(gpucc gpucc-shared)
+add_dependencies(gpucc gpucc-shared gpucc-devicelib-hip-spirv64 gpucc-devicelib-hip-amdgpu)
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/runtime/include ${PROJECT_BINARY_DIR}/share/gpucc/include
+  SYMBOLIC)
 
 # The program that loads the plugin supplies the symbols of Clang and LLVM. They are made weak, so
 # that a Clang of another version still loads it, and gets as far as the message that says so.
@@ -20,3 +22,4 @@ list(POP_FRONT weakened entry)
 target_link_libraries(gpucc-plugin PRIVATE
   $<LINK_LIBRARY:WHOLE_ARCHIVE,${entry}> ${weakened} gpuccInterface)
 target_link_options(gpucc-plugin PRIVATE LINKER:--gc-sections,--as-needed,--exclude-libs,ALL)
+add_dependencies(gpucc gpucc-hip)

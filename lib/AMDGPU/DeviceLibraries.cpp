@@ -5,15 +5,11 @@
 // constants named __oclc_*, each of which is a tiny library of its own.
 
 #include "gpucc/AMDGPU/Backend.h"
-#include "llvm/ADT/StringSet.h"
-#include "llvm/Bitcode/BitcodeReader.h"
+#include "gpucc/Support/BitcodeLibrary.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/Module.h"
-#include "llvm/Linker/Linker.h"
 #include "llvm/MC/MCSubtargetInfo.h"
-#include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Target/TargetMachine.h"
-#include "llvm/Transforms/IPO/Internalize.h"
 #include "llvm/Transforms/Utils/ModuleUtils.h"
 
 using namespace llvm;
@@ -35,35 +31,16 @@ static void adopt(Function &F, const TargetMachine &Machine) {
     F.addFnAttr("target-features", (Target + "," + Own).str());
 }
 
+Error linkLibraryFile(Module &M, const TargetMachine &Machine, StringRef Path) {
+  return gpucc::linkLibrary(M, Path, [&](Function &F) { adopt(F, Machine); });
+}
+
 static Error linkLibrary(Module &M, const TargetMachine &Machine,
                          StringRef Folder, const Twine &Name) {
-  std::string Path = (Folder + "/" + Name + ".bc").str();
-  auto Buffer = MemoryBuffer::getFile(Path, /*IsText=*/false,
-                                      /*RequiresNullTerminator=*/false);
-  if (!Buffer)
-    return createStringError("cannot read the ROCm device library '" + Path +
-                             "': " + Buffer.getError().message() +
+  if (Error E =
+          linkLibraryFile(M, Machine, (Folder + "/" + Name + ".bc").str()))
+    return createStringError(toString(std::move(E)) +
                              "; pass --rocm-device-lib-path or -nogpulib");
-  auto Library = getOwningLazyBitcodeModule(std::move(*Buffer), M.getContext());
-  if (!Library)
-    return createFileError(Path, Library.takeError());
-  (*Library)->setTargetTriple(M.getTargetTriple());
-  (*Library)->setDataLayout(M.getDataLayout());
-
-  auto Internalize = [&](Module &Linked, const StringSet<> &Added) {
-    for (StringRef Symbol : Added.keys()) {
-      GlobalValue *Value = Linked.getNamedValue(Symbol);
-      if (auto *F = dyn_cast_or_null<Function>(Value); F && !F->empty())
-        adopt(*F, Machine);
-    }
-    internalizeModule(Linked, [&](const GlobalValue &Value) {
-      return !Added.contains(Value.getName());
-    });
-  };
-  if (Linker::linkModules(M, std::move(*Library), Linker::LinkOnlyNeeded,
-                          Internalize))
-    return createStringError("cannot link the ROCm device library '" + Path +
-                             "'");
   return Error::success();
 }
 

@@ -70,6 +70,8 @@ void Pipeline::HandleTranslationUnit(ASTContext &AST) {
         F && !F->empty())
       F->setLinkage(llvm::GlobalValue::InternalLinkage);
   Action.Interface = buildInterface(Generator, *ABI.abi());
+  if (Action.Inspect)
+    Action.Inspect(Generator, AST);
   Action.Module.reset(Generator.ReleaseModule());
 }
 

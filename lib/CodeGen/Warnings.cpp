@@ -7,7 +7,7 @@ namespace gpucc {
 
 static constexpr llvm::StringLiteral Names[] = {
     "abi-lost-bytes", "kernel-arg-bool", "kernel-arg-size-t",
-    "kernel-args-too-large"};
+    "kernel-args-too-large", "host-device-mismatch"};
 static_assert(std::size(Names) == static_cast<size_t>(Warning::Count));
 
 WarningPolicy WarningPolicy::take(std::vector<std::string> &Switches,
@@ -31,25 +31,37 @@ WarningPolicy WarningPolicy::take(std::vector<std::string> &Switches,
       S.Enabled = On;
     return true;
   });
-  for (State &S : Policy.States)
-    S.Enabled &= !IgnoreAll;
+  // As in Clang, -w leaves alone what is an error by default.
+  for (auto [Index, S] : llvm::enumerate(Policy.States))
+    S.Enabled &= !IgnoreAll ||
+                 (static_cast<Warning>(Index) == Warning::HostDeviceMismatch &&
+                  S.AsError.value_or(true));
   return Policy;
+}
+
+bool WarningPolicy::isError(Warning Kind) const {
+  return stateOf(Kind).AsError.value_or(AllAsErrors ||
+                                        Kind == Warning::HostDeviceMismatch);
+}
+
+std::string WarningPolicy::suffix(Warning Kind,
+                                  const DiagnosticOptions &Style) const {
+  if (!Style.ShowOptionNames)
+    return "";
+  bool IsRaised = isError(Kind) && Kind != Warning::HostDeviceMismatch;
+  return (IsRaised ? " [-Werror,-W" : " [-W") +
+         Names[static_cast<size_t>(Kind)].str() + "]";
 }
 
 bool WarningPolicy::report(DiagnosticsEngine &Diags, Warning Kind,
                            SourceLocation At, const Twine &Message) const {
-  const State &S = States[static_cast<size_t>(Kind)];
-  if (!S.Enabled || (At.isValid() && Diags.getSuppressSystemWarnings() &&
-                     Diags.getSourceManager().isInSystemHeader(At)))
+  if (!isEnabled(Kind) || (At.isValid() && Diags.getSuppressSystemWarnings() &&
+                           Diags.getSourceManager().isInSystemHeader(At)))
     return false;
-  bool AsError = S.AsError.value_or(AllAsErrors);
-  std::string Text = Message.str();
-  if (Diags.getDiagnosticOptions().ShowOptionNames)
-    Text += (AsError ? " [-Werror,-W" : " [-W") +
-            Names[static_cast<size_t>(Kind)].str() + "]";
   gpucc::report(Diags,
-                AsError ? DiagnosticsEngine::Error : DiagnosticsEngine::Warning,
-                At, Text);
+                isError(Kind) ? DiagnosticsEngine::Error
+                              : DiagnosticsEngine::Warning,
+                At, Message + suffix(Kind, Diags.getDiagnosticOptions()));
   return true;
 }
 

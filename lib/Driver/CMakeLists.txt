@@ -1,5 +1,7 @@
 gpucc_library(Driver LLVM
   SOURCES
+    Compiler.cpp
+    DeviceLink.cpp
     Driver.cpp
     EmitAMDGPU.cpp
     EmitSPIRV.cpp
@@ -7,13 +9,19 @@ gpucc_library(Driver LLVM
     FeatureMacros.cpp
     FrontEnd.cpp
     Help.cpp
+    HostLink.cpp
+    HostPass.cpp
     Input.cpp
     Invocation.cpp
     Job.cpp
     Link.cpp
+    LowerHIP.cpp
+    NativeGPUs.cpp
+    Offload.cpp
     Optimize.cpp
     Options.cpp
     Plugins.cpp
+    Prepare.cpp
     Printer.cpp
     Units.cpp
-  LINK gpuccAMDGPU gpuccCodeGen gpuccSPIRV gpuccTransforms gpuccVulkan)
+  LINK gpuccAMDGPU gpuccHIP gpuccSides gpuccSPIRV gpuccVulkan)

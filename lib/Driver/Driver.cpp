@@ -1,13 +1,13 @@
 // Turns a command line into jobs, runs them and writes their outputs.
 
-#include "Job.h"
-#include "gpucc/Config.h"
+#include "Offload.h"
+#include "gpucc/SPIRV/EmbeddedInterface.h"
 #include "gpucc/Support/Files.h"
+#include "gpucc/Support/Transcript.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/Process.h"
-#include "llvm/Support/Program.h"
-#include "llvm/Support/WithColor.h"
+#include "llvm/Support/Path.h"
 
 using namespace llvm;
 
@@ -30,85 +30,22 @@ static Target chooseTarget(const Options &Opts, ArrayRef<Input> Inputs) {
   return {Is32Bit ? Architecture::SPIRV32 : Architecture::SPIRV64};
 }
 
-static std::string defaultOutput(const Job &J) {
-  const Options &Opts = J.Opts;
-  const Input &First = J.Inputs.front();
+static std::string defaultOutput(const Options &Opts, ArrayRef<Input> Inputs,
+                                 const Target &To) {
+  const Input &First = Inputs.front();
   if (Opts.Goal == Stage::FrontEnd ||
       (Opts.Goal == Stage::Assembly && First.Path == "-"))
     return Opts.Goal == Stage::FrontEnd ? "" : "-";
-  StringRef Extension = J.To.isAMDGPU() ? ".hsaco" : ".spv";
+  StringRef Extension = To.isAMDGPU() ? ".hsaco" : ".spv";
   if (Opts.Goal == Stage::Assembly)
     Extension = Opts.EmitLLVM ? ".ll" : ".s";
   else if (Opts.EmitLLVM)
     Extension = ".bc";
   else if (Opts.Goal == Stage::Object)
     Extension = ".o";
-  return ((J.Inputs.size() == 1 ? First.stem() : "a") + Extension).str();
-}
-
-static Error checkInput(const Job &J, const Input &In) {
-  if (J.Opts.Goal == Stage::FrontEnd && In.Kind != InputKind::Source)
-    return createStringError(
-        "'" + In.Path +
-        "' is not a source, so it cannot be preprocessed or parsed");
-  if (In.isHIP() && !J.Opts.NoGPUHeaders)
-    return createStringError(
-        "gpucc has no HIP headers or host compile; pass -nogpuinc to "
-        "compile the device code of '" +
-        In.Path + "'");
-  return Error::success();
-}
-
-static void showSteps(const Job &J) {
-  auto Show = [](StringRef Step, ArrayRef<std::string> Arguments) {
-    errs() << " (" << Step << ")";
-    for (const std::string &Argument : Arguments)
-      sys::printArg(errs() << ' ', Argument, /*Quote=*/true);
-    errs() << '\n';
-  };
-  for (auto [In, How] : zip(J.Inputs, J.Invocations))
-    if (In.Kind == InputKind::Source)
-      Show("Clang, in process", How.Arguments);
-  if (J.writesSPIRV()) {
-    if (!J.isVulkan())
-      Show("translator", J.Translator->command(spirv::version(1, 0)));
-    Show("validator, in process", {J.Opts.Environment.name(), "-o", J.Output});
-  } else if (J.To.isAMDGPU() && J.Opts.Goal != Stage::FrontEnd &&
-             !J.Opts.EmitLLVM) {
-    Show(J.Opts.Goal == Stage::Module ? "AMDGPU back end and lld, in process"
-                                      : "AMDGPU back end, in process",
-         {J.To.Processor, "-o", J.Output});
-  }
-}
-
-/// Gets a job ready to run. The translator starts first, and loads while Clang
-/// works.
-static bool prepare(Job &J) {
-  for (const Input &In : J.Inputs)
-    if (!succeeded(checkInput(J, In)))
-      return false;
-  if (!J.To.isAMDGPU()) {
-    std::vector<std::string> Extensions =
-        J.Opts.Environment.translatorExtensions();
-    if (!J.isWholeProgram() &&
-        J.Opts.Environment.allowsExtension("SPV_KHR_linkonce_odr"))
-      Extensions.emplace_back("SPV_KHR_linkonce_odr");
-    J.Translator = std::make_unique<spirv::Translator>(
-        sys::Process::GetEnv("GPUCC_TRANSLATOR").value_or(config::Translator),
-        Extensions);
-  }
-  if (J.writesSPIRV() && !J.isVulkan() && !J.Opts.DryRun &&
-      !succeeded(J.Translator->warmUp()))
-    return false;
-  for (const Input &In : J.Inputs) {
-    std::optional<Invocation> How = createInvocation(J, In);
-    if (!How)
-      return false;
-    J.Invocations.push_back(std::move(*How));
-  }
-  if (J.Opts.Verbose || J.Opts.DryRun)
-    showSteps(J);
-  return true;
+  else if (Opts.Bundle.value_or(Opts.OffloadTargets.size() > 1))
+    Extension = ".co";
+  return ((Inputs.size() == 1 ? First.stem() : "a") + Extension).str();
 }
 
 static Error applyLLVMFlags(const Options &Opts) {
@@ -126,15 +63,47 @@ static Error applyLLVMFlags(const Options &Opts) {
                                            : StringRef(Problem).rtrim());
 }
 
+/// The first target's code, of a program or a bundle.
+static Expected<Product> unbundle(const Options &Opts, const Input &In) {
+  Expected<std::vector<DeviceCode>> All = deviceCodeIn(In);
+  if (!All)
+    return All.takeError();
+  erase_if(*All, [&](const DeviceCode &Code) {
+    return Opts.ExplicitTarget && Code.For != *Opts.ExplicitTarget;
+  });
+  if (All->empty() || Opts.Goal != Stage::Interface)
+    return createStringError("'" + In.Path +
+                             "' holds no device code to work on");
+  if (All->front().For.isAMDGPU())
+    return Product{All->front().Bytes, KernelInterface()};
+
+  std::vector<std::string> Documents;
+  for (const DeviceCode &Code : *All) {
+    if (Code.For.isAMDGPU())
+      continue;
+    Expected<spirv::Module> M = spirv::read(Code.Bytes);
+    auto Own = M ? spirv::embeddedInterfaces(*M) : M.takeError();
+    if (!Own)
+      return Own.takeError();
+    append_range(Documents, *Own);
+  }
+  Product Result;
+  if (Error E = joinInterfaces(Documents).moveInto(Result.Interface))
+    return E;
+  return Result;
+}
+
 std::optional<Product> buildInMemory(const Options &Opts,
                                      ArrayRef<Input> Inputs) {
+  if (Inputs.size() == 1 &&
+      is_contained({InputKind::Bundle, InputKind::HostBinary}, Inputs[0].Kind))
+    return reported(unbundle(Opts, Inputs[0]));
   Job J = {Opts, chooseTarget(Opts, Inputs), Inputs};
-  J.Output = defaultOutput(J);
-  std::vector<File> Unwanted;
+  J.Output = defaultOutput(Opts, Inputs, J.To);
   if (!succeeded(applyLLVMFlags(Opts)) || !prepare(J))
     return std::nullopt;
   if (!J.Invocations.front().endsInFrontEnd())
-    return runJob(J, Unwanted);
+    return runJob(J);
   succeeded(createStringError("these flags leave no module to work on"));
   return std::nullopt;
 }
@@ -148,26 +117,80 @@ Error checkOutput(const Options &Opts, StringRef Output) {
   return Error::success();
 }
 
-static bool runAndWrite(const Options &Opts, ArrayRef<Input> Inputs) {
-  Job J = {Opts, chooseTarget(Opts, Inputs), Inputs, Opts.Output};
-  if (J.Output.empty())
-    J.Output = defaultOutput(J);
-  if (!succeeded(checkOutput(Opts, J.Output)) || !prepare(J))
-    return false;
-  if (Opts.DryRun)
-    return true;
-  if (J.Invocations.front().endsInFrontEnd())
-    return runFrontEndOnly(J);
-
-  std::vector<File> Files;
-  std::optional<Product> Result = runJob(J, Files);
-  if (!Result)
-    return false;
-  // The output comes last, so that it is never newer than a failed job.
-  Files.push_back({J.Output, std::move(Result->Bytes)});
+bool writeFiles(ArrayRef<File> Files) {
   return all_of(Files, [](const File &F) {
     return succeeded(writeFile(F.Path, F.Contents));
   });
+}
+
+/// Whether the inputs have a host's side, or several devices. Otherwise they
+/// make one module of device code.
+static bool isOffloaded(const Options &Opts, ArrayRef<Input> Inputs) {
+  if (any_of(Inputs, [](const Input &In) { return In.isForHost(); }))
+    return true;
+  if (none_of(Inputs, [](const Input &In) { return In.isHIP(); }))
+    return false;
+  if (Opts.HostOnly || Opts.OffloadTargets.size() > 1 ||
+      Opts.Bundle.value_or(false))
+    return true;
+  if (Opts.DeviceOnly ||
+      is_contained({".spv", ".hsaco"}, sys::path::extension(Opts.Output)))
+    return false;
+  // Without headers, a source may lack what the host needs to launch a kernel.
+  return !Opts.NoGPUHeaders || (Opts.Goal != Stage::Assembly && !Opts.EmitLLVM);
+}
+
+static std::optional<Product> compileModule(const Options &Opts,
+                                            ArrayRef<Input> Inputs,
+                                            const Target &To, StringRef Output,
+                                            std::vector<File> &SideFiles) {
+  if (Opts.OffloadTargets.size() > 1) {
+    succeeded(createStringError(
+        "an output is for one architecture, but there are " +
+        join(map_range(Opts.OffloadTargets, std::mem_fn(&Target::name)),
+             ", ")));
+    return std::nullopt;
+  }
+  Job J = {Opts, To, Inputs, Output.str()};
+  J.ForRuntime = !Opts.NoGPUHeaders && Inputs.front().isHIP();
+  if (!prepare(J))
+    return std::nullopt;
+  if (Opts.DryRun)
+    return Product();
+  std::optional<Product> Result =
+      J.Invocations.front().endsInFrontEnd() ? runFrontEndOnly(J) : runJob(J);
+  if (Result)
+    SideFiles = dependencyFile(J.Invocations.front(), Result->Read);
+  return Result;
+}
+
+/// Makes one output.
+static bool build(const Options &Opts, ArrayRef<Input> Inputs,
+                  Workers &Threads) {
+  bool IsOffloaded = isOffloaded(Opts, Inputs);
+  if (IsOffloaded && Opts.Goal == Stage::Module && !Opts.DeviceOnly &&
+      !Opts.EmitLLVM)
+    return buildProgram(Opts, Inputs, Threads);
+  if (IsOffloaded && (Inputs.size() > 1 || Inputs[0].Kind != InputKind::Source))
+    return succeeded(createStringError(
+        "'" + Inputs.back().Path +
+        "' can only be linked, and these flags link no program"));
+
+  Target To = chooseTarget(Opts, Inputs);
+  std::string Output =
+      Opts.Output.empty() ? defaultOutput(Opts, Inputs, To) : Opts.Output;
+  if (!succeeded(checkOutput(Opts, Output)))
+    return false;
+  std::vector<File> Files;
+  std::optional<Product> Result =
+      IsOffloaded ? compileOffloaded(Opts, Inputs[0], Output, Threads, Files)
+                  : compileModule(Opts, Inputs, To, Output, Files);
+  if (!Result || Opts.DryRun)
+    return Result.has_value();
+  // The output comes last, so that it is never newer than a failed job.
+  if (!Opts.WritesNoOutput)
+    Files.push_back({Output.empty() ? "-" : Output, std::move(Result->Bytes)});
+  return writeFiles(Files);
 }
 
 bool runDriver(const Options &Opts) {
@@ -175,32 +198,28 @@ bool runDriver(const Options &Opts) {
     return succeeded(
         writeFile("-", Opts.Help ? helpText().str() : versionText()));
   if (Opts.Verbose || Opts.DryRun)
-    errs() << versionText();
+    messages() << versionText();
   if (Opts.Inputs.empty())
     return Opts.Verbose ||
            succeeded(createStringError("no input files; see gpucc --help"));
 
   std::vector<Input> Inputs;
   bool Good = succeeded(applyLLVMFlags(Opts));
-  for (const InputName &Name : Opts.Inputs) {
+  for (const InputName &Name : Opts.Inputs)
     Good &= succeeded(Input::read(Name).moveInto(Inputs.emplace_back()));
-    if (Inputs.back().isHIP() && Opts.NoGPUHeaders && !Opts.DeviceOnly &&
-        Opts.Goal == Stage::Module)
-      WithColor::note(errs(), "gpucc")
-          << "only the device code of '" << Name.Path
-          << "' is compiled; --cuda-device-only says so\n";
-  }
   if (!Good)
     return false;
 
+  // Outputs that share standard output have to come in order.
+  bool SharesOutput = Opts.Goal == Stage::FrontEnd && Inputs.size() > 1;
+  Workers Threads(SharesOutput || !Opts.LLVMFlags.empty() ? 1 : Opts.Threads);
   if (Opts.Goal == Stage::Module)
-    return runAndWrite(Opts, Inputs);
+    return build(Opts, Inputs, Threads);
   if (Inputs.size() > 1 && !Opts.Output.empty())
     return succeeded(createStringError(
         "-o cannot name the outputs of several files with -c, -S or -E"));
-  for (const Input &In : Inputs)
-    Good &= runAndWrite(Opts, In);
-  return Good;
+  return Threads.run(Inputs.size(),
+                     [&](size_t I) { return build(Opts, Inputs[I], Threads); });
 }
 
 } // namespace gpucc

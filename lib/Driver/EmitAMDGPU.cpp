@@ -74,11 +74,14 @@ std::string emitAMDGPU(Attempt &A, Unit &Program) {
   StringSet<> Elsewhere = checkObjects(A, Program);
 
   std::string ForLinking;
-  if (Opts.Goal == Stage::Object && !Opts.EmitLLVM) {
+  bool IsFinished = Opts.Goal == Stage::Module ||
+                    (Opts.Goal == Stage::Object && A.J.ForRuntime);
+  if (Opts.Goal == Stage::Object && !Opts.EmitLLVM && !IsFinished) {
     attachInterface(Program);
     ForLinking = toBitcode(M);
     detachInterfaces(M);
   }
+  linkHIPLibrary(A, M, Machine.get());
   setCrashActivity("linking the device libraries");
   if (Opts.LinkDeviceLibraries && !A.check(amdgpu::linkDeviceLibraries(
                                       M, *Machine, Settings.DeviceLibraries)))
@@ -102,7 +105,7 @@ std::string emitAMDGPU(Attempt &A, Unit &Program) {
                            ? CodeGenFileType::AssemblyFile
                            : CodeGenFileType::ObjectFile)
               .moveInto(Code));
-  if (A.failed() || Opts.Goal != Stage::Module)
+  if (A.failed() || !IsFinished)
     return Code;
 
   A.save("compiled.o", Code);

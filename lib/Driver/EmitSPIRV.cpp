@@ -2,6 +2,7 @@
 
 #include "Job.h"
 #include "gpucc/Interface/JSON.h"
+#include "gpucc/Offload/Manifest.h"
 #include "gpucc/SPIRV/EmbeddedInterface.h"
 #include "gpucc/SPIRV/ModuleIndex.h"
 #include "gpucc/SPIRV/Validator.h"
@@ -42,9 +43,23 @@ static void checkValidity(Attempt &A, const spirv::ModuleIndex &Index) {
                      Invalid->Message);
 }
 
+static void embedManifest(spirv::Module &M, StringRef Text) {
+  constexpr size_t PieceSize = 65000;
+  size_t Count = divideCeil(Text.size(), PieceSize);
+  spirv::Instructions Pieces;
+  for (size_t I = 0; I < Count; ++I)
+    Pieces.emplace_back(spv::Op::OpString)
+        .add(SPV_OPERAND_TYPE_RESULT_ID, M.newId())
+        .add((offload::ManifestPrefix + Twine(I + 1) + "/" + Twine(Count) +
+              " " + Text.substr(I * PieceSize, PieceSize))
+                 .str());
+  M.Debug.insert(M.Debug.begin(), Pieces.begin(), Pieces.end());
+}
+
 std::string emitSPIRV(Attempt &A, Unit &Program) {
   const Options &Opts = A.J.Opts;
   Module &IR = *Program.Module;
+  linkHIPLibrary(A, IR, /*Machine=*/nullptr);
   optimize(A, IR, /*Machine=*/nullptr);
   if (A.failed())
     return {};
@@ -52,6 +67,9 @@ std::string emitSPIRV(Attempt &A, Unit &Program) {
   if (Opts.EmitLLVM)
     return emitLLVM(A, Program);
 
+  std::string Manifest = lowerHIP(A, IR);
+  if (A.failed())
+    return {};
   setCrashActivity("legalising for SPIR-V");
   if (Opts.DebugInfo || A.TrackLines)
     stripNonLineTableDebugInfo(IR);
@@ -74,6 +92,8 @@ std::string emitSPIRV(Attempt &A, Unit &Program) {
       (Opts.DebugInfo &&
        spirv::validate(M, spirv::universalEnvironment(M.SPIRVVersion))))
     spirv::keepOnlyLines(M);
+  if (!Manifest.empty())
+    embedManifest(M, Manifest);
   if (Program.Interface)
     spirv::embedInterface(M, toCompactJSON(*Program.Interface));
 

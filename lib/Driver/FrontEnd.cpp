@@ -1,110 +1,42 @@
-// Runs Clang's front end on a source that is already in memory.
+// Runs Clang's front end, for IR or for what -E and the like ask.
 
-#include "Job.h"
+#include "Compiler.h"
 #include "gpucc/CodeGen/GenerateAction.h"
-#include "gpucc/Support/CrashHandler.h"
-#include "clang/Basic/CharInfo.h"
-#include "clang/Frontend/CompilerInstance.h"
+#include "gpucc/CodeGen/Sides.h"
+#include "gpucc/Transforms/HIP.h"
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/Attr.h"
+#include "clang/CodeGen/ModuleBuilder.h"
 #include "clang/Frontend/FrontendActions.h"
 #include "clang/Frontend/Utils.h"
-#include "clang/Lex/HeaderSearchOptions.h"
-#include "clang/Lex/PreprocessorOptions.h"
 
 using namespace clang;
 
 namespace gpucc {
 namespace {
 
-/// Keeps the dependency file, which Clang would write before the compile is
-/// known to succeed.
-class Dependencies final : public DependencyFileGenerator {
-public:
-  using DependencyFileGenerator::DependencyFileGenerator;
-  void finishedMainFile(DiagnosticsEngine &) override {
-    llvm::raw_string_ostream OS(Text);
-    outputDependencyFile(OS);
-  }
-
-  std::string Text;
-};
-
 class PreprocessToString final : public PreprocessorFrontendAction {
 public:
-  std::string Text;
+  explicit PreprocessToString(std::string &Text) : Text(Text) {}
 
 private:
   void ExecuteAction() override {
     llvm::raw_string_ostream OS(Text);
-    PreprocessorOutputOptions Style;
-    Style.ShowCPP = true;
-    DoPrintPreprocessedInput(getCompilerInstance().getPreprocessor(), &OS,
-                             Style);
-  }
-};
-
-/// A compiler for one run over one source.
-class Compiler : public CompilerInstance {
-public:
-  /// A quiet one repeats what another has reported on, and writes no file.
-  Compiler(const Input &In, const gpucc::Invocation &How, bool Quiet);
-  bool run(FrontendAction &Action) {
-    setCrashActivity("running Clang's front end");
-    return !getDiagnostics().hasErrorOccurred() && ExecuteAction(Action);
+    CompilerInstance &Clang = getCompilerInstance();
+    DoPrintPreprocessedInput(Clang.getPreprocessor(), &OS,
+                             Clang.getPreprocessorOutputOpts());
   }
 
-  WarningPolicy Warnings;
+  std::string &Text;
 };
 
 } // namespace
 
-/// Clang's table of built-ins lacks these families. Its full header has them,
-/// and takes too long to parse for every source.
-static bool namesVendorBuiltin(StringRef Text) {
-  for (StringRef Prefix : {"intel_sub_group_", "amd_"})
-    for (size_t At = 0; (At = Text.find(Prefix, At + 1)) != StringRef::npos;)
-      if (!isAsciiIdentifierContinue(Text[At - 1]))
-        return true;
-  return false;
-}
-
-Compiler::Compiler(const Input &In, const gpucc::Invocation &How, bool Quiet) {
-  setInvocation(std::make_shared<CompilerInvocation>(*How.Clang));
-  // A pipe cannot be read twice.
-  FrontendInputFile &Main = getFrontendOpts().Inputs[0];
-  if (In.Path == "-") {
-    Main = FrontendInputFile(
-        llvm::MemoryBufferRef(In.Contents->getBuffer(), "<stdin>"),
-        Main.getKind());
-    getHeaderSearchOpts().AddPath(".", frontend::Quoted, /*IsFramework=*/false,
-                                  /*IgnoreSysRoot=*/true);
-  } else {
-    getPreprocessorOpts().addRemappedFile(Main.getFile(), In.Contents.get());
-    getPreprocessorOpts().RetainRemappedFileBuffers = true;
-  }
-  getFrontendOpts().DisableFree = false;
-  std::vector<std::string> &Includes = getPreprocessorOpts().Includes;
-  if (auto Base = llvm::find(Includes, "opencl-c-base.h");
-      Base != Includes.end() && namesVendorBuiltin(In.Contents->getBuffer()))
-    Includes.insert(Base + 1, "opencl-c.h");
-
-  DiagnosticOptions &Style = getDiagnosticOpts();
-  Warnings = WarningPolicy::take(Style.Warnings, Style.IgnoreWarnings);
-  if (Quiet) {
-    Style.ShowCarets = false;
-    Style.VerifyDiagnostics = false;
-    Style.DiagnosticLogFile.clear();
-    Style.DiagnosticSerializationFile.clear();
-    getHeaderSearchOpts().Verbose = false;
-    getDependencyOutputOpts() = DependencyOutputOptions();
-  }
-  createDiagnostics(Quiet ? new IgnoringDiagConsumer : nullptr);
-  LoadRequestedPlugins();
-}
-
-static std::unique_ptr<FrontendAction> stockAction(frontend::ActionKind Kind) {
+static std::unique_ptr<FrontendAction> stockAction(frontend::ActionKind Kind,
+                                                   std::string &Text) {
   switch (Kind) {
   case frontend::PrintPreprocessedInput:
-    return std::make_unique<PrintPreprocessedAction>();
+    return std::make_unique<PreprocessToString>(Text);
   case frontend::RunPreprocessorOnly:
     return std::make_unique<PreprocessOnlyAction>();
   case frontend::ParseSyntaxOnly:
@@ -118,73 +50,76 @@ static std::unique_ptr<FrontendAction> stockAction(frontend::ActionKind Kind) {
   }
 }
 
-/// Only a SPIR-V target has an environment.
-static void applyTarget(Compiler &Clang, const Job &J) {
-  if (J.To.isAMDGPU())
-    return;
-  const spirv::TargetEnvironment &Target = J.Opts.Environment;
-  hideMissingFeatures(Clang, Target);
-  // Vulkan's limits depend on where the arguments go, and are checked later.
-  if (Target.isVulkan())
-    Clang.Warnings.MaxArgumentBytes = UINT64_MAX;
-  else if (Target.profile())
-    Clang.Warnings.MaxArgumentBytes = Target.profile()->MaxArgumentBytes;
-  else if (Target.base().IsEmbedded)
-    Clang.Warnings.MaxArgumentBytes = 256;
-  if (Target.profile())
-    Clang.getDependencyOutputOpts().ExtraDeps.emplace_back(J.Opts.ProfilePath,
-                                                           EDK_DepFileEntry);
-}
-
-bool runFrontEndOnly(const Job &J) {
-  Compiler Clang(J.Inputs.front(), J.Invocations.front(), /*Quiet=*/false);
-  applyTarget(Clang, J);
-  if (auto Action = stockAction(Clang.getFrontendOpts().ProgramAction))
-    return Clang.run(*Action);
-  return succeeded(llvm::createStringError(
-      "these flags ask for an action of Clang that gpucc lacks"));
+std::optional<Product> runFrontEndOnly(const Job &J) {
+  Compiler Clang(J, J.Inputs.front(), J.Invocations.front(), {});
+  Product Result;
+  auto Action =
+      stockAction(Clang.getFrontendOpts().ProgramAction, Result.Bytes);
+  if (!Action)
+    succeeded(llvm::createStringError(
+        "these flags ask for an action of Clang that gpucc lacks"));
+  if (!Action || !Clang.run(*Action))
+    return std::nullopt;
+  Result.Read = Clang.dependencies();
+  return Result;
 }
 
 static void savePreprocessed(Attempt &A, const Input &In,
                              const Invocation &How) {
-  PreprocessToString Action;
-  Compiler Clang(In, How, /*Quiet=*/true);
-  applyTarget(Clang, A.J);
+  std::string Text;
+  PreprocessToString Action(Text);
+  Compiler Clang(A.J, In, How, {/*Quiet=*/true});
+  Clang.getPreprocessorOutputOpts().ShowCPP = true;
   if (Clang.run(Action))
-    A.save(In.isHIP() ? "preprocessed.hipi" : "preprocessed.cli", Action.Text,
-           &In);
+    A.save(In.isHIP() ? "preprocessed.hipi" : "preprocessed.cli", Text, &In);
+}
+
+/// Clang passes __launch_bounds__ on only for AMDGPU.
+static void noteLaunchBounds(CodeGenerator &Generator, const ASTContext &AST) {
+  for (llvm::Function &F : *Generator.GetModule())
+    if (const Decl *D = Generator.GetDeclForMangledName(F.getName()))
+      if (const auto *Bounds = D->getAttr<AMDGPUFlatWorkGroupSizeAttr>())
+        F.addFnAttr(
+            hip::MaxBlockSizeAttribute,
+            std::to_string(
+                Bounds->getMax()->EvaluateKnownConstInt(AST).getZExtValue()));
 }
 
 Unit compileSource(Attempt &A, const Input &In, const Invocation &How) {
-  if (A.J.Opts.TemporariesFolder && !A.TrackLines)
+  const Job &J = A.J;
+  if (J.Opts.TemporariesFolder && !A.TrackLines)
     savePreprocessed(A, In, How);
 
-  Compiler Clang(In, How, /*Quiet=*/A.TrackLines);
-  if (!A.ShowAllFeatures)
-    applyTarget(Clang, A.J);
-  if (A.TrackLines) {
+  Unit Result;
+  A.FrontEndFailed |= !withLeanHeaders(J, In, [&](bool FullHeaders) {
+    Compiler Clang(J, In, How,
+                   {/*Quiet=*/A.TrackLines, A.ShowAllFeatures, FullHeaders});
     CodeGenOptions &Code = Clang.getCodeGenOpts();
-    Code.setDebugInfo(llvm::codegenoptions::DebugLineTablesOnly);
-    Code.DebugColumnInfo = true;
-    Code.DebugPrefixMap.clear();
-    Code.DebugCompilationDir.clear();
-  }
-  auto Depends =
-      std::make_shared<Dependencies>(Clang.getDependencyOutputOpts());
-  std::string DependencyFile =
-      std::exchange(Clang.getDependencyOutputOpts().OutputFile, {});
-  if (!DependencyFile.empty())
-    Clang.addDependencyCollector(Depends);
+    // IR that is linked later cannot be compiled again to find a line.
+    if (A.TrackLines || (J.stopsAtIR() && !J.Opts.DebugInfo)) {
+      Code.setDebugInfo(llvm::codegenoptions::DebugLineTablesOnly);
+      Code.DebugColumnInfo = true;
+      Code.DebugPrefixMap.clear();
+      Code.DebugCompilationDir = A.TrackLines ? "" : ".";
+    }
 
-  A.Context.setDiscardValueNames(Clang.getCodeGenOpts().DiscardValueNames);
-  GenerateAction Action(A.Context, A.J.Opts.ABI, Clang.Warnings);
-  if (!Clang.run(Action) || !Action.Module) {
-    A.FrontEndFailed = true;
-    return {};
-  }
-  if (!DependencyFile.empty())
-    A.SideFiles.push_back({DependencyFile, Depends->Text});
-  return {std::move(Action.Module), std::move(Action.Interface)};
+    A.Context.setDiscardValueNames(Code.DiscardValueNames);
+    GenerateAction Action(A.Context, J.Opts.ABI, Clang.Warnings);
+    if (In.isHIP())
+      Action.Inspect = [&](CodeGenerator &Generator, const ASTContext &AST) {
+        if (J.isPassOfProgram())
+          A.Side = describeSide(Generator, AST);
+        if (!J.To.isAMDGPU())
+          noteLaunchBounds(Generator, AST);
+        hip::markModule(*Generator.GetModule(), J.ForRuntime);
+      };
+    if (!Clang.run(Action) || !Action.Module)
+      return false;
+    llvm::append_range(A.Read, Clang.dependencies());
+    Result = {std::move(Action.Module), std::move(Action.Interface)};
+    return true;
+  });
+  return Result;
 }
 
 } // namespace gpucc

@@ -1,7 +1,10 @@
 #include "gpucc/Driver/Input.h"
+#include "gpucc/Offload/Bundle.h"
 #include "gpucc/Support/Files.h"
 #include "llvm/ADT/StringSwitch.h"
+#include "llvm/BinaryFormat/ELF.h"
 #include "llvm/BinaryFormat/Magic.h"
+#include "llvm/Support/Endian.h"
 #include "llvm/Support/Path.h"
 
 using namespace llvm;
@@ -11,8 +14,17 @@ namespace gpucc {
 static std::optional<InputKind> binaryKind(StringRef Bytes) {
   if (spirv::isSPIRV(Bytes))
     return InputKind::SPIRV;
-  if (Bytes.starts_with("\177ELF"))
-    return InputKind::ELF;
+  if (offload::isBundle(Bytes))
+    return InputKind::Bundle;
+  if (identify_magic(Bytes) == file_magic::archive)
+    return InputKind::HostBinary;
+  if (Bytes.starts_with("\177ELF")) {
+    constexpr size_t At = offsetof(ELF::Elf64_Ehdr, e_machine);
+    bool IsForHost =
+        Bytes.size() >= sizeof(ELF::Elf64_Ehdr) &&
+        support::endian::read16le(Bytes.data() + At) != ELF::EM_AMDGPU;
+    return IsForHost ? InputKind::HostBinary : InputKind::ELF;
+  }
   if (identify_magic(Bytes) == file_magic::bitcode)
     return InputKind::IR;
   return std::nullopt;
@@ -32,18 +44,20 @@ Expected<Input> Input::classify(const InputName &Name,
     In.Language = StringSwitch<StringRef>(Extension)
                       .Cases(".cl", ".cli", ".ocl", ".opencl", "cl")
                       .Case(".clcpp", "clcpp")
-                      .Cases(".hip", ".cu", "hip")
+                      .Cases(".hip", ".cu", ".cpp", ".cc", ".cxx", "hip")
+                      .Case(".c", "c")
                       .Case(".hipi", "hip-cpp-output")
                       .Case(".ll", "ir")
                       .Default(In.Path == "-" ? "cl" : "");
   if (In.Language == "ir")
     In.Kind = InputKind::IR;
-  if (is_contained({"cl", "clcpp", "hip", "hip-cpp-output", "ir"}, In.Language))
+  if (is_contained({"cl", "clcpp", "hip", "hip-cpp-output", "c", "c++", "ir"},
+                   In.Language))
     return In;
 
   if (!In.Language.empty())
     return createStringError("unknown language in '-x " + In.Language +
-                             "'; choose cl, clcpp, hip or ir");
+                             "'; choose cl, clcpp, hip, c, c++ or ir");
   if (is_contained({".spv", ".bc", ".o", ".hsaco"}, Extension))
     return createStringError(
         "'" + In.Path + "' is not SPIR-V, LLVM bitcode or an AMDGPU object");

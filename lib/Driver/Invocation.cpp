@@ -1,10 +1,12 @@
 // Has Clang's driver turn the flags into a front-end invocation.
 //
-// Clang is always asked for the bitcode of one device-side source. Its jobs
-// are never run: only the arguments of the first are used.
+// Clang is asked for the bitcode of one side of one source, or for a link. Its
+// jobs are never run: only the arguments of the first are used.
 
 #include "Job.h"
 #include "gpucc/Config.h"
+#include "gpucc/Support/Installation.h"
+#include "gpucc/Support/Transcript.h"
 #include "clang/Basic/TargetInfo.h"
 #include "clang/Driver/Compilation.h"
 #include "clang/Driver/Driver.h"
@@ -13,7 +15,9 @@
 #include "clang/Frontend/CompilerInvocation.h"
 #include "clang/Frontend/TextDiagnosticPrinter.h"
 #include "clang/Lex/HeaderSearchOptions.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/VirtualFileSystem.h"
+#include "llvm/Support/xxhash.h"
 #include "llvm/TargetParser/Host.h"
 #include "llvm/TargetParser/TargetParser.h"
 
@@ -34,40 +38,76 @@ std::string dataLayoutOf(const Invocation &How) {
   return Info ? Info->getDataLayoutString() : "";
 }
 
-static std::vector<std::string> driverArguments(const Job &J, const Input &In) {
-  std::vector<std::string> Arguments = {"clang", "--no-default-config",
-                                        "-nogpulib", "-resource-dir",
-                                        config::ClangResources};
-  auto Add = [&](std::initializer_list<std::string> More) {
-    llvm::append_range(Arguments, More);
-  };
-  if (In.isHIP()) {
-    // The default would name the packager of LLVM, and find no system headers.
-    llvm::Triple Host(llvm::sys::getProcessTriple());
-    Host.setVendor(llvm::Triple::UnknownVendor);
-    // The device takes its type sizes from the host. Clang's front end has HIP
-    // for spirv32, though its driver does not offer it.
-    if (J.To.Arch == Architecture::SPIRV32) {
-      Host = Host.get32BitArchVariant();
-      Add({"-Xclang", "-triple", "-Xclang", "spirv32"});
-    }
-    Add({"--target=" + Host.str(), "--cuda-device-only", "-nogpuinc",
-         "--no-gpu-bundle-output", "-fuse-cuid=none",
-         J.To.isAMDGPU() ? "--offload-arch=" + J.To.Processor
-                         : "--offload=spirv64"});
+using Flags = std::vector<std::string>;
+
+static void add(Flags &Arguments, std::initializer_list<std::string> More) {
+  llvm::append_range(Arguments, More);
+}
+
+/// With -fgpu-rdc, this keeps the static symbols of two files apart. Clang's
+/// own depends on the folder.
+static std::string identityOf(const Job &J, const Input &In) {
+  std::string Identity =
+      In.Path + '\0' + J.Output + '\0' + In.Contents->getBuffer().str();
+  return llvm::utohexstr(llvm::xxh3_64bits(Identity));
+}
+
+static void addHIPFlags(const Job &J, const Input &In, Flags &Arguments) {
+  const Options &Opts = J.Opts;
+  // The device takes its type sizes from the host. Clang's front end has HIP
+  // for spirv32, though its driver does not offer it.
+  llvm::Triple Host(Opts.HostTriple);
+  if (J.To.Arch == Architecture::SPIRV32) {
+    Host = Host.get32BitArchVariant();
+    add(Arguments, {"-Xclang", "-triple", "-Xclang", "spirv32"});
+  }
+  // Each pass sees the flags of the others, and of the linker.
+  add(Arguments, {"--target=" + Host.str(), "-Qunused-arguments"});
+  if (In.isHIP())
+    add(Arguments, {J.IsHost ? "--cuda-host-only" : "--cuda-device-only",
+                    "--no-gpu-bundle-output",
+                    Opts.RelocatableDeviceCode ? "-cuid=" + identityOf(J, In)
+                                               : "-fuse-cuid=none",
+                    J.To.isAMDGPU() ? "--offload-arch=" + J.To.Processor
+                                    : "--offload=spirv64"});
+  if (Opts.NoGPUHeaders)
+    return add(Arguments, {"-nogpuinc"});
+
+  add(Arguments,
+      {llvm::any_of(Opts.OffloadTargets, std::mem_fn(&Target::isAMDGPU))
+           ? "-D__HIP_PLATFORM_AMD__"
+           : "-D__HIP_PLATFORM_SPIRV__"});
+  if (!Opts.ROCmPath.empty())
+    return add(Arguments, {"--rocm-path=" + Opts.ROCmPath, "-idirafter",
+                           Opts.ROCmPath + "/include"});
+  // With -I, ours come before those of a ROCm that a Makefile names.
+  std::string Headers = installedPath("share/gpucc/include");
+  add(Arguments, {"-nogpuinc", "-I" + Headers, "--system-header-prefix=hip/"});
+  if (J.usesOwnHeaders(In))
+    add(Arguments,
+        {"-isystem",
+         std::string(config::ClangResources) + "/include/cuda_wrappers",
+         "-include", Headers + "/gpucc/hip_prelude.h"});
+}
+
+static Flags driverArguments(const Job &J, const Input &In) {
+  Flags Arguments = {"-nogpulib"};
+  if (In.isHIP() || J.IsHost) {
+    addHIPFlags(J, In, Arguments);
   } else {
-    Add({"--target=" + J.To.triple().str()});
+    add(Arguments, {"--target=" + J.To.triple().str()});
     if (J.To.isAMDGPU())
-      Add({"-mcpu=" + J.To.Processor});
+      add(Arguments, {"-mcpu=" + J.To.Processor});
   }
   llvm::append_range(Arguments, J.Opts.ClangFlags);
   if (J.Opts.Goal != Stage::FrontEnd)
-    Add({"-c", "-emit-llvm"});
+    add(Arguments, {"-c", "-emit-llvm"});
   // Clang names a dependency file, and its target, after the output.
   if (!J.Output.empty())
-    Add({"-o", J.Output});
+    add(Arguments, {"-o", J.Output});
   bool IsSource = In.Kind == InputKind::Source;
-  Add({"-x", IsSource ? In.Language : "cl", "--", IsSource ? In.Path : "-"});
+  add(Arguments, {"-x", IsSource || In.isHIP() ? In.Language : "cl", "--",
+                  IsSource ? In.Path : "-"});
   return Arguments;
 }
 
@@ -151,15 +191,21 @@ static void adjustForSPIRV(const Job &J, CompilerInvocation &Clang) {
     Code.setDebugInfo(llvm::codegenoptions::DebugLineTablesOnly);
 }
 
-std::optional<Invocation> createInvocation(const Job &J, const Input &In) {
-  std::vector<std::string> Arguments = driverArguments(J, In);
-  SmallVector<const char *> Pointers;
+/// Hands the first job of Clang's plan to \p Use. Returns false after printing
+/// an error.
+static bool
+withPlan(ArrayRef<std::string> Arguments,
+         llvm::function_ref<bool(const driver::Compilation &,
+                                 const driver::Command &, DiagnosticsEngine &)>
+             Use) {
+  SmallVector<const char *> Pointers = {
+      "clang", "--no-default-config", "-resource-dir", config::ClangResources};
   for (const std::string &Argument : Arguments)
     Pointers.push_back(Argument.c_str());
 
   IntrusiveRefCntPtr<DiagnosticOptions> Style =
       CreateAndPopulateDiagOpts(Pointers);
-  TextDiagnosticPrinter Printer(llvm::errs(), Style.get());
+  TextDiagnosticPrinter Printer(messages(), Style.get());
   Printer.setPrefix("gpucc");
   DiagnosticsEngine Diags(new DiagnosticIDs, Style, &Printer,
                           /*ShouldOwnClient=*/false);
@@ -169,25 +215,48 @@ std::optional<Invocation> createInvocation(const Job &J, const Input &In) {
   Driver.setCheckInputsExist(false);
   std::unique_ptr<driver::Compilation> Plan(Driver.BuildCompilation(Pointers));
   if (!Plan || Plan->containsError() || Diags.hasErrorOccurred())
-    return std::nullopt;
-  if (Plan->getJobs().empty() ||
-      StringRef(Plan->getJobs().begin()->getArguments()[0]) != "-cc1") {
-    succeeded(llvm::createStringError("these flags leave nothing to compile"));
-    return std::nullopt;
-  }
+    return false;
+  if (Plan->getJobs().empty())
+    return succeeded(
+        llvm::createStringError("these flags leave nothing to compile"));
+  return Use(*Plan, *Plan->getJobs().begin(), Diags);
+}
 
-  Invocation Result;
-  ArrayRef<const char *> FrontEnd = Plan->getJobs().begin()->getArguments();
-  Result.Arguments.assign(FrontEnd.begin(), FrontEnd.end());
-  Result.Clang = std::make_shared<CompilerInvocation>();
-  if (!CompilerInvocation::CreateFromArgs(*Result.Clang, FrontEnd.drop_front(),
-                                          Diags))
+std::optional<Flags> planLink(ArrayRef<std::string> Arguments) {
+  Flags Command;
+  if (!withPlan(Arguments, [&](auto &, const driver::Command &Link, auto &) {
+        Command = {Link.getExecutable()};
+        llvm::append_range(Command, Link.getArguments());
+        return true;
+      }))
     return std::nullopt;
-  Result.Clang->getHeaderSearchOpts().Verbose = J.Opts.Verbose;
-  if (!J.To.isAMDGPU())
-    adjustForSPIRV(J, *Result.Clang);
-  Result.Settings = settingsOf(*Result.Clang);
-  Result.Settings.DeviceLibraries = libraryOptions(J, In, Plan->getArgs());
+  return Command;
+}
+
+std::optional<Invocation> createInvocation(const Job &J, const Input &In) {
+  Invocation Result = {std::make_shared<CompilerInvocation>()};
+  auto Read = [&](const driver::Compilation &Plan, const driver::Command &First,
+                  DiagnosticsEngine &Diags) {
+    ArrayRef<const char *> FrontEnd = First.getArguments();
+    if (StringRef(FrontEnd[0]) != "-cc1")
+      return succeeded(
+          llvm::createStringError("these flags leave nothing to compile"));
+    Result.Arguments.assign(FrontEnd.begin(), FrontEnd.end());
+    if (!CompilerInvocation::CreateFromArgs(*Result.Clang,
+                                            FrontEnd.drop_front(), Diags))
+      return false;
+    Result.Clang->getHeaderSearchOpts().Verbose = J.Opts.Verbose;
+    if (!J.Opts.ProfilePath.empty())
+      Result.Clang->getDependencyOutputOpts().ExtraDeps.emplace_back(
+          J.Opts.ProfilePath, EDK_DepFileEntry);
+    if (!J.To.isAMDGPU() && !J.IsHost)
+      adjustForSPIRV(J, *Result.Clang);
+    Result.Settings = settingsOf(*Result.Clang);
+    Result.Settings.DeviceLibraries = libraryOptions(J, In, Plan.getArgs());
+    return true;
+  };
+  if (!withPlan(driverArguments(J, In), Read))
+    return std::nullopt;
   return Result;
 }
 

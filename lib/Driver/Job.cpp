@@ -3,8 +3,10 @@
 
 #include "Job.h"
 #include "gpucc/Support/Files.h"
+#include "gpucc/Transforms/HIP.h"
 #include "gpucc/Transforms/Passes.h"
 #include "llvm/ADT/SmallString.h"
+#include "llvm/IR/DebugInfo.h"
 #include "llvm/IR/DiagnosticInfo.h"
 #include "llvm/IR/DiagnosticPrinter.h"
 #include "llvm/Support/Path.h"
@@ -90,7 +92,9 @@ void Attempt::save(StringRef Suffix, StringRef Contents, const Input *Of) {
   if (!J.Opts.TemporariesFolder || TrackLines)
     return;
   SmallString<128> Path(*J.Opts.TemporariesFolder);
-  sys::path::append(Path, (Of ? *Of : J.Inputs.front()).stem() + "." + Suffix);
+  sys::path::append(Path, (Of ? *Of : J.Inputs.front()).stem() +
+                              (J.isPassOfProgram() ? "-" : "") + J.PassName +
+                              "." + Suffix);
   check(writeFile(Path, Contents));
 }
 
@@ -113,6 +117,11 @@ bool checkImport(Attempt &A, const GlobalValue &Symbol) {
   const Job &J = A.J;
   const auto *F = dyn_cast<Function>(&Symbol);
   std::optional<Builtin> B = F ? findBuiltinFor(*F) : std::nullopt;
+  if (F && F->hasFnAttribute("dontcall-error")) {
+    reportAtUses(Symbol, F->getFnAttribute("dontcall-error").getValueAsString(),
+                 A.Diags);
+    return false;
+  }
   // With -nogpulib, the user links the built-ins.
   if (B && !B->HasForeignTypes &&
       (!J.To.isAMDGPU() || J.Opts.LinkDeviceLibraries)) {
@@ -141,6 +150,17 @@ static Product runSteps(Attempt &A) {
   if (A.failed())
     return {};
   A.save("frontend.bc", *Program.Module);
+  if (J.stopsAtIR())
+    return {emitLLVM(A, Program)};
+  // Most sources of a HIP program have no device code.
+  if (J.isPassOfProgram() && J.Opts.Goal == Stage::Module &&
+      !J.Opts.DeviceOnly && A.Side.Symbols.empty())
+    return {};
+  // Such IR always has lines, in case its link fails.
+  if (J.Inputs.front().Kind == InputKind::IR &&
+      hip::needsRuntime(*Program.Module) && !J.Opts.DebugInfo && !A.TrackLines)
+    StripDebugInfo(*Program.Module);
+
   bool DescribesOnly = J.Opts.Goal == Stage::Interface;
   // An object from another compiler may call any of our functions.
   if ((J.isWholeProgram() || DescribesOnly) && Program.Objects.empty())
@@ -160,7 +180,8 @@ static Product runSteps(Attempt &A) {
 /// Where the target hides a feature, Clang says only that a type or a function
 /// does not exist. Compiling as if it were there finds what the code needs.
 static void explainMissingFeatures(Job &J, DiagnosticList &Diags) {
-  if (!J.writesSPIRV() || missingFeatures(J.Opts.Environment).empty())
+  if (!J.writesSPIRV() || J.Inputs.front().isHIP() ||
+      missingFeatures(J.Opts.Environment).empty())
     return;
   Attempt Unrestricted(J, /*TrackLines=*/true);
   Unrestricted.ShowAllFeatures = true;
@@ -170,7 +191,7 @@ static void explainMissingFeatures(Job &J, DiagnosticList &Diags) {
       Diags.report(Severity::Note, D.Place, D.Message);
 }
 
-std::optional<Product> runJob(Job &J, std::vector<File> &SideFiles) {
+std::optional<Product> runJob(Job &J) {
   Attempt First(J, /*TrackLines=*/false);
   Product Result = runSteps(First);
   DiagnosticList Diags = std::move(First.Diags);
@@ -184,7 +205,8 @@ std::optional<Product> runJob(Job &J, std::vector<File> &SideFiles) {
   }
   if (printDiagnostics(J, Diags) || First.FrontEndFailed)
     return std::nullopt;
-  SideFiles = std::move(First.SideFiles);
+  Result.Read = std::move(First.Read);
+  Result.Side = std::move(First.Side);
   return Result;
 }
 

@@ -1,10 +1,14 @@
 // One output, and the steps that make it.
 //
+//   Prepare.cpp    flags to settings, by way of Invocation.cpp
 //   FrontEnd.cpp   a source to IR, through Clang
 //   Units.cpp      any other input to IR
 //   Link.cpp       all inputs to one module
 //   Optimize.cpp   LLVM's pipeline
 //   Emit*.cpp      that module to the target's format
+//
+// A HIP program has several jobs for each source; Offload.h is the map to
+// those.
 
 #ifndef GPUCC_LIB_DRIVER_JOB_H
 #define GPUCC_LIB_DRIVER_JOB_H
@@ -59,11 +63,26 @@ struct Job {
   /// Null unless the job writes or reads SPIR-V.
   std::unique_ptr<spirv::Translator> Translator;
 
+  /// The output is for the HIP runtime, and may count on its services.
+  bool ForRuntime = false;
+  /// For one pass of a HIP program, the target's name or "host".
+  std::string PassName;
+  bool IsHost = false;
+
   const CodeSettings &settings() const { return Invocations.front().Settings; }
   bool isVulkan() const { return Opts.Environment.isVulkan(); }
   bool writesSPIRV() const {
     return !To.isAMDGPU() && !Opts.EmitLLVM && Opts.Goal != Stage::FrontEnd &&
-           Opts.Goal != Stage::Interface;
+           Opts.Goal != Stage::Interface && !IsHost && !stopsAtIR();
+  }
+  bool isPassOfProgram() const { return !PassName.empty(); }
+  bool usesOwnHeaders(const Input &In) const {
+    return In.Language == "hip" && !Opts.NoGPUHeaders && Opts.ROCmPath.empty();
+  }
+  /// With -fgpu-rdc, all that follows the front end happens in the link.
+  bool stopsAtIR() const {
+    return ForRuntime && Opts.RelocatableDeviceCode &&
+           Opts.Goal == Stage::Object;
   }
   /// HIP without -fgpu-rdc, where a file cannot call into another.
   bool isSelfContainedHIP() const {
@@ -72,8 +91,8 @@ struct Job {
   /// Nothing will be linked to the output, so it has to define all it uses.
   bool isWholeProgram() const {
     return Opts.Goal == Stage::Module ||
-           (Opts.Goal == Stage::Object && !Opts.EmitLLVM &&
-            isSelfContainedHIP());
+           (isSelfContainedHIP() &&
+            (ForRuntime || (Opts.Goal == Stage::Object && !Opts.EmitLLVM)));
   }
 };
 
@@ -101,8 +120,8 @@ struct Attempt {
   DiagnosticList Diags;
   /// Clang prints its own diagnostics.
   bool FrontEndFailed = false;
-  /// Dependency files, which are written only if the job succeeds.
-  std::vector<File> SideFiles;
+  std::vector<std::string> Read;
+  offload::Side Side;
   llvm::LLVMContext Context;
 };
 
@@ -114,9 +133,19 @@ struct Unit {
   std::vector<llvm::MemoryBufferRef> Objects;
 };
 
-/// Returns nothing after printing an error.
+/// Each returns false, or nothing, after printing an error.
+bool prepare(Job &J);
 std::optional<Invocation> createInvocation(const Job &J, const Input &In);
-bool runFrontEndOnly(const Job &J);
+/// The linker's command, for the arguments of a Clang that would run it.
+std::optional<std::vector<std::string>>
+planLink(llvm::ArrayRef<std::string> Arguments);
+std::optional<Product> runFrontEndOnly(const Job &J);
+bool writeFiles(llvm::ArrayRef<File> Files);
+
+void showStep(llvm::StringRef Step, llvm::ArrayRef<std::string> Arguments);
+/// The dependency file, if the flags ask for one.
+std::vector<File> dependencyFile(const Invocation &How,
+                                 llvm::ArrayRef<std::string> Read);
 std::vector<llvm::StringRef>
 missingFeatures(const spirv::TargetEnvironment &Target);
 void hideMissingFeatures(clang::CompilerInstance &Clang,
@@ -124,6 +153,8 @@ void hideMissingFeatures(clang::CompilerInstance &Clang,
 Unit compileSource(Attempt &A, const Input &In, const Invocation &How);
 /// Returns true if it printed an error, which -Werror can make of a warning.
 bool printDiagnostics(const Job &J, const DiagnosticList &List);
+bool printDisagreements(const Job &J,
+                        llvm::ArrayRef<offload::Disagreement> Found);
 std::string dataLayoutOf(const Invocation &How);
 
 /// The target that an input was compiled for, if it says.
@@ -139,6 +170,12 @@ void optimize(Attempt &A, llvm::Module &M, llvm::TargetMachine *Machine);
 /// Runs one of gpucc's passes that need no analysis.
 void runPass(Attempt &A, llvm::Module &M, llvm::StringRef Name);
 
+/// Each does nothing to a module that is not HIP. The second gives the
+/// manifest.
+void linkHIPLibrary(Attempt &A, llvm::Module &M,
+                    const llvm::TargetMachine *Machine);
+std::string lowerHIP(Attempt &A, llvm::Module &M);
+
 std::string emitLLVM(Attempt &A, Unit &Program);
 std::string emitSPIRV(Attempt &A, Unit &Program);
 std::string emitVulkan(Attempt &A, Unit &Program);
@@ -148,7 +185,7 @@ std::string emitAMDGPU(Attempt &A, Unit &Program);
 bool checkImport(Attempt &A, const llvm::GlobalValue &Symbol);
 
 /// Runs the steps, and prints their diagnostics.
-std::optional<Product> runJob(Job &J, std::vector<File> &SideFiles);
+std::optional<Product> runJob(Job &J);
 
 } // namespace gpucc
 

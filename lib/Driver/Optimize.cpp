@@ -2,6 +2,7 @@
 
 #include "Job.h"
 #include "gpucc/Support/CrashHandler.h"
+#include "gpucc/Transforms/HIP.h"
 #include "gpucc/Transforms/Passes.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/Passes/PassBuilder.h"
@@ -60,8 +61,8 @@ void optimize(Attempt &A, Module &M, TargetMachine *Machine) {
   }
 
   // Most generic pointers can be traced to one address space.
-  if (!Machine &&
-      !A.J.Opts.Environment.allows(spirv::Capability::GenericPointer))
+  if (!Machine && (hip::isMarked(M) || !A.J.Opts.Environment.allows(
+                                           spirv::Capability::GenericPointer)))
     Builder.registerOptimizerLastEPCallback(
         [](ModulePassManager &Passes, OptimizationLevel) {
           constexpr unsigned GenericSpace = 4;

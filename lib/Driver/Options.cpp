@@ -12,6 +12,7 @@
 #include "llvm/Option/ArgList.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/Path.h"
+#include "llvm/TargetParser/Host.h"
 #include "llvm/TargetParser/Triple.h"
 
 using namespace llvm;
@@ -47,7 +48,9 @@ private:
   bool takeOwn(StringRef Spelling);
   bool takeShared(const opt::Arg &A);
   void observe(const opt::Arg &A);
-  void chooseTarget();
+  std::vector<std::string> takeThreads(ArrayRef<std::string> Arguments);
+  void addTarget(StringRef Processor, std::optional<Architecture> Arch);
+  void chooseTargets();
   Error readProfile();
   void fail(const Twine &Message) {
     Errors = joinErrors(std::move(Errors), createStringError(Message));
@@ -66,8 +69,7 @@ Error Parser::readProfile() {
   auto File = readFile(Opts.ProfilePath);
   if (!File)
     return File.takeError();
-  Expected<DeviceProfile> Profile =
-      expected(profileFromJSON((*File)->getBuffer()));
+  auto Profile = expected(profileFromJSON((*File)->getBuffer()));
   if (!Profile)
     return inFile(Opts.ProfilePath, Profile.takeError());
   Opts.Environment.narrowTo(std::move(*Profile));
@@ -102,6 +104,11 @@ bool Parser::takeOwn(StringRef Spelling) {
     Opts.ProfilePath = Value;
     if (Error E = readProfile())
       fail(toString(std::move(E)));
+  } else if (Name == "--amdgpu-target") {
+    append_range(Processors,
+                 map_range(split(Value, ','), std::mem_fn(&StringRef::str)));
+  } else if (Spelling == "--genco") {
+    Opts.Bundle = Opts.DeviceOnly = true;
   } else if (Spelling == "-h") {
     Opts.Help = true;
   } else {
@@ -134,6 +141,12 @@ bool Parser::takeShared(const opt::Arg &A) {
   case flag::OPT_emit_llvm:
     return Opts.EmitLLVM = true;
   case flag::OPT_target:
+    if (Triple(Triple::normalize(A.getValue())).isOSLinux() &&
+        !Target::parseTriple(A.getValue())) {
+      Opts.HostTriple = Triple::normalize(A.getValue());
+      return true;
+    }
+    [[fallthrough]];
   case flag::OPT_offload_EQ:
     TripleName = A.getValue();
     return true;
@@ -142,8 +155,7 @@ bool Parser::takeShared(const opt::Arg &A) {
     return true;
   case flag::OPT_offload_arch_EQ:
     for (StringRef Processor : split(A.getValue(), ','))
-      if (!is_contained(Processors, Processor))
-        Processors.push_back(Processor.str());
+      Processors.push_back(Processor.str());
     return true;
   case flag::OPT_nogpulib:
     Opts.LinkDeviceLibraries = false;
@@ -153,11 +165,32 @@ bool Parser::takeShared(const opt::Arg &A) {
     return true;
   case flag::OPT_nogpuinc:
     return Opts.NoGPUHeaders = true;
+  case flag::OPT_rocm_path_EQ:
+  case flag::OPT_hip_path_EQ:
+    Opts.ROCmPath = A.getValue();
+    return true;
   case flag::OPT_offload_device_only:
-    return Opts.DeviceOnly = true;
   case flag::OPT_offload_host_only:
-    fail("gpucc compiles only the device code of HIP, so '" + A.getSpelling() +
-         "' cannot work");
+  case flag::OPT_offload_host_device:
+    Opts.DeviceOnly = A.getOption().matches(flag::OPT_offload_device_only);
+    Opts.HostOnly = A.getOption().matches(flag::OPT_offload_host_only);
+    return true;
+  case flag::OPT_gpu_bundle_output:
+  case flag::OPT_no_gpu_bundle_output:
+    Opts.Bundle = A.getOption().matches(flag::OPT_gpu_bundle_output);
+    return true;
+  case flag::OPT_hip_link:
+    return true;
+  case flag::OPT_no_hip_rt:
+    Opts.LinkRuntime = false;
+    return true;
+  case flag::OPT_fuse_ld_EQ:
+  case flag::OPT_ld_path_EQ:
+    Opts.NamesLinker = StringRef(A.getValue()) != "lld";
+    return !Opts.NamesLinker;
+  case flag::OPT_l:
+    Opts.LinkerInputs.push_back(
+        {Opts.Inputs.size(), {std::string("-l") + A.getValue()}});
     return true;
   case flag::OPT_help:
   case flag::OPT__help_hidden:
@@ -176,7 +209,10 @@ bool Parser::takeShared(const opt::Arg &A) {
     return true;
   case flag::OPT_Wl_COMMA:
   case flag::OPT_Xlinker:
-    append_range(Opts.LinkerFlags, A.getValues());
+    for (const char *Value : A.getValues()) {
+      Opts.LinkerFlags.emplace_back(Value);
+      Opts.LinkerInputs.push_back({Opts.Inputs.size(), {"-Xlinker", Value}});
+    }
     return true;
   default:
     return false;
@@ -190,6 +226,9 @@ void Parser::observe(const opt::Arg &A) {
   };
   if (Is(flag::OPT_E, flag::OPT_M, flag::OPT_MM, flag::OPT_fsyntax_only))
     Opts.Goal = Stage::FrontEnd;
+  Opts.WritesNoOutput |= Is(flag::OPT_M, flag::OPT_MM, flag::OPT_fsyntax_only);
+  if (Is(flag::OPT_L))
+    Opts.LibraryFolders.emplace_back(A.getValue());
   if (Is(flag::OPT_fgpu_rdc, flag::OPT_fno_gpu_rdc))
     Opts.RelocatableDeviceCode = Is(flag::OPT_fgpu_rdc);
   if (Is(flag::OPT_g_Group))
@@ -197,40 +236,76 @@ void Parser::observe(const opt::Arg &A) {
   HasOptimizationLevel |= Is(flag::OPT_O_Group, flag::OPT_cl_opt_disable);
 }
 
-void Parser::chooseTarget() {
-  if (TripleName.empty() && Processors.empty())
-    return;
-  Target &T = Opts.ExplicitTarget.emplace();
-  std::optional<Architecture> Arch = TripleName.empty()
-                                         ? Architecture::AMDGPU
-                                         : Target::parseTriple(TripleName);
-  if (!Arch)
-    return fail("unknown target '" + TripleName +
-                "'; choose spirv64, spirv32 or amdgcn-amd-amdhsa");
-  T.Arch = *Arch;
-  if (!T.isAMDGPU()) {
-    if (!Processors.empty())
-      fail("'" + Processors[0] + "' is not a processor of the target '" +
-           TripleName + "'");
-    return;
-  }
-  if (Processors.size() != 1)
-    return fail(Processors.empty()
-                    ? "the target '" + TripleName +
-                          "' needs a processor, as in -mcpu=gfx90a"
-                    : "an output is for one architecture, but there are " +
-                          join(Processors, ", "));
-  T.Processor = Processors[0];
+void Parser::addTarget(StringRef Processor, std::optional<Architecture> Arch) {
+  Target T = {Architecture::AMDGPU, Processor.str()};
   StringMap<bool> Features;
-  if (!clang::parseTargetID(Triple(T.triple()), T.Processor, &Features))
+  if (Processor == "spirv64" || Processor == "spirv")
+    T = {Architecture::SPIRV64};
+  else if (Arch.value_or(T.Arch) != T.Arch)
+    fail("'" + Processor + "' is not a processor of the target '" + TripleName +
+         "'");
+  else if (!clang::parseTargetID(Triple(T.triple()), T.Processor, &Features))
     fail("unknown AMDGPU architecture '" + T.Processor +
          "'; examples are gfx90a, gfx1100 and gfx942:xnack-");
-  if (Opts.NamesEnvironment)
-    fail("a target environment is for SPIR-V, and '" + T.Processor +
-         "' is an AMDGPU architecture");
+  if (!is_contained(Opts.OffloadTargets, T))
+    Opts.OffloadTargets.push_back(T);
 }
 
-Expected<Options> Parser::parse(ArrayRef<std::string> Arguments) {
+void Parser::chooseTargets() {
+  std::optional<Architecture> Arch = Target::parseTriple(TripleName);
+  if (!Arch && !TripleName.empty())
+    return fail("unknown target '" + TripleName +
+                "'; choose spirv64, spirv32 or amdgcn-amd-amdhsa");
+  for (const std::string &Processor : Processors) {
+    // With no AMD GPU, the native device is whatever OpenCL has.
+    std::vector<std::string> Meant = {Processor};
+    if (Processor == "native" && (Meant = nativeGPUs()).empty())
+      Meant = {"spirv64"};
+    for (const std::string &Each : Meant)
+      addTarget(Each, Arch);
+  }
+  if (Processors.empty() && Arch == Architecture::AMDGPU)
+    return fail("the target '" + TripleName +
+                "' needs a processor, as in -mcpu=gfx90a");
+  if (Processors.empty() && Arch)
+    Opts.OffloadTargets = {{*Arch}};
+  if (Opts.OffloadTargets.empty())
+    return;
+  Opts.ExplicitTarget = Opts.OffloadTargets.front();
+  if (Opts.NamesEnvironment &&
+      all_of(Opts.OffloadTargets, std::mem_fn(&Target::isAMDGPU)))
+    fail("a target environment is for SPIR-V, and '" +
+         Opts.ExplicitTarget->Processor + "' is an AMDGPU architecture");
+}
+
+/// Clang has no -j, so it is taken out first, with its value.
+std::vector<std::string> Parser::takeThreads(ArrayRef<std::string> Arguments) {
+  std::vector<std::string> Rest;
+  for (size_t I = 0; I < Arguments.size(); ++I) {
+    StringRef Count = Arguments[I];
+    if (!Count.consume_front("-j") && !Count.consume_front("-parallel-jobs=")) {
+      Rest.push_back(Arguments[I]);
+      continue;
+    }
+    if (Count.empty() && I + 1 < Arguments.size() &&
+        all_of(Arguments[I + 1], isDigit))
+      Count = Arguments[++I];
+    Opts.Threads = 0;
+    if (!Count.empty() &&
+        (Count.getAsInteger(10, Opts.Threads) || !Opts.Threads))
+      fail("-j takes a number of threads, which '" + Count + "' is not");
+  }
+  return Rest;
+}
+
+Expected<Options> Parser::parse(ArrayRef<std::string> Given) {
+  // The default would name the packager of LLVM, and find no system headers.
+  Triple Host(sys::getProcessTriple());
+  Host.setVendor(Triple::UnknownVendor);
+  Opts.HostTriple = Host.str();
+
+  std::vector<std::string> Rest = takeThreads(Given);
+  ArrayRef Arguments(Rest);
   SmallVector<const char *> Pointers;
   for (const std::string &Argument : Arguments)
     Pointers.push_back(Argument.c_str());
@@ -251,7 +326,7 @@ Expected<Options> Parser::parse(ArrayRef<std::string> Arguments) {
                  Arguments.slice(A.getIndex(), End - A.getIndex()));
   }
 
-  chooseTarget();
+  chooseTargets();
   if (Error E = Opts.Vulkan.check(Opts.Environment))
     fail(toString(std::move(E)));
   if (!HasOptimizationLevel)

@@ -3,6 +3,7 @@
 
 #include "Job.h"
 #include "gpucc/CodeGen/Warnings.h"
+#include "gpucc/Support/Transcript.h"
 #include "clang/Basic/FileManager.h"
 #include "clang/Basic/SourceManager.h"
 #include "clang/Frontend/CompilerInvocation.h"
@@ -16,7 +17,8 @@ namespace gpucc {
 bool succeeded(llvm::Error E) {
   bool Succeeded = !E;
   llvm::handleAllErrors(std::move(E), [](const llvm::ErrorInfoBase &Info) {
-    llvm::WithColor::error(llvm::errs(), "gpucc") << Info.message() << '\n';
+    beginMessage();
+    llvm::WithColor::error(messages(), "gpucc") << Info.message() << '\n';
   });
   return Succeeded;
 }
@@ -64,7 +66,7 @@ bool printDiagnostics(const Job &J, const DiagnosticList &List) {
   const CompilerInvocation &Clang = *J.Invocations.front().Clang;
   IntrusiveRefCntPtr<DiagnosticOptions> Style =
       new DiagnosticOptions(Clang.getDiagnosticOpts());
-  TextDiagnosticPrinter Printer(llvm::errs(), Style.get());
+  TextDiagnosticPrinter Printer(messages(), Style.get());
   DiagnosticsEngine Diags(new DiagnosticIDs, Style, &Printer,
                           /*ShouldOwnClient=*/false);
   ProcessWarningOptions(Diags, *Style, /*ReportDiags=*/false);
@@ -83,10 +85,40 @@ bool printDiagnostics(const Job &J, const DiagnosticList &List) {
       Prefix = D.Place.File + ":" + std::to_string(D.Place.Line) + ":" +
                std::to_string(std::max(D.Place.Column, 1U));
     Printer.setPrefix(Prefix);
+    if (D.Level != Severity::Note)
+      beginMessage();
     report(Diags, levelOf(D.Level, Diags), At, D.Message);
   }
   Printer.EndSourceFile();
   return Diags.hasErrorOccurred();
+}
+
+bool printDisagreements(const Job &J, ArrayRef<offload::Disagreement> Found) {
+  const DiagnosticOptions &Style =
+      J.Invocations.front().Clang->getDiagnosticOpts();
+  std::vector<std::string> Switches = Style.Warnings;
+  WarningPolicy Policy = WarningPolicy::take(Switches, Style.IgnoreWarnings);
+  if (Found.empty() || !Policy.isEnabled(Warning::HostDeviceMismatch))
+    return false;
+
+  // The policy has had its say on -Werror.
+  Job Plain = {J.Opts, J.To, J.Inputs, J.Output, J.Invocations};
+  Plain.Invocations[0].Clang =
+      std::make_shared<CompilerInvocation>(*J.Invocations[0].Clang);
+  Plain.Invocations[0].Clang->getDiagnosticOpts().Warnings.clear();
+  DiagnosticList List;
+  for (const offload::Disagreement &Each : Found)
+    for (const offload::Remark &R : Each) {
+      SourcePlace At = {R.At.File, R.At.Line, R.At.Column};
+      if (&R != &Each.front())
+        List.report(Severity::Note, At, R.Message);
+      else
+        List.report(
+            Policy.isError(Warning::HostDeviceMismatch) ? Severity::Error
+                                                        : Severity::Warning,
+            At, R.Message + Policy.suffix(Warning::HostDeviceMismatch, Style));
+    }
+  return printDiagnostics(Plain, List);
 }
 
 } // namespace gpucc

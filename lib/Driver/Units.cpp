@@ -110,7 +110,9 @@ static std::optional<Target> targetOf(const Module &M) {
 
 std::optional<Target> targetOf(const Input &In) {
   MemoryBufferRef IR = *In.Contents;
-  if (In.Kind == InputKind::Source)
+  if (is_contained(
+          {InputKind::Source, InputKind::Bundle, InputKind::HostBinary},
+          In.Kind))
     return std::nullopt;
   if (In.Kind == InputKind::SPIRV) {
     std::optional<spirv::Module> M =
@@ -142,12 +144,10 @@ static Error checkTarget(const Module &M, const Target &Wanted) {
   if (Has && Has->Arch == Wanted.Arch &&
       (Has->Processor.empty() || Bare(*Has) == Bare(Wanted)))
     return Error::success();
-  auto Name = [](const Target &T) {
-    return T.Processor.empty() ? T.triple().str() : T.Processor;
-  };
+
   return createStringError("it was compiled for " +
-                           (Has ? Name(*Has) : M.getTargetTriple()) +
-                           ", and the target is " + Name(Wanted));
+                           (Has ? Has->name() : M.getTargetTriple()) +
+                           ", and the target is " + Wanted.name());
 }
 
 static Error loadIR(Attempt &A, MemoryBufferRef Buffer, Unit &U) {

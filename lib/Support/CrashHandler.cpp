@@ -1,7 +1,7 @@
 #include "gpucc/Support/CrashHandler.h"
 #include "llvm/Support/ErrorHandling.h"
 #include "llvm/Support/Signals.h"
-#include <atomic>
+
 #include <csignal>
 #include <cstring>
 #include <unistd.h>
@@ -10,7 +10,7 @@ using namespace llvm;
 
 namespace gpucc {
 
-static std::atomic<const char *> CurrentActivity = "compiling";
+static thread_local const char *CurrentActivity = "compiling";
 
 /// Uses only what is safe in a signal handler.
 [[noreturn]] static void die(std::initializer_list<const char *> Message) {
@@ -50,6 +50,16 @@ void installCrashHandler() {
     sigaction(Signal, &Action, nullptr);
   for (int Signal : {SIGPIPE, SIGXFSZ})
     signal(Signal, SIG_IGN);
+}
+
+CrashStack::CrashStack() : Memory(64 << 10) {
+  stack_t Stack = {Memory.data(), 0, Memory.size()};
+  sigaltstack(&Stack, nullptr);
+}
+
+CrashStack::~CrashStack() {
+  stack_t None = {nullptr, SS_DISABLE, 0};
+  sigaltstack(&None, nullptr);
 }
 
 void setCrashActivity(const char *Activity) { CurrentActivity = Activity; }

@@ -42,8 +42,8 @@ static std::string followLinks(StringRef Path) {
   return Current.string();
 }
 
-static std::error_code replaceFile(const std::string &Path,
-                                   StringRef Contents) {
+static std::error_code replaceFile(const std::string &Path, StringRef Contents,
+                                   FileMode Mode) {
   // The name is not built from the output's, which may be as long as a name
   // can be. Only the last component is a pattern: a folder may hold a '%'.
   SmallString<32> Name;
@@ -53,8 +53,9 @@ static std::error_code replaceFile(const std::string &Path,
 
   int FD = -1;
   sys::RemoveFileOnSignal(Temporary);
-  std::error_code EC =
-      sys::fs::openFileForWrite(Temporary, FD, sys::fs::CD_CreateNew);
+  std::error_code EC = sys::fs::openFileForWrite(
+      Temporary, FD, sys::fs::CD_CreateNew, sys::fs::OF_None,
+      Mode == FileMode::Executable ? 0777 : 0666);
   if (!EC)
     EC = writeAll(FD, Contents, /*Close=*/true);
   if (!EC)
@@ -65,22 +66,23 @@ static std::error_code replaceFile(const std::string &Path,
   return EC;
 }
 
-static std::error_code write(StringRef Path, StringRef Contents) {
+static std::error_code write(StringRef Path, StringRef Contents,
+                             FileMode Mode) {
   if (Path == "-" || Path == "/dev/stdout") {
     outs().flush();
     return writeAll(STDOUT_FILENO, Contents, /*Close=*/false);
   }
   sys::fs::file_status Status;
   if (sys::fs::status(Path, Status) || sys::fs::is_regular_file(Status))
-    return replaceFile(followLinks(Path), Contents);
+    return replaceFile(followLinks(Path), Contents, Mode);
   int FD = -1;
   if (std::error_code EC = sys::fs::openFileForWrite(Path, FD))
     return EC;
   return writeAll(FD, Contents, /*Close=*/true);
 }
 
-Error writeFile(StringRef Path, StringRef Contents) {
-  if (std::error_code EC = write(Path, Contents))
+Error writeFile(StringRef Path, StringRef Contents, FileMode Mode) {
+  if (std::error_code EC = write(Path, Contents, Mode))
     return createStringError(
         "cannot write " +
         (Path == "-" ? "to standard output" : "'" + Path.str() + "'") + ": " +

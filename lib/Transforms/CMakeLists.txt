@@ -24,3 +24,5 @@ gpucc_library(Transforms LLVM
     Utils.cpp
     ValueSplitter.cpp
   LINK gpuccBuiltins)
+
+add_subdirectory(HIP)

@@ -155,11 +155,13 @@ static void checkConstructors(const Module &M, DiagnosticList &Diags) {
                   "constexpr, or set the variable in a kernel");
 }
 
-static void checkRecursion(Module &M, DiagnosticList &Diags) {
+bool reportRecursion(Module &M, DiagnosticList &Diags) {
+  bool Found = false;
   CallGraph Graph(M);
   for (auto Cycle = scc_begin(&Graph); !Cycle.isAtEnd(); ++Cycle) {
     if (!Cycle.hasCycle())
       continue;
+    Found = true;
     for (CallGraphNode *Caller : *Cycle)
       for (const auto &[Call, Callee] : *Caller)
         if (Call && Callee->getFunction() && is_contained(*Cycle, Callee))
@@ -167,6 +169,7 @@ static void checkRecursion(Module &M, DiagnosticList &Diags) {
                                   quotedName(Callee->getFunction()->getName()) +
                                   " is recursive");
   }
+  return Found;
 }
 
 PreservedAnalyses CheckSPIRVSupportPass::run(Module &M,
@@ -180,7 +183,7 @@ PreservedAnalyses CheckSPIRVSupportPass::run(Module &M,
       Diags.error(Variable, "SPIR-V has no function pointers, and " +
                                 quotedName(Variable.getName()) + " holds one");
   checkConstructors(M, Diags);
-  checkRecursion(M, Diags);
+  reportRecursion(M, Diags);
   return PreservedAnalyses::all();
 }
 

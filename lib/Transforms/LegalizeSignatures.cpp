@@ -72,14 +72,9 @@ static void redirect(CallInst &Call, Function &New) {
 }
 
 static void retype(Function &Old, FunctionType &Type) {
-  Function *New = Function::Create(&Type, Old.getLinkage(), "");
-  Old.getParent()->getFunctionList().insert(Old.getIterator(), New);
-  New->copyAttributesFrom(&Old);
+  Function *New = &moveBodyTo(Old, Type);
   New->setAttributes(
       withoutStale(Old.getAttributes(), *Old.getFunctionType(), Type));
-  New->copyMetadata(&Old, 0);
-  New->takeName(&Old);
-  New->splice(New->begin(), &Old);
 
   if (!New->empty()) {
     IRBuilder<> B(&New->front(), New->front().getFirstNonPHIOrDbgOrAlloca());

@@ -4,6 +4,16 @@ using namespace llvm;
 
 namespace gpucc {
 
+Function &moveBodyTo(Function &Old, FunctionType &Type) {
+  Function *New = Function::Create(&Type, Old.getLinkage(), "");
+  Old.getParent()->getFunctionList().insert(Old.getIterator(), New);
+  New->copyAttributesFrom(&Old);
+  New->copyMetadata(&Old, 0);
+  New->takeName(&Old);
+  New->splice(New->begin(), &Old);
+  return *New;
+}
+
 Value *callBuiltin(IRBuilderBase &B, StringRef Name,
                    ArrayRef<Value *> Arguments) {
   std::string Symbol = ("_Z" + Twine(Name.size()) + Name).str();

@@ -9,6 +9,8 @@
 
 namespace gpucc {
 
+class DiagnosticList;
+
 /// The translator's numbering of address spaces.
 enum SPIRAddressSpace : unsigned {
   PrivateSpace = 0,
@@ -54,6 +56,13 @@ std::vector<T *> instructionsOf(llvm::Module &M) {
         Found.push_back(Match);
   return Found;
 }
+
+/// Makes a function of another type, which takes the name, attributes and body
+/// of \p Old. That body still uses the old arguments.
+llvm::Function &moveBodyTo(llvm::Function &Old, llvm::FunctionType &Type);
+
+/// Reports each call that is part of a cycle. Returns true if there is one.
+bool reportRecursion(llvm::Module &M, DiagnosticList &Diags);
 
 /// Calls the overload of an OpenCL function that takes these scalars, with
 /// signed integers, and returns the type of the first.

@@ -33,8 +33,11 @@ struct DeviceLibraryOptions {
   bool CorrectlyRoundedSqrt = false;
 };
 
-/// Copies what \p M calls from the device libraries into it, as internal
-/// functions.
+/// Copies what \p M calls from a library into it, as internal functions.
+llvm::Error linkLibraryFile(llvm::Module &M, const llvm::TargetMachine &Machine,
+                            llvm::StringRef Path);
+
+/// The same for ROCm's device libraries.
 llvm::Error linkDeviceLibraries(llvm::Module &M,
                                 const llvm::TargetMachine &Machine,
                                 const DeviceLibraryOptions &Options);

@@ -17,6 +17,10 @@ public:
                  const WarningPolicy &Warnings)
       : Context(Context), Mode(Mode), Warnings(Warnings) {}
 
+  /// If set, sees the finished module while its AST is still there.
+  std::function<void(clang::CodeGenerator &, const clang::ASTContext &)>
+      Inspect;
+
   /// Null if there were errors.
   std::unique_ptr<llvm::Module> Module;
   KernelInterface Interface;

@@ -16,6 +16,8 @@ enum class Warning {
   KernelArgBool,
   KernelArgSizeT,
   KernelArgsTooLarge,
+  /// An error unless it is asked to be less.
+  HostDeviceMismatch,
   Count
 };
 
@@ -23,6 +25,11 @@ class WarningPolicy {
 public:
   /// Removes our own switches from \p Switches, each of which lacks its "-W".
   static WarningPolicy take(std::vector<std::string> &Switches, bool IgnoreAll);
+
+  bool isEnabled(Warning Kind) const { return stateOf(Kind).Enabled; }
+  bool isError(Warning Kind) const;
+  /// Names the switch, as in " [-Wkernel-arg-bool]".
+  std::string suffix(Warning Kind, const clang::DiagnosticOptions &Style) const;
 
   /// Returns false if the warning is off, and its notes should be left out.
   bool report(clang::DiagnosticsEngine &Diags, Warning Kind,
@@ -36,6 +43,10 @@ private:
     bool Enabled = true;
     std::optional<bool> AsError;
   };
+  const State &stateOf(Warning Kind) const {
+    return States[static_cast<size_t>(Kind)];
+  }
+
   std::array<State, static_cast<size_t>(Warning::Count)> States;
   bool AllAsErrors = false;
 };

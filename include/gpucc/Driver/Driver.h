@@ -4,6 +4,7 @@
 #define GPUCC_DRIVER_DRIVER_H
 
 #include "gpucc/Driver/Input.h"
+#include "gpucc/Offload/Agreement.h"
 
 namespace gpucc {
 
@@ -12,6 +13,10 @@ struct Product {
   std::string Bytes;
   /// Nothing if no input had one.
   std::optional<KernelInterface> Interface;
+  /// The files that were read, if the flags ask for a dependency file.
+  std::vector<std::string> Read;
+  /// For a pass of a HIP program.
+  offload::Side Side;
 };
 
 /// Does what a command line asks, and writes the outputs. Diagnostics go to

@@ -8,7 +8,17 @@
 
 namespace gpucc {
 
-enum class InputKind { Source, IR, SPIRV, ELF };
+enum class InputKind {
+  Source,
+  IR,
+  SPIRV,
+  /// An AMDGPU object or code object.
+  ELF,
+  /// Device code for several targets.
+  Bundle,
+  /// An object, a library or a program of the host.
+  HostBinary,
+};
 
 struct Input {
   /// "-" for standard input.
@@ -24,6 +34,10 @@ struct Input {
   static llvm::Expected<Input> read(const InputName &Name);
 
   bool isHIP() const { return llvm::StringRef(Language).starts_with("hip"); }
+  bool isForHost() const {
+    return Kind == InputKind::HostBinary || Language == "c" ||
+           Language == "c++";
+  }
   llvm::StringRef displayName() const {
     return Path == "-" ? "<stdin>" : llvm::StringRef(Path);
   }

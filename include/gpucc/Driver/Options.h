@@ -20,7 +20,14 @@ struct Target {
   std::string Processor;
 
   bool isAMDGPU() const { return Arch == Architecture::AMDGPU; }
+  bool operator==(const Target &Other) const {
+    return Arch == Other.Arch && Processor == Other.Processor;
+  }
+  bool operator!=(const Target &Other) const { return !(*this == Other); }
   llvm::StringRef triple() const;
+  std::string name() const {
+    return Processor.empty() ? triple().str() : Processor;
+  }
   static std::optional<Architecture> parseTriple(llvm::StringRef Triple);
 };
 
@@ -44,14 +51,27 @@ struct InputName {
   std::string Language;
 };
 
+/// A flag such as -lm, whose place among the inputs matters.
+struct LinkerInput {
+  /// How many inputs come before it.
+  size_t Position;
+  std::vector<std::string> Spelling;
+};
+
 struct Options {
   std::vector<InputName> Inputs;
   std::string Output;
   Stage Goal = Stage::Module;
   bool EmitLLVM = false;
+  /// -M and -fsyntax-only
+  bool WritesNoOutput = false;
+  /// From -j; zero for one thread on each processor.
+  unsigned Threads = 0;
 
   /// Nothing if no flag names a target, and the inputs may.
   std::optional<Target> ExplicitTarget;
+  /// That one, and the others that a HIP program is to run on.
+  std::vector<Target> OffloadTargets;
   spirv::TargetEnvironment Environment;
   /// Some flag has chosen or changed the environment.
   bool NamesEnvironment = false;
@@ -60,10 +80,21 @@ struct Options {
   ABIMode ABI = ABIMode::Safe;
   bool LinkDeviceLibraries = true;
   std::string DeviceLibraryFolder;
-  bool NoGPUHeaders = false;
-  bool DeviceOnly = false;
-  bool RelocatableDeviceCode = false;
   bool DebugInfo = false;
+
+  std::string HostTriple;
+  bool NoGPUHeaders = false;
+  /// Where AMD's headers and runtime are, if they are to replace ours.
+  std::string ROCmPath;
+  bool DeviceOnly = false, HostOnly = false;
+  /// Whether device code alone is bundled. By default, that of several is.
+  std::optional<bool> Bundle;
+  bool RelocatableDeviceCode = false;
+  bool LinkRuntime = true;
+  /// -fuse-ld or --ld-path has named a linker other than lld.
+  bool NamesLinker = false;
+  std::vector<LinkerInput> LinkerInputs;
+  std::vector<std::string> LibraryFolders;
 
   bool Help = false;
   bool Version = false;
@@ -78,7 +109,15 @@ struct Options {
   std::vector<std::string> ClangFlags;
   std::vector<std::string> LLVMFlags;
   std::vector<std::string> LinkerFlags;
+
+  std::vector<Target> offloadTargets() const {
+    return OffloadTargets.empty() ? std::vector<Target>(1) : OffloadTargets;
+  }
 };
+
+/// The architecture of each AMD GPU in this machine.
+std::vector<std::string>
+nativeGPUs(llvm::StringRef Topology = "/sys/class/kfd/kfd/topology/nodes");
 
 /// Replaces each `@file` by the arguments in it.
 llvm::Expected<std::vector<std::string>>

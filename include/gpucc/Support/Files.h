@@ -13,9 +13,12 @@ namespace gpucc {
 llvm::Expected<std::unique_ptr<llvm::MemoryBuffer>>
 readFile(llvm::StringRef Path);
 
+enum class FileMode { Data, Executable };
+
 /// Replaces a file atomically: on failure the previous contents stay. Writes
 /// through a symbolic link, and straight to "-", devices and pipes.
-llvm::Error writeFile(llvm::StringRef Path, llvm::StringRef Contents);
+llvm::Error writeFile(llvm::StringRef Path, llvm::StringRef Contents,
+                      FileMode Mode = FileMode::Data);
 
 /// A temporary file that goes away with this object, or on a fatal signal.
 class ScratchFile {

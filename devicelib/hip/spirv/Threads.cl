@@ -1,0 +1,51 @@
+// Indices, fences and the simple collective operations on SPIR-V.
+//
+// A collective operation is left as a call to one of the declarations below.
+// lib/HIP/LowerCollectives.cpp replaces those by the code in Collectives.cl.
+
+#include "../Library.h"
+
+void __gpucc_barrier(void);
+uint __gpucc_count(bool vote);
+uint __gpucc_ballot(bool vote);
+
+uint __gpucc_thread_index(uint axis) { return get_local_id(axis); }
+uint __gpucc_block_index(uint axis) { return get_group_id(axis); }
+uint __gpucc_block_size(uint axis) { return get_local_size(axis); }
+uint __gpucc_grid_size(uint axis) { return get_num_groups(axis); }
+
+uint __gpucc_rank(void) {
+  return (__gpucc_thread_index(2) * __gpucc_block_size(1) + __gpucc_thread_index(1)) *
+             __gpucc_block_size(0) + __gpucc_thread_index(0);
+}
+uint __lane_id(void) { return __gpucc_rank() % 32; }
+
+void __syncthreads(void) { __gpucc_barrier(); }
+void __gpucc_sync_warp(void) { __gpucc_barrier(); }
+int __syncthreads_count(int vote) { return __gpucc_count(vote); }
+int __syncthreads_and(int vote) { return __gpucc_count(!vote) == 0; }
+int __syncthreads_or(int vote) { return __gpucc_count(vote) != 0; }
+ulong __ballot(int vote) { return __gpucc_ballot(vote); }
+
+#define FENCE(scope)                                                           \
+  atomic_work_item_fence(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE,           \
+                         memory_order_seq_cst, scope)
+void __threadfence_block(void) { FENCE(memory_scope_work_group); }
+void __threadfence(void) { FENCE(memory_scope_device); }
+void __threadfence_system(void) { FENCE(memory_scope_all_svm_devices); }
+
+static uint step_wrapping(uint *at, uint limit, bool upwards) {
+  uint old = __atomic_load_n(at, __ATOMIC_RELAXED), next;
+  do
+    next = upwards ? (old >= limit ? 0 : old + 1)
+                   : (old == 0 || old > limit ? limit : old - 1);
+  while (!__atomic_compare_exchange_n(at, &old, next, false, __ATOMIC_RELAXED, __ATOMIC_RELAXED));
+  return old;
+}
+
+#define WRAPPING(suffix)                                                       \
+  uint atomicInc##suffix(uint *at, uint limit) { return step_wrapping(at, limit, true); } \
+  uint atomicDec##suffix(uint *at, uint limit) { return step_wrapping(at, limit, false); }
+WRAPPING()
+WRAPPING(_block)
+WRAPPING(_system)

@@ -1,0 +1,34 @@
+// Runs independent tasks on a limited number of threads.
+//
+// LLVM's pools make a waiting thread idle, and start all their threads at once.
+// Here the caller works too, a single task starts no thread, and a task may
+// have tasks of its own.
+
+#ifndef GPUCC_SUPPORT_WORKERS_H
+#define GPUCC_SUPPORT_WORKERS_H
+
+#include "llvm/ADT/STLFunctionalExtras.h"
+#include <atomic>
+
+namespace gpucc {
+
+class Workers {
+public:
+  /// Zero means one thread for each processor.
+  explicit Workers(unsigned Limit);
+
+  enum class Repeats { Print, Drop };
+
+  /// Returns true if all tasks did. Their messages appear in the tasks' order.
+  bool run(size_t Count, llvm::function_ref<bool(size_t)> Task,
+           Repeats Repeated = Repeats::Print);
+
+private:
+  bool takeThread();
+
+  std::atomic<int> Spare;
+};
+
+} // namespace gpucc
+
+#endif

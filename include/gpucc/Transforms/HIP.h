@@ -1,0 +1,50 @@
+// Turns HIP's device code into what a target has. Each step is explained at the
+// top of its own file, in lib/Transforms/HIP.
+
+#ifndef GPUCC_TRANSFORMS_HIP_H
+#define GPUCC_TRANSFORMS_HIP_H
+
+#include "gpucc/Offload/Manifest.h"
+#include "llvm/IR/Module.h"
+
+namespace gpucc {
+class DiagnosticList;
+}
+
+namespace gpucc::hip {
+
+/// On a kernel, the first number of its __launch_bounds__.
+inline constexpr llvm::StringLiteral MaxBlockSizeAttribute =
+    "gpucc-max-block-size";
+
+/// The mark stays through bitcode files and linking.
+void markModule(llvm::Module &M, bool NeedsRuntime);
+bool isMarked(const llvm::Module &M);
+bool needsRuntime(const llvm::Module &M);
+
+/// Replaces the built-ins that the target lacks, or has only in an inexact
+/// form, by calls to the device library. With \p HasRuntime, printf and traps
+/// go to gpucc's HIP runtime. Returns true if it changed anything.
+bool callLibrary(llvm::Module &M, bool HasRuntime);
+
+/// The path of the device library for the module's target.
+std::string libraryFor(const llvm::Module &M);
+
+/// For a whole SPIR-V program, once the optimiser has found the targets that it
+/// can. Returns true if it changed anything.
+bool resolveIndirectCalls(llvm::Module &M);
+
+/// For a whole, optimised SPIR-V program: gives barriers and warps their
+/// meaning.
+void lowerCollectives(llvm::Module &M, DiagnosticList &Diags);
+
+/// After that, for the HIP runtime: variables, dynamic shared memory and the
+/// message buffer become hidden arguments.
+offload::Manifest lowerForRuntime(llvm::Module &M, DiagnosticList &Diags);
+
+/// After that, for any other host: reports what needs the HIP runtime.
+void checkStandalone(llvm::Module &M, DiagnosticList &Diags);
+
+} // namespace gpucc::hip
+
+#endif

@@ -1,0 +1,1 @@
+gpucc_library(Sides LLVM SOURCES Sides.cpp LINK gpuccCodeGen gpuccOffload)

@@ -1,0 +1,159 @@
+#include "Compiler.h"
+#include "gpucc/Support/CrashHandler.h"
+#include "gpucc/Support/Transcript.h"
+#include "clang/Basic/CharInfo.h"
+#include "clang/Basic/Stack.h"
+#include "clang/Frontend/FrontendAction.h"
+#include "clang/Frontend/TextDiagnosticPrinter.h"
+#include "clang/Frontend/Utils.h"
+#include "clang/Lex/HeaderSearchOptions.h"
+#include "clang/Lex/PreprocessorOptions.h"
+
+using namespace clang;
+
+namespace gpucc {
+namespace {
+
+/// Keeps the dependency file, which Clang would write before the compile is
+/// known to succeed, and for one pass only.
+class DependencyFile final : public DependencyFileGenerator {
+public:
+  using DependencyFileGenerator::addDependency;
+  using DependencyFileGenerator::DependencyFileGenerator;
+  void print(raw_ostream &OS) { outputDependencyFile(OS); }
+  void finishedMainFile(DiagnosticsEngine &) override {}
+};
+
+class Printer final : public TextDiagnosticPrinter {
+public:
+  explicit Printer(DiagnosticOptions &Style)
+      : TextDiagnosticPrinter(messages(), &Style) {}
+
+  void HandleDiagnostic(DiagnosticsEngine::Level Level,
+                        const clang::Diagnostic &D) override {
+    if (Level != DiagnosticsEngine::Note)
+      beginMessage();
+    TextDiagnosticPrinter::HandleDiagnostic(Level, D);
+  }
+  void finish() override { beginMessage(); }
+};
+
+} // namespace
+
+std::vector<File> dependencyFile(const Invocation &How,
+                                 ArrayRef<std::string> Read) {
+  DependencyOutputOptions Options = How.Clang->getDependencyOutputOpts();
+  if (Options.OutputFile.empty())
+    return {};
+  DependencyFile Writer(Options);
+  for (const std::string &Path : Read)
+    Writer.addDependency(Path);
+  File Result = {Options.OutputFile};
+  llvm::raw_string_ostream OS(Result.Contents);
+  Writer.print(OS);
+  return {Result};
+}
+
+/// Clang's table of built-ins lacks these families. Its full header has them,
+/// and takes too long to parse for every source.
+static bool namesVendorBuiltin(StringRef Text) {
+  for (StringRef Prefix : {"intel_sub_group_", "amd_"})
+    for (size_t At = 0; (At = Text.find(Prefix, At + 1)) != StringRef::npos;)
+      if (!isAsciiIdentifierContinue(Text[At - 1]))
+        return true;
+  return false;
+}
+
+/// Only a SPIR-V target has an environment.
+void Compiler::applyTarget(const Job &J) {
+  if (J.To.isAMDGPU() || J.IsHost)
+    return;
+  const spirv::TargetEnvironment &Target = J.Opts.Environment;
+  hideMissingFeatures(*this, Target);
+  // Vulkan's limits depend on where the arguments go, and are checked later.
+  if (Target.isVulkan())
+    Warnings.MaxArgumentBytes = UINT64_MAX;
+  else if (Target.profile())
+    Warnings.MaxArgumentBytes = Target.profile()->MaxArgumentBytes;
+  else if (Target.base().IsEmbedded)
+    Warnings.MaxArgumentBytes = 256;
+}
+
+Compiler::Compiler(const Job &J, const Input &In, const gpucc::Invocation &How,
+                   Mode As) {
+  setInvocation(std::make_shared<CompilerInvocation>(*How.Clang));
+  // A pipe cannot be read twice.
+  FrontendInputFile &Main = getFrontendOpts().Inputs[0];
+  if (In.Path == "-") {
+    Main = FrontendInputFile(
+        llvm::MemoryBufferRef(In.Contents->getBuffer(), "<stdin>"),
+        Main.getKind());
+    getHeaderSearchOpts().AddPath(".", frontend::Quoted, /*IsFramework=*/false,
+                                  /*IgnoreSysRoot=*/true);
+  } else {
+    getPreprocessorOpts().addRemappedFile(Main.getFile(), In.Contents.get());
+    getPreprocessorOpts().RetainRemappedFileBuffers = true;
+  }
+  getFrontendOpts().DisableFree = false;
+  std::vector<std::string> &Includes = getPreprocessorOpts().Includes;
+  if (auto Base = llvm::find(Includes, "opencl-c-base.h");
+      Base != Includes.end() && namesVendorBuiltin(In.Contents->getBuffer()))
+    Includes.insert(Base + 1, "opencl-c.h");
+
+  DiagnosticOptions &Style = getDiagnosticOpts();
+  Warnings = WarningPolicy::take(Style.Warnings, Style.IgnoreWarnings);
+  if (!As.FullHeaders) {
+    Style.Warnings.emplace_back("fatal-errors");
+    getLangOpts().SpellChecking = false;
+  } else if (J.usesOwnHeaders(In)) {
+    getPreprocessorOpts().addMacroDef("__GPUCC_FULL_HEADERS__");
+  }
+  if (As.Quiet) {
+    Style.ShowCarets = false;
+    Style.VerifyDiagnostics = false;
+    Style.DiagnosticLogFile.clear();
+    Style.DiagnosticSerializationFile.clear();
+    getHeaderSearchOpts().Verbose = false;
+    getDependencyOutputOpts() = DependencyOutputOptions();
+  }
+  if (!getDependencyOutputOpts().OutputFile.empty()) {
+    Dependencies = std::make_shared<DependencyFile>(getDependencyOutputOpts());
+    addDependencyCollector(Dependencies);
+    getDependencyOutputOpts().OutputFile.clear();
+  }
+
+  setVerboseOutputStream(messages());
+  if (As.Quiet)
+    createDiagnostics(new IgnoringDiagConsumer);
+  else
+    createDiagnostics(Style.getFormat() == DiagnosticOptions::SARIF
+                          ? nullptr
+                          : new Printer(Style));
+  LoadRequestedPlugins();
+  if (!As.ShowAllFeatures)
+    applyTarget(J);
+}
+
+bool Compiler::run(FrontendAction &Action) {
+  setCrashActivity("running Clang's front end");
+  noteBottomOfStack();
+  return !getDiagnostics().hasErrorOccurred() && ExecuteAction(Action);
+}
+
+std::vector<std::string> Compiler::dependencies() const {
+  return Dependencies ? Dependencies->getDependencies().vec()
+                      : std::vector<std::string>();
+}
+
+bool withLeanHeaders(const Job &J, const Input &In,
+                     llvm::function_ref<bool(bool)> Compile) {
+  if (!J.usesOwnHeaders(In))
+    return Compile(/*FullHeaders=*/true);
+  Transcript Lean;
+  if (!Lean.record([&] { return Compile(/*FullHeaders=*/false); }))
+    return Compile(/*FullHeaders=*/true);
+  Lean.replay();
+  return true;
+}
+
+} // namespace gpucc

@@ -1,0 +1,109 @@
+// Finds the device code in a host's files. That of -fgpu-rdc is IR, which is
+// linked and compiled here, once for each target.
+
+#include "Offload.h"
+#include "gpucc/Offload/Bundle.h"
+#include "gpucc/Support/Expected.h"
+#include "llvm/ADT/MapVector.h"
+#include "llvm/Object/Archive.h"
+#include "llvm/Object/ObjectFile.h"
+
+using namespace llvm;
+
+namespace gpucc {
+
+using SectionVisitor =
+    function_ref<void(StringRef Name, MemoryBufferRef Contents)>;
+
+/// Leaves what it cannot read to the host's linker, which has a message for it.
+static void forEachSection(MemoryBufferRef Buffer, SectionVisitor Visit) {
+  auto Binary = expectedToOptional(object::createBinary(Buffer));
+  if (!Binary)
+    return;
+  if (const auto *Archive = dyn_cast<object::Archive>(Binary->get())) {
+    Error Damage = Error::success();
+    for (const object::Archive::Child &Member : Archive->children(Damage))
+      if (auto Contents = expectedToOptional(Member.getMemoryBufferRef()))
+        forEachSection(*Contents, Visit);
+    consumeError(std::move(Damage));
+  } else if (const auto *Object = dyn_cast<object::ObjectFile>(Binary->get())) {
+    for (const object::SectionRef &Section : Object->sections()) {
+      auto Name = expectedToOptional(Section.getName());
+      auto Contents = expectedToOptional(Section.getContents());
+      if (Name && Contents)
+        Visit(*Name, {*Contents, Buffer.getBufferIdentifier()});
+    }
+  }
+}
+
+Expected<std::vector<DeviceCode>> deviceCodeIn(const Input &In) {
+  std::vector<StringRef> Regions;
+  if (In.Kind == InputKind::Bundle)
+    Regions.push_back(In.Contents->getBuffer());
+  forEachSection(*In.Contents, [&](StringRef Name, MemoryBufferRef Contents) {
+    if (Name == ".hip_fatbin")
+      Regions.push_back(Contents.getBuffer());
+  });
+
+  std::vector<DeviceCode> Found;
+  // A program has one bundle for each source, with padding between them.
+  for (StringRef Rest : Regions)
+    while (!(Rest = Rest.ltrim('\0')).empty()) {
+      auto Entries = expected(offload::readBundle(Rest));
+      if (!Entries)
+        return inFile(In.Path, Entries.takeError());
+      for (const offload::BundleEntry &Entry : *Entries)
+        if (std::optional<Target> For = targetOfBundleId(Entry.Id))
+          Found.push_back({*For, std::string(Entry.Contents)});
+      Rest = Rest.drop_front(offload::bundleAt(Rest.data()).size());
+    }
+  return Found;
+}
+
+std::optional<std::string> linkDeviceCode(const Options &Opts,
+                                          ArrayRef<MemoryBufferRef> Objects,
+                                          Workers &Threads) {
+  std::map<std::string, std::vector<Input>> ByTarget;
+  // An archive may be named twice, and its members are linked once.
+  DenseSet<StringRef> Seen;
+  std::vector<std::unique_ptr<MemoryBuffer>> Copies;
+  for (MemoryBufferRef Object : Objects)
+    forEachSection(Object, [&](StringRef Name, MemoryBufferRef IR) {
+      if (!Name.consume_front(DeviceSectionPrefix) || !targetOfBundleId(Name) ||
+          Seen.contains(IR.getBuffer()))
+        return;
+      Input &In = ByTarget[Name.str()].emplace_back(
+          Input{IR.getBufferIdentifier().str(), InputKind::IR, "hip",
+                MemoryBuffer::getMemBufferCopy(IR.getBuffer())});
+      Seen.insert(In.Contents->getBuffer());
+    });
+  if (ByTarget.empty())
+    return "";
+
+  Options Linking = Opts;
+  Linking.RelocatableDeviceCode = true;
+  Linking.LinkerFlags.clear();
+  std::vector<DeviceCode> Devices;
+  std::vector<Job> Jobs;
+  for (const auto &[Id, Inputs] : ByTarget) {
+    Devices.push_back({*targetOfBundleId(Id)});
+    Jobs.push_back({Linking, Devices.back().For, Inputs});
+  }
+  auto Link = [&](size_t Index) {
+    std::optional<Product> Linked =
+        prepare(Jobs[Index]) ? runJob(Jobs[Index]) : std::nullopt;
+    if (Linked)
+      Devices[Index].Bytes = std::move(Linked->Bytes);
+    return Linked.has_value();
+  };
+  Job Wrapping = {Linking, Jobs[0].To, Jobs[0].Inputs.take_front()};
+  Wrapping.IsHost = true;
+  if (!Threads.run(Jobs.size(), Link, Workers::Repeats::Drop) ||
+      !prepare(Wrapping))
+    return std::nullopt;
+  HostPass Wrapper(Wrapping);
+  Wrapper.startEmpty();
+  return Wrapper.finish(Devices);
+}
+
+} // namespace gpucc

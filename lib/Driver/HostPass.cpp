@@ -1,0 +1,192 @@
+// Compiles the host's side of a source, with Clang's own code generator and
+// back end.
+//
+// Clang wants the device code as a file before it starts. Given none, it leaves
+// an undefined symbol in its place. So the host is compiled and optimised while
+// the devices are, and the symbol is defined afterwards.
+
+#include "Compiler.h"
+#include "Offload.h"
+#include "gpucc/CodeGen/Sides.h"
+#include "gpucc/Support/CrashHandler.h"
+#include "clang/CodeGen/BackendUtil.h"
+#include "clang/CodeGen/CodeGenAction.h"
+#include "clang/Frontend/MultiplexConsumer.h"
+#include "clang/Lex/HeaderSearchOptions.h"
+#include "llvm/IR/Constants.h"
+#include "llvm/MC/TargetRegistry.h"
+#include "llvm/Support/TargetSelect.h"
+#include "llvm/Support/VirtualFileSystem.h"
+#include "llvm/Transforms/Utils/ModuleUtils.h"
+#include <mutex>
+
+using namespace clang;
+using llvm::GlobalValue;
+using llvm::GlobalVariable;
+
+namespace gpucc {
+namespace {
+
+constexpr llvm::StringLiteral BundleSymbol = "__hip_fatbin",
+                              HandleSymbol = "__hip_gpubin_handle";
+
+class HostAction final : public EmitLLVMOnlyAction {
+public:
+  using EmitLLVMOnlyAction::EmitLLVMOnlyAction;
+  offload::Side Side;
+
+private:
+  struct Describer final : ASTConsumer {
+    explicit Describer(HostAction &Action) : Action(Action) {}
+    void HandleTranslationUnit(ASTContext &AST) override {
+      if (AST.getLangOpts().HIP && !AST.getDiagnostics().hasErrorOccurred())
+        Action.Side = describeSide(*Action.getCodeGenerator(), AST);
+    }
+    HostAction &Action;
+  };
+
+  std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &Clang,
+                                                 StringRef File) override {
+    std::vector<std::unique_ptr<ASTConsumer>> Both;
+    Both.push_back(EmitLLVMOnlyAction::CreateASTConsumer(Clang, File));
+    Both.push_back(std::make_unique<Describer>(*this));
+    return Both[0] ? std::make_unique<MultiplexConsumer>(std::move(Both))
+                   : nullptr;
+  }
+};
+
+} // namespace
+
+static void registerHostTarget() {
+  static std::once_flag Registered;
+  std::call_once(Registered, [] {
+    llvm::InitializeNativeTarget();
+    llvm::InitializeNativeTargetAsmPrinter();
+    llvm::InitializeNativeTargetAsmParser();
+  });
+}
+
+static std::string runBackEnd(Attempt &A, llvm::Module &M,
+                              BackendAction Action) {
+  const CompilerInvocation &Clang = *A.J.Invocations.front().Clang;
+  CodeGenOptions Code = Clang.getCodeGenOpts();
+  Code.DisableLLVMPasses |= Action != Backend_EmitNothing;
+  Code.DisableFree = false;
+  DiagnosticsEngine Diags(new DiagnosticIDs, new DiagnosticOptions,
+                          new IgnoringDiagConsumer);
+  SmallString<0> Bytes;
+  EmitBackendOutput(Diags, Clang.getHeaderSearchOpts(), Code,
+                    Clang.getTargetOpts(), Clang.getLangOpts(),
+                    M.getDataLayoutStr(), &M, Action,
+                    llvm::vfs::getRealFileSystem(),
+                    std::make_unique<llvm::raw_svector_ostream>(Bytes));
+  if (Diags.hasErrorOccurred())
+    A.Diags.error("gpucc has no back end for the host '" + M.getTargetTriple() +
+                  "'; pass --cuda-host-only -emit-llvm, and compile that");
+  return Bytes.str().str();
+}
+
+std::optional<Product> HostPass::compile() {
+  registerHostTarget();
+  const Input &In = A.J.Inputs.front();
+  Product Result;
+  if (!withLeanHeaders(A.J, In, [&](bool FullHeaders) {
+        Compiler Clang(A.J, In, A.J.Invocations.front(),
+                       {false, false, FullHeaders});
+        Clang.getCodeGenOpts().DisableLLVMPasses = true;
+        A.Context.setDiscardValueNames(
+            Clang.getCodeGenOpts().DiscardValueNames);
+        HostAction Action(&A.Context);
+        if (!Clang.run(Action))
+          return false;
+        Module = Action.takeModule();
+        Result.Side = std::move(Action.Side);
+        Result.Read = Clang.dependencies();
+        return Module != nullptr;
+      }))
+    return std::nullopt;
+  setCrashActivity("optimising the host's code");
+  runBackEnd(A, *Module, Backend_EmitNothing);
+  return Result;
+}
+
+void HostPass::startEmpty() {
+  registerHostTarget();
+  Module = std::make_unique<llvm::Module>("", A.Context);
+  Module->setTargetTriple(A.J.Opts.HostTriple);
+  Module->setDataLayout(dataLayoutOf(A.J.Invocations.front()));
+}
+
+/// Clang appends a hash of the source's identity, if it has one.
+static GlobalVariable *findSymbol(llvm::Module &M, StringRef Prefix) {
+  for (GlobalVariable &Variable : M.globals())
+    if (Variable.getName().starts_with(Prefix) &&
+        !Variable.getName().contains("wrapper"))
+      return &Variable;
+  return nullptr;
+}
+
+static GlobalVariable &defineBundle(llvm::Module &M, StringRef Bytes,
+                                    GlobalValue::LinkageTypes Linkage) {
+  constexpr llvm::Align Page = llvm::Align::Constant<4096>();
+  llvm::Constant *Data = llvm::ConstantDataArray::getString(
+      M.getContext(), Bytes, /*AddNull=*/false);
+  auto *Bundle = new GlobalVariable(M, Data->getType(), /*isConstant=*/true,
+                                    Linkage, Data, BundleSymbol);
+  Bundle->setSection(".hip_fatbin");
+  Bundle->setAlignment(Page);
+  return *Bundle;
+}
+
+void HostPass::embed(ArrayRef<DeviceCode> Devices) {
+  GlobalVariable *Wanted = findSymbol(*Module, BundleSymbol);
+  GlobalVariable *Handle = findSymbol(*Module, HandleSymbol);
+  if (A.J.Inputs.front().Kind != InputKind::Source) {
+    defineBundle(*Module, bundleOf(Devices), GlobalValue::ExternalLinkage)
+        .setVisibility(GlobalValue::HiddenVisibility);
+    return;
+  }
+
+  bool IsLinkedLater = A.J.Opts.RelocatableDeviceCode;
+  if (IsLinkedLater)
+    for (const DeviceCode &Device : Devices)
+      llvm::embedBufferInModule(*Module, {Device.Bytes, ""},
+                                DeviceSectionPrefix.str() +
+                                    bundleId(Device.For, /*IsFinished=*/false));
+  // A source with no kernel and no variable registers nothing.
+  if (!Wanted || !Handle)
+    return;
+
+  // With -fgpu-rdc there is one bundle, and the first object registers it.
+  Handle->setInitializer(llvm::Constant::getNullValue(Handle->getValueType()));
+  Handle->setLinkage(IsLinkedLater ? GlobalValue::WeakAnyLinkage
+                                   : GlobalValue::InternalLinkage);
+  Handle->setName(HandleSymbol);
+  if (IsLinkedLater) {
+    Wanted->setName(BundleSymbol);
+    for (GlobalVariable *Shared : {Wanted, Handle})
+      Shared->setVisibility(GlobalValue::HiddenVisibility);
+    return;
+  }
+  Wanted->setName("");
+  Wanted->replaceAllUsesWith(
+      &defineBundle(*Module, bundleOf(Devices), GlobalValue::InternalLinkage));
+  Wanted->eraseFromParent();
+}
+
+std::optional<std::string> HostPass::finish(ArrayRef<DeviceCode> Devices) {
+  setCrashActivity("running the host's back end");
+  embed(Devices);
+  const Options &Opts = A.J.Opts;
+  bool IsText = Opts.Goal == Stage::Assembly;
+  std::string Bytes =
+      runBackEnd(A, *Module,
+                 Opts.EmitLLVM ? (IsText ? Backend_EmitLL : Backend_EmitBC)
+                 : IsText      ? Backend_EmitAssembly
+                               : Backend_EmitObj);
+  if (printDiagnostics(A.J, A.Diags))
+    return std::nullopt;
+  return Bytes;
+}
+
+} // namespace gpucc

@@ -1,0 +1,49 @@
+// The steps that HIP's device code takes beyond those of OpenCL.
+
+#include "Job.h"
+#include "gpucc/Support/BitcodeLibrary.h"
+#include "gpucc/Support/CrashHandler.h"
+#include "gpucc/Transforms/HIP.h"
+
+using namespace llvm;
+
+namespace gpucc {
+
+void linkHIPLibrary(Attempt &A, Module &M, const TargetMachine *Machine) {
+  const Job &J = A.J;
+  bool CanLink = Machine
+                     ? J.Opts.LinkDeviceLibraries || hip::needsRuntime(M)
+                     : J.To.Arch == Architecture::SPIRV64 && J.isWholeProgram();
+  if (!hip::isMarked(M) || !CanLink)
+    return;
+  setCrashActivity("linking the HIP device library");
+  hip::callLibrary(M, hip::needsRuntime(M));
+  if (none_of(
+          M, [](Function &F) { return F.isDeclaration() && !F.isIntrinsic(); }))
+    return;
+  if (Machine)
+    return (void)A.check(
+        amdgpu::linkLibraryFile(M, *Machine, hip::libraryFor(M)));
+  // The library has traps of its own.
+  A.check(linkLibrary(M, hip::libraryFor(M)));
+  if (hip::callLibrary(M, hip::needsRuntime(M)))
+    A.check(linkLibrary(M, hip::libraryFor(M)));
+}
+
+std::string lowerHIP(Attempt &A, Module &M) {
+  if (!hip::isMarked(M) || A.J.To.Arch != Architecture::SPIRV64 ||
+      !A.J.isWholeProgram())
+    return {};
+  setCrashActivity("lowering HIP for SPIR-V");
+  if (hip::resolveIndirectCalls(M))
+    optimize(A, M, /*Machine=*/nullptr);
+  hip::lowerCollectives(M, A.Diags);
+  if (A.failed())
+    return {};
+  if (hip::needsRuntime(M))
+    return toJSON(hip::lowerForRuntime(M, A.Diags));
+  hip::checkStandalone(M, A.Diags);
+  return {};
+}
+
+} // namespace gpucc

@@ -1,0 +1,73 @@
+// HIP programs: a source has a pass for the host and one for each device.
+//
+//   Offload.cpp     the passes of one source, and their comparison
+//   HostPass.cpp    the host's pass, which embeds the devices' code
+//   DeviceLink.cpp  the device code of objects compiled with -fgpu-rdc
+//   HostLink.cpp    objects to a program
+
+#ifndef GPUCC_LIB_DRIVER_OFFLOAD_H
+#define GPUCC_LIB_DRIVER_OFFLOAD_H
+
+#include "Job.h"
+#include "gpucc/Support/Workers.h"
+
+namespace gpucc {
+
+/// What one target's pass has made.
+struct DeviceCode {
+  Target For;
+  std::string Bytes;
+};
+
+/// Compiles one source for the host and for every device. \p Output only gives
+/// a dependency file its name.
+std::optional<Product> compileOffloaded(const Options &Opts, const Input &In,
+                                        llvm::StringRef Output,
+                                        Workers &Threads,
+                                        std::vector<File> &SideFiles);
+
+/// Gives a target's name in a bundle, and the inverse.
+std::string bundleId(const Target &For, bool IsFinished);
+std::optional<Target> targetOfBundleId(llvm::StringRef Id);
+std::string bundleOf(llvm::ArrayRef<DeviceCode> Devices);
+
+/// With -fgpu-rdc, an object has each device's IR in a section of this name and
+/// the target's, as Clang's objects do.
+inline constexpr llvm::StringLiteral DeviceSectionPrefix =
+    "__CLANG_OFFLOAD_BUNDLE__";
+
+class HostPass {
+public:
+  explicit HostPass(Job &J) : A(J, /*TrackLines=*/false) {}
+
+  /// All that can be done without the device code. Each returns nothing after
+  /// printing an error.
+  std::optional<Product> compile();
+  std::optional<std::string> finish(llvm::ArrayRef<DeviceCode> Devices);
+
+  /// In place of compile(), for the object that holds linked device code.
+  void startEmpty();
+
+private:
+  void embed(llvm::ArrayRef<DeviceCode> Devices);
+
+  Attempt A;
+  std::unique_ptr<llvm::Module> Module;
+};
+
+/// Links the IR in \p Objects, which may be archives. Gives an object that
+/// holds the result, or an empty string if they have none.
+std::optional<std::string>
+linkDeviceCode(const Options &Opts,
+               llvm::ArrayRef<llvm::MemoryBufferRef> Objects, Workers &Threads);
+
+/// The finished device code in a bundle, or in a host's object or program.
+llvm::Expected<std::vector<DeviceCode>> deviceCodeIn(const Input &In);
+
+/// Compiles the sources among \p Inputs, and writes the program.
+bool buildProgram(const Options &Opts, llvm::ArrayRef<Input> Inputs,
+                  Workers &Threads);
+
+} // namespace gpucc
+
+#endif

@@ -1,0 +1,12 @@
+gpucc_library(HIP LLVM
+  SOURCES
+    CallLibrary.cpp
+    Converge.cpp
+    Divergence.cpp
+    GatherVariables.cpp
+    HiddenArguments.cpp
+    Internal.cpp
+    LockStep.cpp
+    LowerCollectives.cpp
+    ResolveIndirectCalls.cpp
+  LINK gpuccOffload gpuccTransforms)

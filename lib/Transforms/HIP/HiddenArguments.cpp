@@ -1,0 +1,139 @@
+// Passes what the HIP runtime provides as further arguments of the kernels that
+// need it, and describes the result in a manifest.
+
+#include "Internal.h"
+#include "llvm/ADT/MapVector.h"
+#include "llvm/ADT/StringSet.h"
+
+using namespace llvm;
+
+namespace gpucc::hip {
+
+/// All `extern __shared__` arrays start at one address.
+static void mergeDynamicShared(Module &M) {
+  for (GlobalVariable &Variable : make_early_inc_range(M.globals())) {
+    if (!isDynamicShared(Variable))
+      continue;
+    exposeUses(&Variable);
+    for (Use &U : make_early_inc_range(Variable.uses()))
+      if (auto *I = dyn_cast<Instruction>(U.getUser())) {
+        BasicBlock &Entry = I->getFunction()->front();
+        IRBuilder<> B(&Entry, Entry.getFirstNonPHIOrDbgOrAlloca());
+        U.set(callLibraryFunction(B, primitive::Shared, Variable.getType()));
+      }
+  }
+}
+
+static Function *withParameter(Function &Old, Type *Added) {
+  SmallVector<Type *> Parameters(Old.getFunctionType()->params());
+  Parameters.push_back(Added);
+  Function &New = moveBodyTo(
+      Old, *FunctionType::get(Old.getReturnType(), Parameters, false));
+  for (auto [From, To] : zip(Old.args(), New.args())) {
+    To.takeName(&From);
+    From.replaceAllUsesWith(&To);
+  }
+  // What was inferred did not count on memory being reached through it.
+  New.removeFnAttr(Attribute::Memory);
+  return &New;
+}
+
+/// Replaces the calls to \p Name by a last parameter, which is handed down from
+/// the kernels. Returns the names of the functions that now have it.
+static StringSet<> handDown(Module &M, StringRef Name) {
+  Function *Source = M.getFunction(Name);
+  MapVector<Function *, Function *> Replacements;
+  for (Function *Old : functionsReaching(
+           M, [&](Instruction &I) { return calleeName(I) == Name; }))
+    Replacements[Old] = withParameter(*Old, Source->getReturnType());
+
+  StringSet<> Names;
+  for (auto [Old, New] : Replacements) {
+    Names.insert(New->getName());
+    Argument *Hidden = New->getArg(New->arg_size() - 1);
+    for (Instruction &I : make_early_inc_range(instructions(*New))) {
+      auto *Call = dyn_cast<CallInst>(&I);
+      if (Call && Call->getCalledFunction() == Source) {
+        replaceAndErase(I, Hidden);
+      } else if (Function *Callee =
+                     Call ? Replacements.lookup(Call->getCalledFunction())
+                          : nullptr) {
+        SmallVector<Value *> Arguments(Call->args());
+        Arguments.push_back(Hidden);
+        CallInst *Longer = IRBuilder<>(Call).CreateCall(Callee, Arguments);
+        Longer->setCallingConv(Call->getCallingConv());
+        Longer->setAttributes(Call->getAttributes());
+        Longer->removeFnAttr(Attribute::Memory);
+        replaceAndErase(I, Longer);
+      }
+    }
+  }
+  for (auto [Old, New] : Replacements) {
+    Old->replaceAllUsesWith(New);
+    Old->eraseFromParent();
+  }
+  return Names;
+}
+
+static uint64_t sharedBytes(const Function &Kernel) {
+  const DataLayout &Layout = Kernel.getParent()->getDataLayout();
+  SmallPtrSet<const Value *, 8> Seen;
+  uint64_t Bytes = 0;
+  for (const Instruction &I : instructions(Kernel))
+    for (const Value *Operand : I.operands())
+      if (const auto *Variable = dyn_cast<GlobalVariable>(Operand);
+          Variable && Variable->getAddressSpace() == LocalSpace &&
+          Seen.insert(Variable).second)
+        Bytes += Layout.getTypeAllocSize(Variable->getValueType());
+  return Bytes;
+}
+
+offload::Manifest lowerForRuntime(Module &M, DiagnosticList &Diags) {
+  offload::Manifest Manifest;
+  // This drops the lists of used symbols, and variables that nothing can reach.
+  ModuleAnalysisManager Unused;
+  SimplifyGlobalsPass().run(M, Unused);
+  mergeDynamicShared(M);
+  gatherVariables(M, Manifest, Diags);
+  StringSet<> Shared = handDown(M, primitive::Shared);
+  StringSet<> Variables = handDown(M, primitive::Variables);
+  StringSet<> Messages = handDown(M, primitive::Messages);
+
+  exposeUses(SmallVector<Constant *>(make_pointer_range(M.globals())));
+  FunctionSet Following = functionsReaching(M, [](Instruction &I) {
+    return isa<IntToPtrInst>(I) ||
+           (I.mayReadFromMemory() && !isa<CallInst>(I) &&
+            (I.getType()->isPtrOrPtrVectorTy() ||
+             I.getType()->isAggregateType()));
+  });
+  for (Function &F : M) {
+    if (!isKernel(F) || F.empty())
+      continue;
+    StringRef Name = F.getName();
+    uint64_t Scratch = F.getFnAttributeAsParsedInteger(ScratchAttribute);
+    uint64_t All = sharedBytes(F);
+    Manifest.Kernels.push_back(
+        {Name.str(), Shared.contains(Name), Variables.contains(Name),
+         Messages.contains(Name),
+         static_cast<uint32_t>(
+             F.getFnAttributeAsParsedInteger(MaxBlockSizeAttribute)),
+         All - std::min(Scratch, All), Scratch, Following.contains(&F)});
+  }
+  return Manifest;
+}
+
+void checkStandalone(Module &M, DiagnosticList &Diags) {
+  if (Function *Messages = M.getFunction(primitive::Messages);
+      Messages && !Messages->use_empty())
+    reportAtUses(
+        *Messages,
+        "assert needs the HIP runtime; build a program, or pass -DNDEBUG",
+        Diags);
+  for (const GlobalVariable &Variable : M.globals())
+    if (isDynamicShared(Variable) && !Variable.use_empty())
+      Diags.error(
+          Variable,
+          "dynamic shared memory needs the HIP runtime; build a program");
+}
+
+} // namespace gpucc::hip

@@ -1,0 +1,164 @@
+// Removes function pointers, which SPIR-V lacks, from a whole program.
+//
+// Each function whose address is taken gets a number, which stands for that
+// address from then on. An indirect call becomes a choice among the functions
+// that it may reach. One that can reach none stays, and is reported later.
+
+#include "Internal.h"
+#include "llvm/ADT/MapVector.h"
+#include "llvm/IR/Operator.h"
+#include "llvm/Transforms/Utils/ModuleUtils.h"
+
+using namespace llvm;
+
+namespace gpucc::hip {
+namespace {
+
+struct Candidate {
+  Function *Callee;
+  uint64_t Number;
+  /// Its offsets from the address points of the vtables that hold it.
+  SmallVector<int64_t, 1> Slots;
+};
+
+} // namespace
+
+/// The entries before an address point: the offset to the top, and the RTTI.
+/// A class with virtual bases has more, and its functions match any slot.
+static constexpr int64_t AddressPoint = 2, AnySlot = -1;
+
+static void findSlots(const Module &M,
+                      MapVector<Function *, Candidate> &Candidates) {
+  for (const GlobalVariable &Group : M.globals()) {
+    StringRef Name = Group.getName();
+    if (!Group.hasInitializer() ||
+        !(Name.starts_with("_ZTV") || Name.starts_with("_ZTC")))
+      continue;
+    for (const Value *Table : Group.getInitializer()->operands()) {
+      const auto *Entries = dyn_cast<ConstantArray>(Table);
+      if (!Entries)
+        continue;
+      auto At = [&](int64_t Index) {
+        return dyn_cast<Function>(
+            Entries->getOperand(Index)->stripPointerCastsAndAliases());
+      };
+      int64_t Count = Entries->getNumOperands();
+      bool IsPlain = Count > AddressPoint && At(AddressPoint);
+      for (int64_t Index = 0; Index < Count; ++Index)
+        if (auto *Found = Candidates.find(At(Index)); Found != Candidates.end())
+          Found->second.Slots.push_back(
+              IsPlain
+                  ? (Index - AddressPoint) * M.getDataLayout().getPointerSize()
+                  : AnySlot);
+    }
+  }
+}
+
+/// A virtual call loads its target from the vtable of its own first argument.
+static std::optional<int64_t> slotOf(const CallInst &Call) {
+  const auto *Entry =
+      dyn_cast<LoadInst>(Call.getCalledOperand()->stripPointerCasts());
+  if (!Entry)
+    return std::nullopt;
+  const DataLayout &Layout = Call.getModule()->getDataLayout();
+  APInt Offset(Layout.getPointerSizeInBits(), 0);
+  const auto *Table = dyn_cast<LoadInst>(
+      Entry->getPointerOperand()->stripAndAccumulateConstantOffsets(
+          Layout, Offset, true));
+  if (!Table || !Table->getMetadata(LLVMContext::MD_tbaa) ||
+      !Table->getMetadata(LLVMContext::MD_tbaa)->isTBAAVtableAccess())
+    return std::nullopt;
+  return Offset.getSExtValue();
+}
+
+static bool mayReach(const CallInst &Call, const Candidate &C) {
+  std::optional<int64_t> Slot = slotOf(Call);
+  // The stand-ins for pure and deleted functions have no type to match.
+  return Call.getFunctionType() == C.Callee->getFunctionType() &&
+         (!Slot || is_contained(C.Slots, *Slot) ||
+          is_contained(C.Slots, AnySlot));
+}
+
+static void dispatch(CallInst &Call, ArrayRef<const Candidate *> Targets) {
+  BasicBlock *Head = Call.getParent(), *Tail = Head->splitBasicBlock(&Call);
+  Head->getTerminator()->eraseFromParent();
+  IRBuilder<> B(&Call);
+  PHINode *Result = Call.getType()->isVoidTy()
+                        ? nullptr
+                        : B.CreatePHI(Call.getType(), Targets.size());
+  SwitchInst *Choice = nullptr;
+  for (const Candidate *Target : Targets) {
+    auto *Arm =
+        BasicBlock::Create(Call.getContext(), "", Head->getParent(), Tail);
+    // Calling anything else is undefined, so the first is the default.
+    B.SetInsertPoint(Head);
+    if (Choice)
+      Choice->addCase(B.getInt64(Target->Number), Arm);
+    else
+      Choice = B.CreateSwitch(
+          B.CreatePtrToInt(Call.getCalledOperand(), B.getInt64Ty()), Arm);
+    B.SetInsertPoint(Arm);
+    auto *Direct = B.Insert(cast<CallInst>(Call.clone()));
+    Direct->setCalledFunction(Target->Callee);
+    B.CreateBr(Tail);
+    if (Result)
+      Result->addIncoming(Direct, Arm);
+  }
+  if (Result)
+    Call.replaceAllUsesWith(Result);
+  Call.eraseFromParent();
+}
+
+static void replaceAddress(Constant &Address, uint64_t Number) {
+  // A number has no address space to be cast from.
+  for (User *U : SmallVector<User *>(Address.users()))
+    if (auto *Cast = dyn_cast<ConstantExpr>(U);
+        Cast && isa<AddrSpaceCastOperator>(Cast))
+      replaceAddress(*Cast, Number);
+  Constant *New = ConstantExpr::getIntToPtr(
+      ConstantInt::get(Type::getInt64Ty(Address.getContext()), Number),
+      Address.getType());
+  Address.replaceUsesWithIf(New, [&](Use &U) {
+    auto *Call = dyn_cast<CallInst>(U.getUser());
+    return !isa<Function>(Address) || !Call || !Call->isCallee(&U);
+  });
+}
+
+bool resolveIndirectCalls(Module &M) {
+  for (GlobalAlias &Alias : make_early_inc_range(M.aliases())) {
+    Alias.replaceAllUsesWith(Alias.getAliasee());
+    Alias.eraseFromParent();
+  }
+  MapVector<Function *, Candidate> Candidates;
+  for (Function &F : M) {
+    F.removeDeadConstantUsers();
+    // Numbers are even, because an odd pointer to a member is a virtual one.
+    if (!F.empty() && !isKernel(F) &&
+        F.hasAddressTaken(nullptr, false, true, /*IngoreLLVMUsed=*/true))
+      Candidates.insert({&F, {&F, 16 * (Candidates.size() + 1)}});
+  }
+  if (Candidates.empty())
+    return false;
+  findSlots(M, Candidates);
+
+  for (CallInst *Call : instructionsOf<CallInst>(M)) {
+    if (Call->isInlineAsm() || Call->getCalledFunction())
+      continue;
+    SmallVector<const Candidate *> Targets;
+    const Value *Known = Call->getCalledOperand()->stripPointerCasts();
+    for (const auto &[F, C] : Candidates)
+      if (mayReach(*Call, C) && (!isa<Function>(Known) || Known == F))
+        Targets.push_back(&C);
+    if (!Targets.empty())
+      dispatch(*Call, Targets);
+  }
+  // A list of used symbols holds addresses too, and a constructor is reported.
+  if (M.getNamedGlobal("llvm.global_ctors"))
+    return true;
+  removeFromUsedLists(M, [](Constant *C) { return isa<Function>(C); });
+  for (auto &[F, C] : Candidates)
+    replaceAddress(*F, C.Number);
+  return true;
+}
+
+} // namespace gpucc::hip

@@ -1,0 +1,63 @@
+// Atomic functions, for the device, for the block (_block) and for the whole
+// system (_system). All are relaxed.
+
+#pragma once
+
+#include "hip_math.h"
+
+namespace __gpucc {
+/// Never deduced, so that only the pointer chooses the type.
+template <class T>
+using atomic =
+    typename enable_if<__is_arithmetic(T) && (sizeof(T) == 4 || sizeof(T) == 8),
+                       T>::type;
+
+template <int Bytes> struct word {
+  using type = unsigned;
+};
+template <> struct word<8> {
+  using type = unsigned long long;
+};
+
+/// Compares bits, as the hardware does.
+template <int Scope, class T> __GPUCC_DEVICE T swap_if(T *at, T old, T value) {
+  using W = typename word<sizeof(T)>::type;
+  W seen = __builtin_bit_cast(W, old);
+  __hip_atomic_compare_exchange_strong(
+      reinterpret_cast<W *>(at), &seen, __builtin_bit_cast(W, value),
+      __ATOMIC_RELAXED, __ATOMIC_RELAXED, Scope);
+  return __builtin_bit_cast(T, seen);
+}
+} // namespace __gpucc
+
+#define __GPUCC_ATOMIC(name, operation, scope)                                 \
+  template <class __T>                                                         \
+  __GPUCC_DEVICE __T name(__T *__at, __gpucc::atomic<__T> __value) {           \
+    return __hip_atomic_##operation(__at, __value, __ATOMIC_RELAXED, scope);   \
+  }
+
+#define __GPUCC_ATOMICS(suffix, scope)                                         \
+  __GPUCC_ATOMIC(atomicAdd##suffix, fetch_add, scope)                          \
+  __GPUCC_ATOMIC(atomicSub##suffix, fetch_sub, scope)                          \
+  __GPUCC_ATOMIC(atomicMin##suffix, fetch_min, scope)                          \
+  __GPUCC_ATOMIC(atomicMax##suffix, fetch_max, scope)                          \
+  __GPUCC_ATOMIC(atomicAnd##suffix, fetch_and, scope)                          \
+  __GPUCC_ATOMIC(atomicOr##suffix, fetch_or, scope)                            \
+  __GPUCC_ATOMIC(atomicXor##suffix, fetch_xor, scope)                          \
+  __GPUCC_ATOMIC(atomicExch##suffix, exchange, scope)                          \
+  template <class __T>                                                         \
+  __GPUCC_DEVICE __T atomicCAS##suffix(__T *__at, __gpucc::atomic<__T> __old,  \
+                                       __gpucc::atomic<__T> __value) {         \
+    return __gpucc::swap_if<scope>(__at, __old, __value);                      \
+  }                                                                            \
+  extern "C" __device__ unsigned atomicInc##suffix(unsigned *, unsigned);      \
+  extern "C" __device__ unsigned atomicDec##suffix(unsigned *, unsigned);
+
+__GPUCC_ATOMICS(, __HIP_MEMORY_SCOPE_AGENT)
+__GPUCC_ATOMICS(_block, __HIP_MEMORY_SCOPE_WORKGROUP)
+__GPUCC_ATOMICS(_system, __HIP_MEMORY_SCOPE_SYSTEM)
+
+// -munsafe-fp-atomics decides whether a sum is the hardware's own.
+__GPUCC_ATOMIC(safeAtomicAdd, fetch_add, __HIP_MEMORY_SCOPE_AGENT)
+__GPUCC_ATOMIC(unsafeAtomicAdd, fetch_add, __HIP_MEMORY_SCOPE_AGENT)
+__GPUCC_ATOMIC(atomicAddNoRet, fetch_add, __HIP_MEMORY_SCOPE_AGENT)

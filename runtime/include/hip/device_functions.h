@@ -1,0 +1,5 @@
+// An older name for a part of hip_runtime.h.
+
+#pragma once
+
+#include "hip_runtime.h"
