@@ -52,7 +52,9 @@ static std::string takeAny(const char *&Format, const char *Characters) {
 }
 
 static bool take(const char *&Format, char C) {
-  return *Format == C && ++Format;
+  bool IsNext = *Format == C;
+  Format += IsNext;
+  return IsNext;
 }
 
 /// Formats the conversion that starts at \p Format, and moves past it.

@@ -20,9 +20,9 @@ template <typename T> static T valueOf(Result<T> R) {
   return std::move(*R);
 }
 
-static uint32_t wordAt(const char *Module, size_t Index) {
+static uint32_t wordAt(const void *Module, size_t Index) {
   uint32_t Word = 0;
-  memcpy(&Word, Module + 4 * Index, 4);
+  memcpy(&Word, static_cast<const char *>(Module) + 4 * Index, 4);
   return Word;
 }
 
@@ -39,7 +39,7 @@ static void requireSPIRV(const char *Bytes) {
 /// SPIR-V does not record its length. But gpucc leaves no function that is not
 /// used, so a module ends with the last that an entry point or a call names.
 /// Returns zero if that is not within \p Limit words.
-static size_t wordsUpToLastFunction(const char *Module, size_t Limit) {
+static size_t wordsUpToLastFunction(const void *Module, size_t Limit) {
   std::set<uint32_t> Defined, Awaited;
   for (size_t At = HeaderWords; At < Limit;) {
     uint32_t First = wordAt(Module, At), Length = First >> SpvWordCountShift;
@@ -137,12 +137,11 @@ Image readImage(std::string_view Bytes) {
     Bytes = spirvIn(Bytes);
   requireSPIRV(std::string(Bytes.substr(0, 4)).c_str());
   size_t Count = Bytes.size() / 4;
-  if (Bytes.size() % 4 || !wordsUpToLastFunction(Bytes.data(), Count))
-    damaged("it is cut short");
-
   Image I;
   I.Words.resize(Count);
-  memcpy(I.Words.data(), Bytes.data(), Bytes.size());
+  memcpy(I.Words.data(), Bytes.data(), 4 * Count);
+  if (Bytes.size() % 4 || !wordsUpToLastFunction(I.Words.data(), Count))
+    damaged("it is cut short");
   Document Interface("gpucc.interface "), Manifest(offload::ManifestPrefix);
   for (size_t At = HeaderWords, Length; At < Count; At += Length) {
     Length = I.Words[At] >> SpvWordCountShift;

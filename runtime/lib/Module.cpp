@@ -70,6 +70,16 @@ char *Module::variablesOn(Device &D) {
   return Variables->Start;
 }
 
+static std::string buildOptions(const Device &D) {
+  std::string Options =
+      D.Profile.Release >= 300 ? "-cl-std=CL3.0" : "-cl-std=CL2.0";
+  // HIP rounds these correctly, and OpenCL only on request.
+  if (D.Native.value<cl_device_fp_config>(CL_DEVICE_SINGLE_FP_CONFIG) &
+      CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT)
+    Options += " -cl-fp32-correctly-rounded-divide-sqrt";
+  return Options;
+}
+
 static std::string buildLog(cl_program Program, const Device &D) {
   size_t Size = 0;
   CL.clGetProgramBuildInfo(Program, D.Native.Handle, CL_PROGRAM_BUILD_LOG, 0,
@@ -100,9 +110,7 @@ cl_program Module::programOn(Device &D) {
     fail(hipErrorInvalidImage,
          "the driver refused the SPIR-V module: " + opencl::errorName(Status));
   Status = CL.clBuildProgram(Program.get(), 1, &D.Native.Handle,
-                             D.Profile.Release >= 300 ? "-cl-std=CL3.0"
-                                                      : "-cl-std=CL2.0",
-                             nullptr, nullptr);
+                             buildOptions(D).c_str(), nullptr, nullptr);
   if (Status != CL_SUCCESS) {
     I.BuildProblem = "the driver could not build the device code for '" +
                      D.Native.Name + "': " + opencl::errorName(Status) + "\n" +

@@ -83,6 +83,7 @@ void resetRegisteredVariables(Device &D) {
 
 } // namespace gpucc::hip
 
+// NOLINTBEGIN(bugprone-reserved-identifier): Clang chose these names.
 extern "C" {
 
 File *__hipRegisterFatBinary(const BundleWrapper *Wrapper) {
@@ -146,3 +147,4 @@ void __hipRegisterManagedVar(File *F, void **Pointer, void *Initial,
   F->Code->bindManaged(Name, Storage);
 }
 }
+// NOLINTEND(bugprone-reserved-identifier)

@@ -69,8 +69,10 @@ static void release(cl_context Context, void *Start) {
 static bool isSVM(const void *Pointer) {
   std::lock_guard Guard(Lock);
   auto After = Sizes.upper_bound(uintptr_t(Pointer));
-  return After != Sizes.begin() &&
-         (--After, uintptr_t(Pointer) - After->first < After->second);
+  if (After == Sizes.begin())
+    return false;
+  auto [Start, Size] = *std::prev(After);
+  return uintptr_t(Pointer) - Start < Size;
 }
 
 static cl_int setPointer(cl_kernel Kernel, cl_uint Index, const void *Pointer) {

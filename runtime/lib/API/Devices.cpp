@@ -75,11 +75,15 @@ hipError_t hipSetDeviceFlags(unsigned Flags) {
   });
 }
 
-static std::atomic<size_t> &limit(hipLimit_t Which) {
-  if (Which != hipLimitPrintfFifoSize)
+/// The device library gives each module that calls malloc a heap of this size.
+static constexpr size_t HeapBytes = size_t(16) << 20;
+
+static size_t limit(hipLimit_t Which) {
+  size_t MessageBytes = currentDevice().MessageBytes;
+  if (Which != hipLimitPrintfFifoSize && Which != hipLimitMallocHeapSize)
     fail(hipErrorUnsupportedLimit,
-         "OpenCL has no setting for a kernel's stack or heap");
-  return currentDevice().MessageBytes;
+         "OpenCL has no setting for a kernel's stack");
+  return Which == hipLimitMallocHeapSize ? HeapBytes : MessageBytes;
 }
 
 hipError_t hipDeviceGetLimit(size_t *Value, hipLimit_t Which) {
@@ -88,9 +92,11 @@ hipError_t hipDeviceGetLimit(size_t *Value, hipLimit_t Which) {
 
 hipError_t hipDeviceSetLimit(hipLimit_t Which, size_t Value) {
   return api([&] {
-    std::atomic<size_t> &Limit = limit(Which);
+    size_t Current = limit(Which);
+    if (Which == hipLimitMallocHeapSize)
+      return require(Value <= Current, "the heap has a fixed size of 16 MiB");
     require(Value <= INT32_MAX, "the buffer for printf holds less than 2 GiB");
-    Limit = Value;
+    currentDevice().MessageBytes = Value;
   });
 }
 
