@@ -13,7 +13,7 @@ function(hip_library name)
     string(MAKE_C_IDENTIFIER "${name} ${part}" object)
     add_custom_command(OUTPUT ${object}.bc DEPENDS ${source} ${headers} VERBATIM
       COMMAND ${LLVM_TOOLS_BINARY_DIR}/clang --no-default-config ${ARG_FLAGS} -cl-std=CL2.0 -O2
-        -fno-builtin -fno-vectorize -fno-slp-vectorize -fno-unroll-loops -fno-strict-aliasing
+        -fno-vectorize -fno-slp-vectorize -fno-unroll-loops -fno-strict-aliasing
         -cl-fp32-correctly-rounded-divide-sqrt -Wall -Werror -Wno-atomic-alignment
         -DREAL=${CMAKE_MATCH_2} -I${PROJECT_SOURCE_DIR}/include
         -c -emit-llvm ${source} -o ${object}.bc)

@@ -85,6 +85,26 @@ template <size_t Slots> struct PatchedTable {
   }
 };
 
+/// Its one new virtual function comes after all of TargetInfo's.
+struct TargetInfoEnd : TargetInfo {
+  virtual void end() = 0;
+
+  static void addBFloat16(TargetInfo &Target) {
+    Target.*&TargetInfoEnd::HasBFloat16 = true;
+    Target.*&TargetInfoEnd::BFloat16Width =
+        Target.*&TargetInfoEnd::BFloat16Align = 16;
+    Target.*&TargetInfoEnd::BFloat16Format = &llvm::APFloat::BFloat();
+  }
+};
+constexpr size_t MaxTargetInfoSlots = 256;
+
+/// A pointer to a virtual member holds its offset in the vtable, plus one.
+template <typename Member> size_t slotOf(Member Pointer) {
+  size_t Offset = 0;
+  memcpy(&Offset, &Pointer, sizeof Offset);
+  return Offset / sizeof(void *);
+}
+
 class Hook final : public ABIHook {
 public:
   explicit Hook(std::unique_ptr<ABIInfo> ABI) : ABI(std::move(ABI)) {}
@@ -95,6 +115,7 @@ public:
 
   bool patch();
   bool probe();
+  void allowHostTypes();
 
 private:
   static void computeInfo(void *Self, CGFunctionInfo &Function);
@@ -164,6 +185,28 @@ bool Hook::patch() {
                              createBlockKernel);
 }
 
+/// HIP for SPIR-V reads the host's code too. Clang would refuse its __bf16,
+/// which <immintrin.h> names, and arithmetic on __int128, which gpucc can
+/// legalise. The target outlives this hook, so its table is never freed.
+void Hook::allowHostTypes() {
+  auto &Target = const_cast<TargetInfo &>(ABI->types().AST.getTargetInfo());
+  size_t Slots = slotOf(&TargetInfoEnd::end);
+  if (!ABI->types().AST.getLangOpts().HIP || Target.hasInt128Type() ||
+      !Target.getTriple().isArch64Bit() || Slots > MaxTargetInfoSlots)
+    return;
+  static PatchedTable<MaxTargetInfoSlots> Table = [&] {
+    PatchedTable<MaxTargetInfoSlots> Copy;
+    std::copy_n(vtableOf(&Target) - HeaderWords, HeaderWords + Slots,
+                Copy.Words);
+    bool (*Yes)(void *) = [](void *) { return true; };
+    Copy.Words[HeaderWords + slotOf(&TargetInfo::hasInt128Type)] =
+        reinterpret_cast<void *>(Yes);
+    return Copy;
+  }();
+  vtableOf(&Target) = Table.Words + HeaderWords;
+  TargetInfoEnd::addBFloat16(Target);
+}
+
 /// Has Clang lower a function and a kernel, and sees whether it asked us.
 bool Hook::probe() {
   const TypeContext &Types = ABI->types();
@@ -201,6 +244,7 @@ ABIHook::install(CodeGenerator &Generator, ASTContext &AST, ABIMode Mode) {
                                    M.getTargetTriple());
 
   auto H = std::make_unique<Hook>(std::move(ABI));
+  H->allowHostTypes();
   if (H->patch() && H->probe())
     return H;
   // Clang will still destroy its objects through the patched tables.

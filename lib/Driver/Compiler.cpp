@@ -26,8 +26,9 @@ public:
 
 class Printer final : public TextDiagnosticPrinter {
 public:
-  explicit Printer(DiagnosticOptions &Style)
-      : TextDiagnosticPrinter(messages(), &Style) {}
+  explicit Printer(CompilerInstance &Clang)
+      : TextDiagnosticPrinter(messages(), &Clang.getDiagnosticOpts()),
+        Clang(Clang) {}
 
   void HandleDiagnostic(DiagnosticsEngine::Level Level,
                         const clang::Diagnostic &D) override {
@@ -35,7 +36,16 @@ public:
       beginMessage();
     TextDiagnosticPrinter::HandleDiagnostic(Level, D);
   }
-  void finish() override { beginMessage(); }
+  /// Clang's count of the errors follows, and names a device by its processor.
+  void EndSourceFile() override {
+    TextDiagnosticPrinter::EndSourceFile();
+    beginMessage();
+    if (std::string &Processor = Clang.getTargetOpts().CPU; Processor.empty())
+      Processor = Clang.getTargetOpts().Triple;
+  }
+
+private:
+  CompilerInstance &Clang;
 };
 
 } // namespace
@@ -128,7 +138,7 @@ Compiler::Compiler(const Job &J, const Input &In, const gpucc::Invocation &How,
   else
     createDiagnostics(Style.getFormat() == DiagnosticOptions::SARIF
                           ? nullptr
-                          : new Printer(Style));
+                          : new Printer(*this));
   LoadRequestedPlugins();
   if (!As.ShowAllFeatures)
     applyTarget(J);

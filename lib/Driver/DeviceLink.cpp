@@ -60,14 +60,25 @@ Expected<std::vector<DeviceCode>> deviceCodeIn(const Input &In) {
   return Found;
 }
 
+/// A library from --emit-static-lib has its device code already.
+static bool isUnlinked(MemoryBufferRef Object) {
+  auto Binary = expectedToOptional(object::createBinary(Object));
+  const auto *Archive =
+      Binary ? dyn_cast<object::Archive>(Binary->get()) : nullptr;
+  if (Archive)
+    for (const object::Archive::Symbol &Defined : Archive->symbols())
+      if (Defined.getName() == BundleSymbol)
+        return false;
+  return true;
+}
+
 std::optional<std::string> linkDeviceCode(const Options &Opts,
                                           ArrayRef<MemoryBufferRef> Objects,
                                           Workers &Threads) {
   std::map<std::string, std::vector<Input>> ByTarget;
   // An archive may be named twice, and its members are linked once.
   DenseSet<StringRef> Seen;
-  std::vector<std::unique_ptr<MemoryBuffer>> Copies;
-  for (MemoryBufferRef Object : Objects)
+  for (MemoryBufferRef Object : make_filter_range(Objects, isUnlinked))
     forEachSection(Object, [&](StringRef Name, MemoryBufferRef IR) {
       if (!Name.consume_front(DeviceSectionPrefix) || !targetOfBundleId(Name) ||
           Seen.contains(IR.getBuffer()))

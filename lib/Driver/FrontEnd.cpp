@@ -107,8 +107,8 @@ Unit compileSource(Attempt &A, const Input &In, const Invocation &How) {
     GenerateAction Action(A.Context, J.Opts.ABI, Clang.Warnings);
     if (In.isHIP())
       Action.Inspect = [&](CodeGenerator &Generator, const ASTContext &AST) {
-        if (J.isPassOfProgram())
-          A.Side = describeSide(Generator, AST);
+        if (J.isPassOfProgram() && !A.TrackLines)
+          A.J.Side = describeSide(Generator, AST);
         if (!J.To.isAMDGPU())
           noteLaunchBounds(Generator, AST);
         hip::markModule(*Generator.GetModule(), J.ForRuntime);

@@ -11,7 +11,9 @@
 #include "gpucc/Support/Installation.h"
 #include "gpucc/Support/LLD.h"
 #include "gpucc/Support/Transcript.h"
+#include "llvm/Object/ArchiveWriter.h"
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
 
 using namespace llvm;
 
@@ -103,11 +105,69 @@ static Error runLinker(const Options &Opts, ArrayRef<std::string> Command,
                                  Result.Failure);
 }
 
+/// \p Made has an object for each input, and perhaps one for the device code.
+static Expected<std::string> link(const Options &Opts, ArrayRef<Input> Inputs,
+                                  ArrayRef<MemoryBufferRef> Made,
+                                  StringRef Output) {
+  std::vector<ScratchFile> Scratch;
+  std::vector<std::string> Files;
+  FileNames Names;
+  auto Stage = [&](MemoryBufferRef Object) -> Error {
+    Expected<ScratchFile> Copy = ScratchFile::create("o", Object.getBuffer());
+    if (!Copy)
+      return Copy.takeError();
+    Files.push_back(Copy->path());
+    Names.emplace_back(Copy->path(), Object.getBufferIdentifier());
+    Scratch.push_back(std::move(*Copy));
+    return Error::success();
+  };
+  for (auto [Index, Object] : enumerate(Made))
+    if (Index < Inputs.size() && Inputs[Index].Kind != InputKind::Source)
+      Files.push_back(Inputs[Index].Path);
+    else if (Error E = Stage(Object))
+      return E;
+  if (Error E = Stage({"", Output}))
+    return E;
+
+  auto Command = linkerCommand(Opts, ArrayRef(Files).drop_back(), Files.back());
+  if (!Command)
+    return createStringError("these flags leave nothing to link");
+  if (Opts.Verbose || Opts.DryRun)
+    showStep(Opts.NamesLinker ? "linker" : "lld, in process", *Command);
+  if (Opts.DryRun)
+    return "";
+  if (Error E = runLinker(Opts, *Command, Names))
+    return E;
+  auto Program = readFile(Files.back());
+  if (!Program)
+    return Program.takeError();
+  return (*Program)->getBuffer().str();
+}
+
+static Expected<std::string> archive(ArrayRef<MemoryBufferRef> Objects) {
+  std::vector<NewArchiveMember> Members;
+  for (MemoryBufferRef Object : Objects)
+    Members.emplace_back(Object).MemberName =
+        sys::path::filename(Object.getBufferIdentifier());
+  auto Archive = writeArchiveToBuffer(
+      Members, SymtabWritingMode::NormalSymtab, object::Archive::K_GNU,
+      /*Deterministic=*/true, /*Thin=*/false, consumeError);
+  if (!Archive)
+    return Archive.takeError();
+  return (*Archive)->getBuffer().str();
+}
+
 bool buildProgram(const Options &Opts, ArrayRef<Input> Inputs,
                   Workers &Threads) {
   std::string Output = Opts.Output.empty() ? "a.out" : Opts.Output;
   if (!succeeded(checkOutput(Opts, Output)))
     return false;
+  for (const Input &In : Inputs)
+    if (!In.isHIP() && !In.isForHost())
+      return succeeded(
+          createStringError("'" + In.Path +
+                            "' is device code with no host's side, "
+                            "and cannot go into a HIP program"));
 
   Options Compiling = Opts;
   Compiling.Goal = Stage::Object;
@@ -130,47 +190,24 @@ bool buildProgram(const Options &Opts, ArrayRef<Input> Inputs,
         In.Kind == InputKind::Source ? Object.Bytes : In.Contents->getBuffer(),
         In.Path);
   auto Archives = namedArchives(Opts);
-  for (const auto &Archive : Archives)
-    Objects.push_back(*Archive);
+  std::vector<MemoryBufferRef> Searched = Objects;
+  append_range(Searched, make_pointee_range(Archives));
   std::optional<std::string> DeviceObject =
-      Opts.DryRun ? "" : linkDeviceCode(Opts, Objects, Threads);
+      Opts.DryRun ? "" : linkDeviceCode(Opts, Searched, Threads);
   if (!DeviceObject)
     return false;
+  if (!DeviceObject->empty())
+    Objects.emplace_back(*DeviceObject, "device-code.o");
 
-  std::vector<ScratchFile> Scratch;
-  std::vector<std::string> Files;
-  FileNames Names;
-  auto Stage = [&](StringRef Contents, StringRef Name) {
-    std::optional<ScratchFile> Copy =
-        reported(ScratchFile::create("o", Contents));
-    if (!Copy)
-      return false;
-    Files.push_back(Copy->path());
-    Names.emplace_back(Copy->path(), Name);
-    Scratch.push_back(std::move(*Copy));
-    return true;
-  };
-  for (auto [In, Object] : zip(Inputs, Compiled))
-    if (In.Kind != InputKind::Source)
-      Files.push_back(In.Path);
-    else if (!Stage(Object.Bytes, In.displayName()))
-      return false;
-  if ((!DeviceObject->empty() && !Stage(*DeviceObject, "the device code")) ||
-      !Stage("", Output))
-    return false;
-
-  auto Command = linkerCommand(Opts, ArrayRef(Files).drop_back(), Files.back());
-  if (Command && (Opts.Verbose || Opts.DryRun))
-    showStep(Opts.NamesLinker ? "linker" : "lld, in process", *Command);
-  if (!Command || Opts.DryRun)
-    return Command.has_value();
-  if (!succeeded(runLinker(Opts, *Command, Names)))
-    return false;
-  std::optional<std::unique_ptr<MemoryBuffer>> Program =
-      reported(readFile(Files.back()));
-  return Program && all_of(SideFiles, writeFiles) &&
-         succeeded(
-             writeFile(Output, (*Program)->getBuffer(), FileMode::Executable));
+  std::optional<std::string> Bytes =
+      reported(Opts.StaticLibrary ? archive(Objects)
+                                  : link(Opts, Inputs, Objects, Output));
+  if (!Bytes || Opts.DryRun)
+    return Bytes.has_value();
+  return all_of(SideFiles, writeFiles) &&
+         succeeded(writeFile(Output, *Bytes,
+                             Opts.StaticLibrary ? FileMode::Data
+                                                : FileMode::Executable));
 }
 
 } // namespace gpucc

@@ -27,8 +27,7 @@ using llvm::GlobalVariable;
 namespace gpucc {
 namespace {
 
-constexpr llvm::StringLiteral BundleSymbol = "__hip_fatbin",
-                              HandleSymbol = "__hip_gpubin_handle";
+constexpr llvm::StringLiteral HandleSymbol = "__hip_gpubin_handle";
 
 class HostAction final : public EmitLLVMOnlyAction {
 public:
@@ -86,6 +85,35 @@ static std::string runBackEnd(Attempt &A, llvm::Module &M,
   return Bytes.str().str();
 }
 
+static void adjustRegistration(llvm::Module &M) {
+  // Without -fgpu-rdc a source has no identity, and all would define this.
+  llvm::removeFromUsedLists(
+      M, [](llvm::Constant *C) { return C->getName() == "__hip_cuid_"; });
+  if (GlobalVariable *Identity = M.getNamedGlobal("__hip_cuid_"))
+    Identity->eraseFromParent();
+
+  // The program's own constructors may launch kernels, so this goes first.
+  constexpr unsigned FirstPriority = 101;
+  GlobalVariable *List = M.getNamedGlobal("llvm.global_ctors");
+  llvm::Function *Register = M.getFunction("__hip_module_ctor");
+  if (!List || !Register)
+    return;
+  auto *Old = cast<llvm::ConstantArray>(List->getInitializer());
+  SmallVector<llvm::Constant *> Entries;
+  for (llvm::Value *Operand : Old->operands()) {
+    auto *Entry = cast<llvm::ConstantStruct>(Operand);
+    Entries.push_back(
+        Entry->getOperand(1) != Register
+            ? Entry
+            : llvm::ConstantStruct::get(
+                  Entry->getType(),
+                  {llvm::ConstantInt::get(Entry->getOperand(0)->getType(),
+                                          FirstPriority),
+                   Register, Entry->getOperand(2)}));
+  }
+  List->setInitializer(llvm::ConstantArray::get(Old->getType(), Entries));
+}
+
 std::optional<Product> HostPass::compile() {
   registerHostTarget();
   const Input &In = A.J.Inputs.front();
@@ -94,17 +122,19 @@ std::optional<Product> HostPass::compile() {
         Compiler Clang(A.J, In, A.J.Invocations.front(),
                        {false, false, FullHeaders});
         Clang.getCodeGenOpts().DisableLLVMPasses = true;
+        Clang.getCodeGenOpts().ClearASTBeforeBackend = false;
         A.Context.setDiscardValueNames(
             Clang.getCodeGenOpts().DiscardValueNames);
         HostAction Action(&A.Context);
         if (!Clang.run(Action))
           return false;
         Module = Action.takeModule();
-        Result.Side = std::move(Action.Side);
+        A.J.Side = std::move(Action.Side);
         Result.Read = Clang.dependencies();
         return Module != nullptr;
       }))
     return std::nullopt;
+  adjustRegistration(*Module);
   setCrashActivity("optimising the host's code");
   runBackEnd(A, *Module, Backend_EmitNothing);
   return Result;

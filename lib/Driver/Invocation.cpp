@@ -100,6 +100,9 @@ static Flags driverArguments(const Job &J, const Input &In) {
       add(Arguments, {"-mcpu=" + J.To.Processor});
   }
   llvm::append_range(Arguments, J.Opts.ClangFlags);
+  // Both are about our __global__, and the host's pass still gives the others.
+  if (J.usesOwnHeaders(In) && !J.IsHost && !J.To.isAMDGPU())
+    add(Arguments, {"-Wno-ignored-attributes", "-Wno-macro-redefined"});
   if (J.Opts.Goal != Stage::FrontEnd)
     add(Arguments, {"-c", "-emit-llvm"});
   // Clang names a dependency file, and its target, after the output.

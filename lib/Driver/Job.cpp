@@ -154,7 +154,7 @@ static Product runSteps(Attempt &A) {
     return {emitLLVM(A, Program)};
   // Most sources of a HIP program have no device code.
   if (J.isPassOfProgram() && J.Opts.Goal == Stage::Module &&
-      !J.Opts.DeviceOnly && A.Side.Symbols.empty())
+      !J.Opts.DeviceOnly && J.Side->Symbols.empty())
     return {};
   // Such IR always has lines, in case its link fails.
   if (J.Inputs.front().Kind == InputKind::IR &&
@@ -206,7 +206,7 @@ std::optional<Product> runJob(Job &J) {
   if (printDiagnostics(J, Diags) || First.FrontEndFailed)
     return std::nullopt;
   Result.Read = std::move(First.Read);
-  Result.Side = std::move(First.Side);
+
   return Result;
 }
 

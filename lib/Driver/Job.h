@@ -15,6 +15,7 @@
 
 #include "gpucc/AMDGPU/Backend.h"
 #include "gpucc/Driver/Driver.h"
+#include "gpucc/Offload/Agreement.h"
 #include "gpucc/SPIRV/Translator.h"
 #include "gpucc/Support/Diagnostics.h"
 #include "llvm/IR/Module.h"
@@ -68,6 +69,8 @@ struct Job {
   /// For one pass of a HIP program, the target's name or "host".
   std::string PassName;
   bool IsHost = false;
+  /// What such a pass makes of the source, once its front end has succeeded.
+  std::optional<offload::Side> Side;
 
   const CodeSettings &settings() const { return Invocations.front().Settings; }
   bool isVulkan() const { return Opts.Environment.isVulkan(); }
@@ -121,7 +124,7 @@ struct Attempt {
   /// Clang prints its own diagnostics.
   bool FrontEndFailed = false;
   std::vector<std::string> Read;
-  offload::Side Side;
+
   llvm::LLVMContext Context;
 };
 

@@ -17,6 +17,8 @@ void linkHIPLibrary(Attempt &A, Module &M, const TargetMachine *Machine) {
   if (!hip::isMarked(M) || !CanLink)
     return;
   setCrashActivity("linking the HIP device library");
+  if (!Machine)
+    hip::castKernelPointers(M);
   hip::callLibrary(M, hip::needsRuntime(M));
   if (none_of(
           M, [](Function &F) { return F.isDeclaration() && !F.isIntrinsic(); }))
@@ -37,6 +39,7 @@ std::string lowerHIP(Attempt &A, Module &M) {
   setCrashActivity("lowering HIP for SPIR-V");
   if (hip::resolveIndirectCalls(M))
     optimize(A, M, /*Machine=*/nullptr);
+  hip::fuseMultiplyAdds(M);
   hip::lowerCollectives(M, A.Diags);
   if (A.failed())
     return {};

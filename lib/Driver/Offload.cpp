@@ -102,21 +102,24 @@ bool Passes::run(Workers &Threads) {
                                                : runJob(J);
     if (Result)
       Products[Index] = std::move(*Result);
-    Products[Index].Side.Name = J.IsHost ? "the host" : J.PassName;
+    if (J.Side)
+      J.Side->Name = J.IsHost ? "the host" : J.PassName;
     return Result.has_value();
   };
   return Threads.run(Jobs.size(), Run, Workers::Repeats::Drop);
 }
 
 bool Passes::agree() const {
-  if (!Host)
+  if (!Host || !Jobs.back().Side)
     return true;
   std::vector<offload::Disagreement> Found;
-  for (const Product &Device : ArrayRef(Products).drop_back()) {
+  for (const Job &Device : drop_end(Jobs)) {
+    if (!Device.Side)
+      continue;
     // One device is enough to show each fault.
     size_t Known = Found.size();
     for (offload::Disagreement &New :
-         offload::compare(Products.back().Side, Device.Side))
+         offload::compare(*Jobs.back().Side, *Device.Side))
       if (none_of(ArrayRef(Found).take_front(Known),
                   [&](const offload::Disagreement &Old) {
                     return Old[0].At == New[0].At;
@@ -183,7 +186,9 @@ std::optional<Product> compileOffloaded(const Options &Opts, const Input &In,
     return std::nullopt;
   if (Opts.DryRun)
     return Product();
-  if (!All.run(Threads) || !All.agree())
+  // A disagreement may be why a device's pass has failed.
+  bool Compiled = All.run(Threads);
+  if (!All.agree() || !Compiled)
     return std::nullopt;
   return All.combine(SideFiles);
 }

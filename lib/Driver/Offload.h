@@ -36,6 +36,9 @@ std::string bundleOf(llvm::ArrayRef<DeviceCode> Devices);
 inline constexpr llvm::StringLiteral DeviceSectionPrefix =
     "__CLANG_OFFLOAD_BUNDLE__";
 
+/// What the host's code calls the bundle that it registers.
+inline constexpr llvm::StringLiteral BundleSymbol = "__hip_fatbin";
+
 class HostPass {
 public:
   explicit HostPass(Job &J) : A(J, /*TrackLines=*/false) {}

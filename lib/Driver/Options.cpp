@@ -144,7 +144,7 @@ bool Parser::takeShared(const opt::Arg &A) {
     if (Triple(Triple::normalize(A.getValue())).isOSLinux() &&
         !Target::parseTriple(A.getValue())) {
       Opts.HostTriple = Triple::normalize(A.getValue());
-      return true;
+      return Opts.NamesHost = true;
     }
     [[fallthrough]];
   case flag::OPT_offload_EQ:
@@ -179,6 +179,8 @@ bool Parser::takeShared(const opt::Arg &A) {
   case flag::OPT_no_gpu_bundle_output:
     Opts.Bundle = A.getOption().matches(flag::OPT_gpu_bundle_output);
     return true;
+  case flag::OPT_emit_static_lib:
+    return Opts.StaticLibrary = true;
   case flag::OPT_hip_link:
     return true;
   case flag::OPT_no_hip_rt:

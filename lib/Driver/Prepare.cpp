@@ -44,6 +44,10 @@ static Error checkInput(const Job &J, const Input &In) {
     return createStringError("'" + In.Path +
                              "' is for a HIP program, and cannot go into a "
                              "module of device code");
+  if (J.Opts.NamesHost && !J.IsHost && !In.isHIP())
+    return createStringError(
+        "the target '" + J.Opts.HostTriple + "' is a host, and '" + In.Path +
+        "' is not HIP; choose spirv64, spirv32 or amdgcn-amd-amdhsa");
   if (In.isHIP() && !J.Opts.NoGPUHeaders && J.To.Arch == Architecture::SPIRV32)
     return createStringError("HIP shares 64-bit pointers with its host, so '" +
                              In.Path + "' cannot be compiled for spirv32");

@@ -4,8 +4,9 @@
 // blocks. Nothing waits for another thread, which a runtime may never run.
 
 #include "../Library.h"
+#include "gpucc/Offload/Messages.h"
 
-#define HEAP_BYTES (16 << 20)
+
 #define SIZES 25
 #define ADDRESS_BITS 48
 
@@ -14,7 +15,7 @@ typedef struct {
 } __attribute__((aligned(16))) Header;
 
 static global struct {
-  Header memory[HEAP_BYTES / sizeof(Header)];
+  Header memory[GPUCC_HEAP_BYTES / sizeof(Header)];
   /// The address of the first free block. The high bits count changes, so that
   /// a list which has been changed and changed back is seen to differ.
   ulong lists[SIZES];
@@ -32,7 +33,7 @@ static bool replace(global ulong *list, ulong *seen, global Header *first) {
 }
 
 __attribute__((noinline)) void *malloc(size_t bytes) {
-  if (bytes == 0 || bytes > HEAP_BYTES)
+  if (bytes == 0 || bytes > GPUCC_HEAP_BYTES)
     return 0;
   uint size_class = bytes <= sizeof(Header) ? 4 : 64 - __builtin_clzl(bytes - 1);
   global ulong *list = &heap.lists[size_class];
@@ -43,7 +44,7 @@ __attribute__((noinline)) void *malloc(size_t bytes) {
   ulong units = 1 + (1UL << size_class) / sizeof(Header);
   ulong at = __atomic_load_n(&heap.used, __ATOMIC_RELAXED);
   do
-    if (at + units > HEAP_BYTES / sizeof(Header))
+    if (at + units > GPUCC_HEAP_BYTES / sizeof(Header))
       return 0;
   while (!__atomic_compare_exchange_n(&heap.used, &at, at + units, false,
                                       __ATOMIC_RELAXED, __ATOMIC_RELAXED));

@@ -4,7 +4,6 @@
 #define GPUCC_DRIVER_DRIVER_H
 
 #include "gpucc/Driver/Input.h"
-#include "gpucc/Offload/Agreement.h"
 
 namespace gpucc {
 
@@ -15,8 +14,6 @@ struct Product {
   std::optional<KernelInterface> Interface;
   /// The files that were read, if the flags ask for a dependency file.
   std::vector<std::string> Read;
-  /// For a pass of a HIP program.
-  offload::Side Side;
 };
 
 /// Does what a command line asks, and writes the outputs. Diagnostics go to

@@ -83,6 +83,8 @@ struct Options {
   bool DebugInfo = false;
 
   std::string HostTriple;
+  /// It is from --target.
+  bool NamesHost = false;
   bool NoGPUHeaders = false;
   /// Where AMD's headers and runtime are, if they are to replace ours.
   std::string ROCmPath;
@@ -90,6 +92,8 @@ struct Options {
   /// Whether device code alone is bundled. By default, that of several is.
   std::optional<bool> Bundle;
   bool RelocatableDeviceCode = false;
+  /// --emit-static-lib
+  bool StaticLibrary = false;
   bool LinkRuntime = true;
   /// -fuse-ld or --ld-path has named a linker other than lld.
   bool NamesLinker = false;

@@ -9,6 +9,9 @@
 #ifndef GPUCC_OFFLOAD_MESSAGES_H
 #define GPUCC_OFFLOAD_MESSAGES_H
 
+/// What malloc in a kernel has to give. It is among a module's variables.
+#define GPUCC_HEAP_BYTES (16 << 20)
+
 enum MessageKind {
   /// For standard output.
   MessagePrint = 1,

@@ -22,6 +22,10 @@ void markModule(llvm::Module &M, bool NeedsRuntime);
 bool isMarked(const llvm::Module &M);
 bool needsRuntime(const llvm::Module &M);
 
+/// Clang makes a kernel's global pointers generic by way of memory, which hides
+/// their address space from the optimiser. This casts them.
+void castKernelPointers(llvm::Module &M);
+
 /// Replaces the built-ins that the target lacks, or has only in an inexact
 /// form, by calls to the device library. With \p HasRuntime, printf and traps
 /// go to gpucc's HIP runtime. Returns true if it changed anything.
@@ -33,6 +37,9 @@ std::string libraryFor(const llvm::Module &M);
 /// For a whole SPIR-V program, once the optimiser has found the targets that it
 /// can. Returns true if it changed anything.
 bool resolveIndirectCalls(llvm::Module &M);
+
+/// For an optimised SPIR-V module: fuses the products and sums that may be.
+void fuseMultiplyAdds(llvm::Module &M);
 
 /// For a whole, optimised SPIR-V program: gives barriers and warps their
 /// meaning.

@@ -3,6 +3,7 @@ gpucc_library(HIP LLVM
     CallLibrary.cpp
     Converge.cpp
     Divergence.cpp
+    FuseMultiplyAdds.cpp
     GatherVariables.cpp
     HiddenArguments.cpp
     Internal.cpp

@@ -5,7 +5,13 @@
 #ifdef __HIP__
 #define __host__ __attribute__((host))
 #define __device__ __attribute__((device))
+#ifdef __SPIRV__
+// Clang would give a kernel's type a calling convention of its own, and refuse
+// to store its address in a function pointer. It ignores this one.
+#define __global__ __attribute__((global, m68k_rtd))
+#else
 #define __global__ __attribute__((global))
+#endif
 #define __shared__ __attribute__((shared))
 #define __constant__ __attribute__((constant))
 #define __managed__ __attribute__((managed))

@@ -123,6 +123,7 @@ struct __half {
 struct alignas(4) __half2 {
   __half2() = default;
   __GPUCC_BOTH constexpr __half2(__half __a, __half __b) : x(__a), y(__b) {}
+  __GPUCC_BOTH explicit __half2(float __both) : x(__both), y(__both) {}
   __GPUCC_BOTH constexpr __half2(__half2_raw __raw)
       : x(__half_raw{__raw.x}), y(__half_raw{__raw.y}) {}
   __GPUCC_BOTH operator __half2_raw() const { return {x.__x, y.__x}; }
