@@ -48,7 +48,8 @@ def refusals() -> dict[str, str]:
 
 def outermost(code: str) -> str:
     """Drops the insides of functions, classes and the implementation's namespaces."""
-    kept, hidden = [], []
+    kept = []
+    hidden: list[bool] = []
     for text, brace in re.findall(r"([^{}]*)([{}]?)", code):
         if not any(hidden):
             kept.append(text + ";")

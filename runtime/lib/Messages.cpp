@@ -108,6 +108,8 @@ void expectMessages(AllocationRef Buffer,
 }
 
 void deliverMessages() {
+  if (hasShutDown())
+    return;
   Mailroom &M = immortal<Mailroom>();
   std::lock_guard Guard(M.Lock);
   // Asking about the later ones first ensures that none is seen as finished

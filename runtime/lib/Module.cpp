@@ -18,7 +18,27 @@ uint64_t Kernel::maxDynamicBytes(const Device &D) const {
               Needs->SharedBytes);
 }
 
+static std::string initialBytes(const offload::Manifest &M) {
+  std::string Bytes(M.BlockSize, '\0');
+  for (const offload::InitialBytes &Part : M.Initial)
+    Bytes.replace(Part.Offset, Part.Bytes.size(), Part.Bytes);
+  return Bytes;
+}
+
+Module::Module(Image Loaded) : Code(std::move(Loaded)) {
+  // Clang keeps a managed variable's first value under a second name.
+  const offload::Manifest &M = Code->Manifest;
+  for (const offload::Variable &V : M.Variables)
+    if (const auto *First = findSymbol(M.Variables, V.Symbol + ".managed"))
+      addManaged(V.Symbol, initialBytes(M).data() + First->Offset, First->Size,
+                 M.BlockAlign);
+}
+
 Module::~Module() {
+  // At exit, a destructor that is yet to run may read a managed variable.
+  if (!hasShutDown())
+    for (const AllocationRef &Storage : OwnManaged)
+      withdraw(*Storage);
   for (const auto &[D, I] : Instances)
     if (I.Variables)
       withdraw(*I.Variables);
@@ -32,9 +52,7 @@ const Image &Module::image() {
 
 void Module::initialize(Allocation &Variables) {
   const offload::Manifest &M = image().Manifest;
-  std::string Bytes(M.BlockSize, '\0');
-  for (const offload::InitialBytes &Part : M.Initial)
-    Bytes.replace(Part.Offset, Part.Bytes.size(), Part.Bytes);
+  std::string Bytes = initialBytes(M);
   for (uint64_t Offset : M.Relocations) {
     uint64_t Address = 0;
     memcpy(&Address, &Bytes[Offset], sizeof Address);
@@ -161,10 +179,26 @@ Kernel &Module::kernel(const std::string &Symbol, Device &D) {
 std::optional<MemoryRange> Module::variable(const std::string &Symbol,
                                             Device &D) {
   std::lock_guard Guard(Lock);
+  if (auto Found = Managed.find(Symbol);
+      Found != Managed.end() && Found->second)
+    return MemoryRange{Found->second->Start, Found->second->Size};
   const offload::Variable *V = findSymbol(image().Manifest.Variables, Symbol);
   if (!V)
     return std::nullopt;
   return MemoryRange{variablesOn(D) + V->Offset, V->Size};
+}
+
+void *Module::addManaged(const std::string &Symbol, const void *Initial,
+                         size_t Size, size_t Alignment) {
+  std::lock_guard Guard(Lock);
+  AllocationRef &Storage = Managed[Symbol];
+  Storage = std::make_shared<Allocation>(
+      MemoryKind::Managed, std::max<size_t>(Size, 1), currentDevice(),
+      std::max(Alignment, Allocation::DefaultAlignment));
+  Storage->BelongsToModule = true;
+  Storage->write(0, Initial, Size);
+  publish(OwnManaged.emplace_back(Storage));
+  return Storage->Start;
 }
 
 void Module::bindManaged(const std::string &Symbol, AllocationRef Storage) {

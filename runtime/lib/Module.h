@@ -44,15 +44,19 @@ class Module {
 public:
   /// \p Bundle has to outlive the first use.
   explicit Module(const void *Bundle) : Bundle(Bundle) {}
-  explicit Module(Image Code) : Code(std::move(Code)) {}
+  /// With no host code to register its managed variables, it makes them itself.
+  explicit Module(Image Loaded);
   ~Module();
 
   bool hasKernel(const std::string &Symbol);
   Kernel &kernel(const std::string &Symbol, Device &D);
   std::optional<MemoryRange> variable(const std::string &Symbol, Device &D);
 
-  /// Has the variable \p Symbol point to \p Storage on every device. Null
-  /// stands for storage that could not be allocated.
+  /// Allocates a managed variable, and binds it. If that fails, the module's
+  /// kernels and variables cannot be used.
+  void *addManaged(const std::string &Symbol, const void *Initial, size_t Size,
+                   size_t Alignment);
+  /// Has the variable \p Symbol point to \p Storage on every device.
   void bindManaged(const std::string &Symbol, AllocationRef Storage);
   /// Gives the variables on \p D their first values again.
   void reset(Device &D);
@@ -75,6 +79,8 @@ private:
   const void *Bundle = nullptr;
   std::optional<Image> Code;
   std::map<std::string, AllocationRef> Managed;
+  /// Those of them that no other module has made.
+  std::vector<AllocationRef> OwnManaged;
   std::map<const Device *, Instance> Instances;
 };
 

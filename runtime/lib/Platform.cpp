@@ -10,13 +10,15 @@ namespace gpucc::hip {
 
 API CL;
 
-static std::atomic<bool> ShutDown = false;
-/// The process that loaded the driver. A forked child lacks its threads.
-static std::atomic<pid_t> Owner = 0;
+namespace {
+enum class DriverState { Unopened, Open, Closed, Forked };
+} // namespace
+
+static std::atomic<DriverState> Driver = DriverState::Unopened;
 static thread_local int CurrentOrdinal = 0;
 
 void finishWork() {
-  if (Owner == getpid())
+  if (Driver == DriverState::Open)
     api(waitForAllDevices, "exit");
 }
 
@@ -153,10 +155,11 @@ static Platform open() {
   P.ServiceQueue = CL.clCreateCommandQueue(P.Context, Handles[0], 0, &Code);
   check(Code, "make a queue");
 
-  Owner = getpid();
+  Driver = DriverState::Open;
+  pthread_atfork(nullptr, nullptr, [] { Driver = DriverState::Forked; });
   atexit([] {
     finishWork();
-    ShutDown = true;
+    Driver = DriverState::Closed;
   });
   return P;
 }
@@ -192,10 +195,14 @@ Device &currentDevice() { return *platform().Devices[CurrentOrdinal]; }
 
 void setCurrentDevice(const Device &D) { CurrentOrdinal = D.Ordinal; }
 
-bool hasShutDown() { return ShutDown; }
+bool hasShutDown() { return Driver > DriverState::Open; }
 
 void requireDriver() {
-  if (ShutDown)
+  if (Driver == DriverState::Forked)
+    fail(hipErrorNotInitialized,
+         "this process was forked from one that had "
+         "used HIP, and lacks the OpenCL driver's threads");
+  if (Driver == DriverState::Closed)
     fail(hipErrorDeinitialized,
          "the program is exiting, and the OpenCL driver has been closed");
 }

@@ -100,7 +100,7 @@ void setCurrentDevice(const Device &D);
 
 /// Part of the way through exit() the driver's own destructors run, and after
 /// that it must not be called. All work has finished by then, so waiting and
-/// releasing succeed without it.
+/// releasing succeed without it. A forked child cannot call it either.
 bool hasShutDown();
 void requireDriver();
 

@@ -1,7 +1,5 @@
 #include "Registry.h"
 #include "Lifetime.h"
-#include "Scheduler.h"
-#include <cstring>
 
 using namespace gpucc::hip;
 
@@ -18,7 +16,6 @@ struct File {
   std::shared_ptr<Module> Code;
   /// With -fgpu-rdc, several objects register one bundle.
   unsigned Registrations = 0;
-  std::vector<AllocationRef> Managed;
 };
 
 /// Several files can have the same instance of a template. The first one that
@@ -109,10 +106,6 @@ void __hipUnregisterFatBinary(File *Handle) {
 
   // Its kernels may still be running.
   finishWork();
-  // At exit, a destructor that is yet to run may read a managed variable.
-  if (!hasShutDown())
-    for (const AllocationRef &Storage : F.Managed)
-      withdraw(*Storage);
 }
 
 int __hipRegisterFunction(File *F, const void *HostAddress, char *,
@@ -132,19 +125,10 @@ void __hipRegisterVar(File *F, const void *HostAddress, char *,
 void __hipRegisterManagedVar(File *F, void **Pointer, void *Initial,
                              const char *Name, size_t Size, unsigned Align) {
   // Another file may have registered the same inline variable.
-  AllocationRef Storage = findAllocation(*Pointer);
-  if (!Storage)
-    api([&] {
-      Storage = std::make_shared<Allocation>(
-          MemoryKind::Managed, std::max<size_t>(Size, 1), currentDevice(),
-          std::max<size_t>(Align, Allocation::DefaultAlignment));
-      Storage->BelongsToModule = true;
-      memcpy(Storage->Start, Initial, Size);
-      publish(Storage);
-      F->Managed.push_back(Storage);
-    });
-  *Pointer = Storage ? Storage->Start : Initial;
-  F->Code->bindManaged(Name, Storage);
+  if (AllocationRef Storage = findAllocation(*Pointer))
+    return F->Code->bindManaged(Name, Storage);
+  *Pointer = Initial;
+  api([&] { *Pointer = F->Code->addManaged(Name, Initial, Size, Align); });
 }
 }
 // NOLINTEND(bugprone-reserved-identifier)

@@ -162,6 +162,10 @@ static void pitchedMemory() {
   OK(hipMemcpy2D(Tight, 4096, Column, 1, 1, 3, hipMemcpyHostToDevice));
   EXPECT(fetch(Tight + 4096) == 2 && fetch(Tight + 8192) == 3);
 
+  char *Wide = allocate<char>(100000);
+  OK(hipMemset2D(Wide, 50000, 1, 40000, 2));
+  EXPECT(fetch(Wide + 39999) && !fetch(Wide + 40000) && fetch(Wide + 89999) && !fetch(Wide + 90000));
+
   // CHECK: hipMemcpy2D: hipErrorInvalidPitchValue: a row of 11 bytes is longer than the pitch of 10
   FAILS(hipMemcpy2D(Start, B.pitch, Host, W, W + 1, 1, hipMemcpyDefault), hipErrorInvalidPitchValue);
   FAILS(Copy(B, {0, 0, 1}, A, {}, Whole), hipErrorInvalidValue);

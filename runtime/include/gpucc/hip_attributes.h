@@ -5,7 +5,7 @@
 #ifdef __HIP__
 #define __host__ __attribute__((host))
 #define __device__ __attribute__((device))
-#ifdef __SPIRV__
+#if defined(__SPIRV__) && defined(__HIP_DEVICE_COMPILE__)
 // Clang would give a kernel's type a calling convention of its own, and refuse
 // to store its address in a function pointer. It ignores this one.
 #define __global__ __attribute__((global, m68k_rtd))

@@ -20,7 +20,7 @@ __GPUCC_DEVICE void *memset(void *__to, int __byte, __SIZE_TYPE__ __n) {
 }
 __GPUCC_DEVICE __attribute__((noreturn)) void abort() { __builtin_trap(); }
 
-#ifdef __SPIRV__
+#if defined(__SPIRV__) && defined(__HIP_DEVICE_COMPILE__)
 #define __GPUCC_AMDGPU_ONLY(what)                                              \
   __attribute__((error("SPIR-V devices have no " what)))
 #else

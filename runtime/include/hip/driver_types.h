@@ -211,7 +211,10 @@ typedef enum hipMemoryType {
 } hipMemoryType;
 
 typedef struct hipPointerAttribute_t {
-  hipMemoryType type;
+  /* The second is its name before HIP 6. */
+  __extension__ union {
+    hipMemoryType type, memoryType;
+  };
   int device;
   void *devicePointer, *hostPointer;
   int isManaged;

@@ -66,7 +66,8 @@ static Command copyRectangle(Stream &S, const Region &To, const Region &From) {
   });
 }
 
-static Command enqueueCopy(Stream &S, const Region &To, const Region &From) {
+Command gpucc::hip::enqueueCopy(Stream &S, const Region &To,
+                                const Region &From) {
   if (To.isContiguous() && From.isContiguous())
     return copyBytes(S, To.Start, From.Start, To.Span);
   auto IsSVM = [](const Region &R) { return R.Home && R.Home->SVM; };
@@ -78,8 +79,8 @@ static Command enqueueCopy(Stream &S, const Region &To, const Region &From) {
   return Last;
 }
 
-/// A contiguous region of the host's memory, and what keeps it.
-static std::pair<Region, std::shared_ptr<void>> stagingFor(hipExtent E) {
+std::pair<Region, std::shared_ptr<void>> gpucc::hip::stagingFor(hipExtent E) {
+  releaseFinished();
   std::shared_ptr<char[]> Bytes(new char[E.width * E.height * E.depth]);
   return {Region({Bytes.get(), E.width, E.width, E.height}, {}, E), Bytes};
 }
@@ -111,7 +112,6 @@ static void copy(const hipMemcpy3DParms &P, hipStream_t Where, Mode M) {
                   uintptr_t(From.Start) < uintptr_t(To.Start) + To.Span;
   Command Last;
   if (Overlaps || (!Waits && !From.Home)) {
-    releaseFinished();
     auto [Staged, Keeper] = stagingFor(P.extent);
     if (Overlaps)
       releaseAfter(enqueueCopy(*S, Staged, From), Keeper);

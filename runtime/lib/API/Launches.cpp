@@ -191,9 +191,16 @@ hipError_t hipExtLaunchKernel(const void *Function, dim3 Grid, dim3 Block,
   return !Code && Stop ? hipEventRecord(Stop, Where) : Code;
 }
 
-hipError_t hipLaunchCooperativeKernel(const void *, dim3, dim3, void **,
-                                      unsigned, hipStream_t) {
-  return notSupported("OpenCL cannot run all of a grid's blocks at once");
+hipError_t hipLaunchCooperativeKernel(const void *Function, dim3 Grid,
+                                      dim3 Block, void **Values,
+                                      unsigned SharedBytes, hipStream_t Where) {
+  return api([&] {
+    if (Grid.x > 1 || Grid.y > 1 || Grid.z > 1)
+      fail(hipErrorNotSupported, "OpenCL does not promise to run two blocks at "
+                                 "once, so a cooperative grid has only one");
+    launch(registeredKernel(Function), {Grid, Block, SharedBytes, Where},
+           {Values});
+  });
 }
 
 static Arguments argumentsIn(void **Extra) {

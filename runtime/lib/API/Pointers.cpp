@@ -44,9 +44,9 @@ hipError_t hipHostGetFlags(unsigned *Flags, void *Host) {
 
 static hipPointerAttribute_t attributesOf(const Allocation &A, void *Pointer) {
   bool IsManaged = A.Kind == MemoryKind::Managed;
-  return {IsManaged             ? hipMemoryTypeManaged
-          : A.isVisibleToHost() ? hipMemoryTypeHost
-                                : hipMemoryTypeDevice,
+  return {{IsManaged             ? hipMemoryTypeManaged
+           : A.isVisibleToHost() ? hipMemoryTypeHost
+                                 : hipMemoryTypeDevice},
           A.Owner.Ordinal,
           A.isVisibleToKernels() ? Pointer : nullptr,
           A.isVisibleToHost() ? Pointer : nullptr,
@@ -62,7 +62,7 @@ hipError_t hipPointerGetAttributes(hipPointerAttribute_t *Result,
     if (AllocationRef A = findAllocation(Pointer))
       out(Result) = attributesOf(*A, const_cast<void *>(Pointer));
     else
-      out(Result) = {hipMemoryTypeUnregistered, hipInvalidDeviceId};
+      out(Result) = {{hipMemoryTypeUnregistered}, hipInvalidDeviceId};
   });
 }
 

@@ -4,6 +4,7 @@
 #define GPUCC_RUNTIME_API_REGION_H
 
 #include "Allocations.h"
+#include "Scheduler.h"
 
 namespace gpucc::hip {
 
@@ -52,6 +53,12 @@ struct Region {
   /// Null for pageable memory.
   AllocationRef Home;
 };
+
+/// A contiguous region of the host's memory, and what keeps it.
+std::pair<Region, std::shared_ptr<void>> stagingFor(hipExtent E);
+
+/// The regions have the same extent, and do not overlap.
+Command enqueueCopy(Stream &S, const Region &To, const Region &From);
 
 inline hipPitchedPtr pitched(const void *Start, size_t Pitch) {
   return {const_cast<void *>(Start), Pitch, Pitch, 0};

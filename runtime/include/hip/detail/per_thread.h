@@ -44,6 +44,7 @@
 #define hipMemcpyFromSymbolAsync hipMemcpyFromSymbolAsync_spt
 #define hipLaunchKernel hipLaunchKernel_spt
 #define hipExtLaunchKernel hipExtLaunchKernel_spt
+#define hipLaunchCooperativeKernel hipLaunchCooperativeKernel_spt
 #define hipModuleLaunchKernel hipModuleLaunchKernel_spt
 
 #endif
