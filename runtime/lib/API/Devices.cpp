@@ -2,6 +2,7 @@
 
 #include "Registry.h"
 #include "Scheduler.h"
+#include "gpucc/Offload/Messages.h"
 
 using namespace gpucc::hip;
 
@@ -75,15 +76,12 @@ hipError_t hipSetDeviceFlags(unsigned Flags) {
   });
 }
 
-/// The device library gives each module that calls malloc a heap of this size.
-static constexpr size_t HeapBytes = size_t(16) << 20;
-
 static size_t limit(hipLimit_t Which) {
   size_t MessageBytes = currentDevice().MessageBytes;
   if (Which != hipLimitPrintfFifoSize && Which != hipLimitMallocHeapSize)
     fail(hipErrorUnsupportedLimit,
          "OpenCL has no setting for a kernel's stack");
-  return Which == hipLimitMallocHeapSize ? HeapBytes : MessageBytes;
+  return Which == hipLimitMallocHeapSize ? GPUCC_HEAP_BYTES : MessageBytes;
 }
 
 hipError_t hipDeviceGetLimit(size_t *Value, hipLimit_t Which) {
@@ -94,7 +92,7 @@ hipError_t hipDeviceSetLimit(hipLimit_t Which, size_t Value) {
   return api([&] {
     size_t Current = limit(Which);
     if (Which == hipLimitMallocHeapSize)
-      return require(Value <= Current, "the heap has a fixed size of 16 MiB");
+      return require(Value <= Current, "the heap for malloc cannot grow");
     require(Value <= INT32_MAX, "the buffer for printf holds less than 2 GiB");
     currentDevice().MessageBytes = Value;
   });
