@@ -2,6 +2,8 @@
 #include "gpucc/Offload/Bundle.h"
 #include <algorithm>
 #include <cstring>
+#include <dlfcn.h>
+#include <execinfo.h>
 
 namespace gpucc::hip {
 
@@ -138,6 +140,24 @@ cl_program Module::programOn(Device &D) {
   return (I.Program = Program).get();
 }
 
+/// PoCL loads a kernel as a shared library, on a thread of its own. That would
+/// wait for a dlopen or dlclose in progress, which may in turn wait for it.
+static void requireLoaderIsFree(const Device &D) {
+  if (D.Native.Platform != "Portable Computing Language")
+    return;
+  void *Frames[256];
+  for (int I = backtrace(Frames, std::size(Frames)); I--;) {
+    Dl_info Caller;
+    if (dladdr(Frames[I], &Caller) && Caller.dli_sname &&
+        (!strcmp(Caller.dli_sname, "dlopen") ||
+         !strcmp(Caller.dli_sname, "dlclose")))
+      fail(
+          hipErrorNotSupported,
+          std::string("PoCL cannot load a kernel during ") + Caller.dli_sname +
+              "; launch it outside the library's constructors and destructors");
+  }
+}
+
 bool Module::hasKernel(const std::string &Symbol) {
   std::lock_guard Guard(Lock);
   return findSymbol(image().Manifest.Kernels, Symbol);
@@ -150,6 +170,7 @@ Kernel &Module::kernel(const std::string &Symbol, Device &D) {
     return Found->second;
 
   requireDriver();
+  requireLoaderIsFree(D);
   Kernel K = {};
   K.Interface = &image().Interface;
   K.Signature = findSymbol(K.Interface->Functions, Symbol);

@@ -17,7 +17,7 @@ enum class DriverState { Unopened, Open, Closed, Forked };
 static std::atomic<DriverState> Driver = DriverState::Unopened;
 static thread_local int CurrentOrdinal = 0;
 
-void finishWork() {
+static void finishWork() {
   if (Driver == DriverState::Open)
     api(waitForAllDevices, "exit");
 }

@@ -91,8 +91,6 @@ struct Platform {
 
 /// Loads the driver on first use. Fails if there is no usable device.
 const Platform &platform();
-/// Waits for every device, if this process has used any, and cannot fail.
-void finishWork();
 
 Device &device(int Ordinal);
 Device &currentDevice();

@@ -1,5 +1,6 @@
 #include "Registry.h"
 #include "Lifetime.h"
+#include "Scheduler.h"
 
 using namespace gpucc::hip;
 
@@ -104,8 +105,12 @@ void __hipUnregisterFatBinary(File *Handle) {
       I = I->second->Home == F.Code ? Table->erase(I) : std::next(I);
   Guard.unlock();
 
-  // Its kernels may still be running.
-  finishWork();
+  // Its kernels may still be running. To wait here could deadlock, because
+  // dlclose holds a lock that a driver's threads need.
+  api([&] {
+    for (const Command &Last : lastCommands())
+      releaseAfter(Last, F.Code);
+  });
 }
 
 int __hipRegisterFunction(File *F, const void *HostAddress, char *,

@@ -258,7 +258,11 @@ bool query(const Command &C, const Device &D) {
 
 void waitForDevice(const Device &D) { waitFor(scheduler().lastCommands(&D)); }
 
-void waitForAllDevices() { waitFor(scheduler().lastCommands(nullptr)); }
+void waitForAllDevices() { waitFor(lastCommands()); }
+
+std::vector<Command> lastCommands() {
+  return scheduler().lastCommands(nullptr);
+}
 
 bool hasPendingHostCalls() { return PendingHostCalls != 0; }
 

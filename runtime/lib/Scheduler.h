@@ -103,6 +103,9 @@ bool query(const Command &C, const Device &D);
 void waitForDevice(const Device &D);
 void waitForAllDevices();
 
+/// The last of every stream.
+std::vector<Command> lastCommands();
+
 /// If so, work may depend on anything that the host has yet to do.
 bool hasPendingHostCalls();
 
