@@ -5,7 +5,7 @@ import pathlib
 import sys
 from collections.abc import Callable
 
-from conformance import builtin_values, builtins, modules, piglit, real
+from conformance import builtin_values, builtins, hip_warps, modules, piglit, real
 from conformance.abi import differential, values
 from conformance.setup import Runtime, Setup
 from conformance.vulkan import suites as vulkan
@@ -26,6 +26,7 @@ SUITES: dict[str, Callable[[Setup], bool]] = {
     "verdicts": modules.verdicts,
     "fuzz": modules.fuzz,
     "piglit": piglit.everywhere,
+    "hip-warps": hip_warps.divergence,
     **vulkan.SUITES,
 }
 
