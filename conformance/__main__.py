@@ -5,7 +5,7 @@ import pathlib
 import sys
 from collections.abc import Callable
 
-from conformance import builtin_values, builtins, hip_warps, modules, piglit, real
+from conformance import builtin_values, builtins, hip_programs, hip_warps, modules, piglit, real
 from conformance.abi import differential, values
 from conformance.setup import Runtime, Setup
 from conformance.vulkan import suites as vulkan
@@ -27,6 +27,8 @@ SUITES: dict[str, Callable[[Setup], bool]] = {
     "fuzz": modules.fuzz,
     "piglit": piglit.everywhere,
     "hip-warps": hip_warps.divergence,
+    "hip-programs": hip_programs.everywhere,
+    "hip-rocm": hip_programs.with_rocm,
     **vulkan.SUITES,
 }
 
