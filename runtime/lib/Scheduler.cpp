@@ -67,6 +67,9 @@ void Command::wait() const {
 
 /// Does what had to wait for commands to finish.
 static void retire() {
+  // This orders what host calls have written before the caller's reads, by a
+  // means that a sanitizer sees. The driver's own may be hidden from it.
+  (void)PendingHostCalls.load();
   deliverMessages();
   releaseFinished();
 }
