@@ -76,6 +76,15 @@ Passes::Passes(const Options &Opts, const Input &In, StringRef Output)
                           ? Stage::Object
                           : Stage::Module;
   ForDevices.LinkerFlags.clear();
+  // The sides are compared on their way to IR, which is then thrown away.
+  if (HasDevices && is_contained(Opts.ClangFlags, "-fsyntax-only"))
+    for (Options *Side : {&ForHost, &ForDevices}) {
+      erase(Side->ClangFlags, "-fsyntax-only");
+      append_range(Side->ClangFlags,
+                   std::vector<std::string>{"-Xclang", "-disable-llvm-passes"});
+      Side->Goal = Stage::Assembly;
+      Side->EmitLLVM = true;
+    }
 
   if (HasDevices)
     for (const Target &To : Opts.offloadTargets())
