@@ -64,7 +64,7 @@ static std::vector<opencl::Device> usableDevices() {
     fail(hipErrorNoDevice, Found.failure().Message);
 
   auto PlatformOf = [](const opencl::Device &D) {
-    return D.value<void *>(CL_DEVICE_PLATFORM);
+    return D.value<uintptr_t>(CL_DEVICE_PLATFORM);
   };
   std::vector<opencl::Device> Usable;
   std::string Reasons;
