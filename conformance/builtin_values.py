@@ -20,7 +20,8 @@ def on(setup: Setup, runtime: Runtime) -> bool:
     with tempfile.TemporaryDirectory() as folder:
         profile, module = pathlib.Path(folder) / "device.json", pathlib.Path(folder) / "k.spv"
         setup.write_profile(runtime, profile)
-        run(setup.gpucc, "-cl-std=CL3.0", f"--device-profile={profile}", SOURCE, "-o", module)
+        flags = ["-cl-std=CL3.0", f"--device-profile={profile}", *runtime.flags]
+        run(setup.gpucc, *flags, SOURCE, "-o", module)
         kernels = json.loads(run(setup.gpucc, "abi", "--format=json", module))["kernels"]
         launches = [
             isolated.Launch(

@@ -74,7 +74,7 @@ class Device:
     def make_default_queue(self) -> None:
         """For kernels that enqueue others. A device without such queues is left as it is."""
         properties = (ctypes.c_uint64 * 3)(QUEUE_PROPERTIES, DEFAULT_DEVICE_QUEUE, 0)
-        with contextlib.suppress(OpenCLError):
+        with contextlib.suppress(OpenCLError, AttributeError):
             self.create("clCreateCommandQueueWithProperties", self.context, self.device, properties)
 
     def call(self, name: str, *arguments: object) -> None:
@@ -137,7 +137,8 @@ class Device:
     ) -> float:
         """Returns the kernel's time in seconds."""
         kernel = self.create("clCreateKernel", program, name.encode())
-        memories = []
+        # An array that is passed twice is one buffer.
+        memories: dict[int, tuple[Handle, Array | Image]] = {}
         for index, argument in enumerate(arguments):
             value: tuple[Size, object]
             if isinstance(argument, bytes):
@@ -150,8 +151,9 @@ class Device:
                 elif isinstance(argument, Sampler):
                     handle = self.create("clCreateSampler", self.context, 0, 0x1131, 0x1140)
                 else:
-                    handle = self.allocate(argument)
-                    memories.append((handle, argument))
+                    if id(argument) not in memories:
+                        memories[id(argument)] = (self.allocate(argument), argument)
+                    handle = memories[id(argument)][0]
                 value = (Size(ctypes.sizeof(handle)), ctypes.byref(handle))
             self.call("clSetKernelArg", kernel, index, *value)
 
@@ -159,7 +161,7 @@ class Device:
         shape = (len(size), None, sizes(*size), sizes(*local) if local else None)
         self.call("clEnqueueNDRangeKernel", self.queue, kernel, *shape, 0, None, ctypes.byref(done))
         self.call("clFinish", self.queue)
-        for memory, contents in memories:
+        for memory, contents in memories.values():
             self.read_back(memory, contents)
         start, end = ctypes.c_uint64(), ctypes.c_uint64()
         for query, moment in ((PROFILING_START, start), (PROFILING_END, end)):

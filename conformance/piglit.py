@@ -12,7 +12,8 @@ def results(runtime: Runtime, *flags: str) -> dict[str, str]:
     with tempfile.TemporaryDirectory() as folder:
         listing = pathlib.Path(folder) / "results"
         script = [sys.executable, str(TOOLS / "piglit_suite.py"), "--opencl", str(runtime.prefix)]
-        subprocess.run([*script, "--results", listing, *flags], stdout=subprocess.DEVNULL)
+        command = [*script, "--results", str(listing), *flags]
+        subprocess.run(command, stdout=subprocess.DEVNULL, env=runtime.environment())
         return {test: result for result, test in map(str.split, listing.read_text().splitlines())}
 
 

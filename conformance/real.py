@@ -14,7 +14,7 @@ from typing import Any
 import numpy as np
 
 from conformance import isolated, metadata, opencl
-from conformance.setup import TOOLS, Setup, ToolError, in_parallel, run, tally
+from conformance.setup import TOOLS, Runtime, Setup, ToolError, in_parallel, run, tally
 from conformance.tools.kernel_suite import unpacked
 
 #: The side of the images, and of the range of work-items.
@@ -121,11 +121,11 @@ def contents(launch: isolated.Launch) -> list[opencl.Array]:
     return [value for value in values if isinstance(value, np.ndarray)]
 
 
-def compare_first_kernel(setup: Setup, file: RealFile) -> tuple[str, bool]:
+def compare_first_kernel(setup: Setup, device: Runtime, file: RealFile) -> tuple[str, bool]:
     """Returns the verdict, and whether the kernel takes an image."""
     with tempfile.TemporaryDirectory() as folder:
         output = pathlib.Path(folder) / "out.spv"
-        interface = file.compile(setup, output, "--target-env=opencl1.2")
+        interface = file.compile(setup, output, "--target-env=opencl1.2", *device.flags)
         module = output.read_bytes()
     kernel = next(k for k in interface["kernels"] if k["name"] == file.kernels[0])
     arguments = [invent(interface["types"], a, i) for i, a in enumerate(kernel["arguments"])]
@@ -155,7 +155,7 @@ def compare_first_kernel(setup: Setup, file: RealFile) -> tuple[str, bool]:
     if not same(wanted, again):
         return "no reference: differs between runs", has_image
     try:
-        got = contents(isolated.execute(runtime, module, [launch])[0])
+        got = contents(isolated.execute(device, module, [launch])[0])
     except ToolError as error:
         return f"FAILED {file.path.name}: {error}", has_image
     if same(wanted, got):
@@ -172,7 +172,12 @@ def same(first: list[opencl.Array], second: list[opencl.Array]) -> bool:
 
 def values(setup: Setup) -> bool:
     """The first kernel of each real file computes what it does when PoCL compiles its source."""
-    results = list(in_parallel(functools.partial(compare_first_kernel, setup), real_files()))
+    return values_on(setup, setup.runtimes[0])
+
+
+def values_on(setup: Setup, device: Runtime) -> bool:
+    compare = functools.partial(compare_first_kernel, setup, device)
+    results = list(in_parallel(compare, real_files()))
     for verdict in sorted({verdict for verdict, _ in results if not verdict.startswith("FAILED")}):
         images = [has_image for own, has_image in results if own == verdict]
         print(f"  {verdict}: {len(images)}, of which {sum(images)} with images")

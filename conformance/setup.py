@@ -35,6 +35,8 @@ def in_parallel(work: Callable[[Item], Outcome], items: Iterable[Item]) -> Itera
 class Runtime:
     name: str
     prefix: pathlib.Path
+    #: What gpucc needs to compile for it.
+    flags: tuple[str, ...] = ()
 
     def environment(self) -> dict[str, str]:
         vendors, libraries = self.prefix / "etc/OpenCL/vendors", self.prefix / "lib"

@@ -173,7 +173,7 @@ def faults(
     setup: Setup, runtime: Runtime | None, dialect: str, flags: list[str], cases: list[model.Case]
 ) -> dict[int, str]:
     text = source(dialect, cases)
-    target = [] if runtime else ["--offload-arch=gfx90a", "-nogpulib"]
+    target = list(runtime.flags) if runtime else ["--offload-arch=gfx90a", "-nogpulib"]
     command = [setup.gpucc, "-w", *target, *flags, *DIALECT_FLAGS[dialect], "-"]
     with tempfile.TemporaryDirectory() as folder:
         output = pathlib.Path(folder) / "out"

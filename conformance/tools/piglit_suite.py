@@ -79,6 +79,7 @@ def main() -> int:
     )
     parser.add_argument("--opencl", required=True, type=pathlib.Path)
     parser.add_argument("--compiler")
+    parser.add_argument("--shim", help="the library that runs the compiler, if not offline_cl.c")
     parser.add_argument("--every", type=int, default=1, help="run every Nth test")
     parser.add_argument("--only", default="", help="run the tests whose path matches")
     parser.add_argument("--jobs", type=int, default=os.cpu_count())
@@ -92,7 +93,7 @@ def main() -> int:
         LD_LIBRARY_PATH=f"{root}/lib:{prefix}/lib",
     )
     if args.compiler:
-        env.update(OFFLINE_CL=args.compiler, LD_PRELOAD=str(shim()))
+        env.update(OFFLINE_CL=args.compiler, LD_PRELOAD=args.shim or str(shim()))
     tests = sorted(
         str(path.relative_to(root))
         for folder in ("tests/cl/program/execute", "generated_tests/cl")

@@ -1,6 +1,8 @@
 #include "gpucc/Builtins/Catalogue.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSwitch.h"
 #include "llvm/Demangle/Demangle.h"
+#include "llvm/Support/MathExtras.h"
 
 using namespace llvm;
 
@@ -71,6 +73,19 @@ static StringRef scalarOf(StringRef Type) {
 
 static bool isFloating(StringRef Type) {
   return is_contained({"half", "float", "double", "_Float16"}, scalarOf(Type));
+}
+
+static unsigned pointeeBytes(StringRef Type) {
+  if (!Type.ends_with("*"))
+    return 0;
+  Type.consume_front("unsigned ");
+  unsigned Lanes = 1;
+  Type.split("vector[").second.consumeInteger(10, Lanes);
+  return PowerOf2Ceil(Lanes) * StringSwitch<unsigned>(scalarOf(Type))
+                                   .Cases("short", "half", "_Float16", 2)
+                                   .Cases("int", "float", 4)
+                                   .Cases("long", "double", 8)
+                                   .Default(1);
 }
 
 static bool isBuiltinType(StringRef Type) {
@@ -169,6 +184,9 @@ std::optional<Builtin> findBuiltin(StringRef Symbol, unsigned ArgumentCount) {
                    Min,        Max,         Best->Needs};
   Found.HasForeignTypes =
       !isDirectSPIRVName(Symbol) && !all_of(Types, isBuiltinType);
+  for (auto [Index, Type] : enumerate(ArrayRef(Types).take_front(32)))
+    Found.UnsignedArguments |= uint32_t(scalarOf(Type) == "unsigned") << Index;
+  Found.PointeeBytes = pointeeBytes(First);
   if (Found.Group == BuiltinGroup::Atomic &&
       StringRef(Found.Instruction).ends_with("EXT")) {
     Found.Group = BuiltinGroup::AtomicFloat;

@@ -3,6 +3,7 @@ gpucc_library(CodeGen LLVM
     ABIConsumer.cpp
     ABIHook.cpp
     ABIInfo.cpp
+    BindingAttribute.cpp
     GenerateAction.cpp
     InterfaceBuilder.cpp
     SignatureChecks.cpp

@@ -1,4 +1,5 @@
 #include "gpucc/CodeGen/InterfaceBuilder.h"
+#include "BindingAttribute.h"
 #include "TypeQueries.h"
 #include "TypeTable.h"
 #include "clang/AST/ASTContext.h"
@@ -163,6 +164,8 @@ void Builder::add(const FunctionDecl &Function, const llvm::Function &IR) {
         describe(Declared ? Declared->getType() : T, T, L.Arguments[Index],
                  S->IsKernel ? Role::KernelArgument : Role::Argument));
     P.Name = Declared ? Declared->getName() : "this";
+    if (S->IsKernel)
+      P.Requested = requestedSlot(Function, Index);
     F.DiffersFromClang |=
         !isSame(T, L.Arguments[Index].Info, ByClang.Arguments[Index].Info);
   }

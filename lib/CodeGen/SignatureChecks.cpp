@@ -1,4 +1,5 @@
 #include "SignatureChecks.h"
+#include "BindingAttribute.h"
 #include "gpucc/CodeGen/InterfaceBuilder.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
@@ -128,6 +129,7 @@ void checkSignature(const FunctionDecl &First, const ABIInfo &ABI,
   const FunctionDecl *Definition = First.getDefinition();
   const FunctionDecl &Function =
       Definition ? *Definition : *First.getMostRecentDecl();
+  checkBindings(Function);
   if (!isDeviceCode(Function) || Function.isDeleted() ||
       (!Definition && !Function.isUsed()))
     return;

@@ -7,6 +7,7 @@ gpucc_library(Commands LLVM
     Inspect/Summary.cpp
     Inspect/SummaryText.cpp
     Run/Arguments.cpp
+    Run/Device.cpp
     Run/Images.cpp
     Run/NumPy.cpp
     Run/Run.cpp

@@ -1,8 +1,8 @@
-// gpucc devices: lists the machine's OpenCL devices, and writes their profiles.
+// gpucc devices: lists the machine's devices, and writes their profiles.
 
 #include "Common.h"
 #include "gpucc/Device/OpenCL.h"
-#include "gpucc/Device/Profile.h"
+#include "gpucc/Device/Vulkan.h"
 #include "gpucc/Interface/Reports.h"
 #include "gpucc/Support/CrashHandler.h"
 #include "gpucc/Support/Expected.h"
@@ -13,10 +13,10 @@ using namespace llvm;
 namespace gpucc {
 
 static constexpr StringLiteral Help =
-    R"(USAGE: gpucc devices [--device TEXT] [--format=text|json] [-o OUTPUT]
+    R"(USAGE: gpucc devices [--api=opencl|vulkan] [--device TEXT] [--format=text|json] [-o OUTPUT]
 
-Lists the OpenCL devices, in the order in which gpucc run prefers them. The JSON is what
---device-profile= takes; with several devices, it stands for what they all have.
+Lists the OpenCL and the Vulkan devices, in the order in which gpucc run prefers them. The JSON is
+what --device-profile= takes; with several devices of one API, it stands for what they all have.
 
   --device TEXT   only those with TEXT in their name or their platform's
 )";
@@ -33,16 +33,50 @@ static std::string wrapped(StringRef Title, const DeviceProfile::Names &Words) {
 }
 
 static std::string toText(const DeviceProfile &D) {
-  return printable(D.Name + " (" + D.Platform + ")") + "\n  OpenCL " +
-         std::to_string(D.Release / 100) + "." +
-         std::to_string(D.Release / 10 % 10) +
-         (D.IsEmbedded ? " embedded, " : ", ") + std::to_string(D.AddressBits) +
-         "-bit addresses, " +
-         (D.SPIRVMinor ? "SPIR-V up to 1." + std::to_string(*D.SPIRVMinor)
-                       : "no SPIR-V") +
-         ", " + std::to_string(D.MaxArgumentBytes) + " bytes of arguments\n" +
-         wrapped("features", D.Features) + wrapped("extensions", D.Extensions) +
+  std::string Release = std::to_string(D.Release / 100) + "." +
+                        std::to_string(D.Release / 10 % 10);
+  std::string SPIRV = D.SPIRVMinor
+                          ? "SPIR-V up to 1." + std::to_string(*D.SPIRVMinor)
+                          : "no SPIR-V";
+  std::string Summary =
+      D.IsVulkan ? "Vulkan " + Release + ", " + SPIRV
+                 : "OpenCL " + Release + (D.IsEmbedded ? " embedded, " : ", ") +
+                       std::to_string(D.AddressBits) + "-bit addresses, " +
+                       SPIRV + ", " + std::to_string(D.MaxArgumentBytes) +
+                       " bytes of arguments";
+  DeviceProfile::Names Limits;
+  for (const auto &[Name, Limit] : D.Limits)
+    Limits.insert(Name + "=" + std::to_string(Limit));
+  return printable(D.Name + " (" + D.Platform + ")") + "\n  " + Summary + "\n" +
+         wrapped("features", D.Features) + wrapped("limits", Limits) +
+         wrapped("extensions", D.Extensions) +
          wrapped("SPIR-V extensions", D.SPIRVExtensions);
+}
+
+/// Fails only if neither API has a device.
+static Expected<std::vector<DeviceProfile>>
+findProfiles(StringRef API, const std::string &Wanted) {
+  if (!is_contained({"", "opencl", "vulkan"}, API))
+    return createStringError("unknown API '" + API +
+                             "'; choose opencl or vulkan");
+  std::vector<DeviceProfile> Profiles;
+  Error Faults = Error::success();
+  auto Add = [&](auto Devices, auto ProfileOf) {
+    if (!Devices)
+      Faults = joinErrors(std::move(Faults),
+                          createStringError(Devices.failure().Message));
+    else
+      append_range(Profiles, map_range(*Devices, ProfileOf));
+  };
+  if (API != "vulkan")
+    Add(opencl::findDevices(Wanted), opencl::profileOf);
+  if (API != "opencl")
+    Add(vulkan::findDevices(Wanted),
+        [](const vulkan::Device &D) { return D.Profile; });
+  if (Profiles.empty())
+    return Faults;
+  consumeError(std::move(Faults));
+  return Profiles;
 }
 
 bool runDevices(ArrayRef<std::string> Arguments) {
@@ -51,22 +85,21 @@ bool runDevices(ArrayRef<std::string> Arguments) {
     return succeeded(writeFile("-", Help));
   std::string Format = Line.takeFormat({"text", "json"}),
               Wanted = Line.take("--device").value_or("");
-  std::string Output = Line.take("-o").value_or("-");
+  std::string Output = Line.take("-o").value_or("-"),
+              API = Line.take("--api").value_or("");
   if (!succeeded(Line.expectNoMore()))
     return false;
 
-  setCrashActivity("asking the OpenCL drivers for their devices");
-  std::optional<std::vector<opencl::Device>> Devices =
-      reported(expected(opencl::findDevices(Wanted)));
-  if (!Devices)
+  setCrashActivity("asking the drivers for their devices");
+  std::optional<std::vector<DeviceProfile>> Profiles =
+      reported(findProfiles(API, Wanted));
+  if (!Profiles)
     return false;
-  std::vector<DeviceProfile> Profiles;
   std::string Text;
-  for (const opencl::Device &D : *Devices)
-    Text += (Text.empty() ? "" : "\n") +
-            toText(Profiles.emplace_back(opencl::profileOf(D)));
+  for (const DeviceProfile &D : *Profiles)
+    Text += (Text.empty() ? "" : "\n") + toText(D);
   return succeeded(
-      writeFile(Output, Format == "json" ? toJSON(Profiles) : Text));
+      writeFile(Output, Format == "json" ? toJSON(*Profiles) : Text));
 }
 
 } // namespace gpucc

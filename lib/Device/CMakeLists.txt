@@ -1,8 +1,29 @@
+set(GPUCC_VULKAN_PREFIX "" CACHE PATH "Where Vulkan's headers, its loader and lavapipe are")
+find_path(GPUCC_VULKAN_HEADERS vulkan/vulkan_core.h HINTS ${GPUCC_VULKAN_PREFIX}/include REQUIRED)
+# The prefix has other versions of headers that gpucc uses, so only Vulkan's are exposed.
+file(MAKE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/headers)
+foreach(folder vulkan vk_video)
+  file(CREATE_LINK ${GPUCC_VULKAN_HEADERS}/${folder} ${CMAKE_CURRENT_BINARY_DIR}/headers/${folder} SYMBOLIC)
+endforeach()
+# For the tests and the long suites.
+if(GPUCC_VULKAN_PREFIX)
+  file(CREATE_LINK ${GPUCC_VULKAN_PREFIX} ${PROJECT_BINARY_DIR}/vulkan-prefix SYMBOLIC)
+endif()
+
 gpucc_library(Device
   SOURCES
     Launch.cpp
     OpenCL.cpp
     Profile.cpp
     Query.cpp
+    Vulkan/Dispatch.cpp
+    Vulkan/Grid.cpp
+    Vulkan/Limits.cpp
+    Vulkan/Loader.cpp
+    Vulkan/Objects.cpp
+    Vulkan/Query.cpp
   LINK gpuccInterface ${CMAKE_DL_LIBS})
 target_include_directories(gpuccDevice SYSTEM PUBLIC ${GPUCC_OPENCL_HEADERS})
+target_include_directories(gpuccDevice SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/headers)
+set_property(SOURCE Vulkan/Loader.cpp PROPERTY
+  COMPILE_DEFINITIONS GPUCC_VULKAN_PREFIX="${GPUCC_VULKAN_PREFIX}")

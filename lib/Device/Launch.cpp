@@ -1,4 +1,6 @@
 #include "gpucc/Device/Launch.h"
+#include <algorithm>
+#include <cmath>
 #include <cstring>
 #include <functional>
 
@@ -25,6 +27,7 @@ private:
   bool bind(cl_uint Index, Argument &A);
   cl_mem createImage(Argument &A);
   bool readBack(cl_mem Memory, Argument &A);
+  bool enqueue(double &Fastest);
 
   template <typename T> T own(T Handle, cl_int (*Release)(T)) {
     if (Handle)
@@ -131,7 +134,9 @@ bool Launcher::bind(cl_uint Index, Argument &A) {
     break;
   case Argument::Buffer:
     // An empty buffer is a null pointer.
-    Memory = A.Bytes.empty() ? nullptr : createBuffer(A);
+    Memory = A.SameAs          ? Memories[*A.SameAs]
+             : A.Bytes.empty() ? nullptr
+                               : createBuffer(A);
     break;
   case Argument::Image:
     Memory = createImage(A);
@@ -152,6 +157,8 @@ bool Launcher::readBack(cl_mem Memory, Argument &A) {
   if (!A.ReadBack || !Memory)
     return true;
   const size_t Origin[3] = {};
+  if (A.SameAs)
+    A.Bytes.resize(What.Arguments[*A.SameAs].Bytes.size());
   Status =
       A.Kind == Argument::Image
           ? CL.clEnqueueReadImage(Queue, Memory, CL_TRUE, Origin,
@@ -162,32 +169,42 @@ bool Launcher::readBack(cl_mem Memory, Argument &A) {
   return check("read '" + A.Name + "' back");
 }
 
+bool Launcher::enqueue(double &Fastest) {
+  auto OrNull = [](const std::vector<size_t> &Size) {
+    return Size.empty() ? nullptr : Size.data();
+  };
+  cl_event Done = nullptr;
+  Status = CL.clEnqueueNDRangeKernel(Queue, Kernel, What.Global.size(),
+                                     OrNull(What.Offset), What.Global.data(),
+                                     OrNull(What.Local), 0, nullptr, &Done);
+  own(Done, CL.clReleaseEvent);
+  if (Status == CL_SUCCESS)
+    Status = CL.clFinish(Queue);
+  if (!check("run the kernel"))
+    return false;
+  cl_ulong Start = 0, End = 0;
+  CL.clGetEventProfilingInfo(Done, CL_PROFILING_COMMAND_START, sizeof Start,
+                             &Start, nullptr);
+  CL.clGetEventProfilingInfo(Done, CL_PROFILING_COMMAND_END, sizeof End, &End,
+                             nullptr);
+  Fastest = std::min(Fastest, static_cast<double>(End - Start) * 1e-9);
+  return true;
+}
+
 Result<double> Launcher::run() {
   if (!build())
     return Failure{Message};
   for (cl_uint I = 0; I < What.Arguments.size(); ++I)
     if (!bind(I, What.Arguments[I]))
       return Failure{Message};
-
-  cl_event Done = nullptr;
-  Status = CL.clEnqueueNDRangeKernel(
-      Queue, Kernel, What.Global.size(), nullptr, What.Global.data(),
-      What.Local.empty() ? nullptr : What.Local.data(), 0, nullptr, &Done);
-  own(Done, CL.clReleaseEvent);
-  if (Status == CL_SUCCESS)
-    Status = CL.clFinish(Queue);
-  if (!check("run the kernel"))
-    return Failure{Message};
+  double Seconds = HUGE_VAL;
+  for (unsigned I = 0; I < What.Repeats; ++I)
+    if (!enqueue(Seconds))
+      return Failure{Message};
   for (size_t I = 0; I < What.Arguments.size(); ++I)
     if (!readBack(Memories[I], What.Arguments[I]))
       return Failure{Message};
-
-  cl_ulong Start = 0, End = 0;
-  CL.clGetEventProfilingInfo(Done, CL_PROFILING_COMMAND_START, sizeof Start,
-                             &Start, nullptr);
-  CL.clGetEventProfilingInfo(Done, CL_PROFILING_COMMAND_END, sizeof End, &End,
-                             nullptr);
-  return static_cast<double>(End - Start) * 1e-9;
+  return Seconds;
 }
 
 Result<double> run(const Device &On, Launch &What) {

@@ -10,9 +10,9 @@ using JSON = nlohmann::ordered_json;
 
 std::string toJSON(const std::vector<DeviceProfile> &Devices) {
   JSON List = JSON::array();
-  for (const DeviceProfile &D : Devices)
+  for (const DeviceProfile &D : Devices) {
     List.push_back(
-        {{"api", "opencl"},
+        {{"api", D.IsVulkan ? "vulkan" : "opencl"},
          {"name", D.Name},
          {"platform", D.Platform},
          {"apiVersion", std::to_string(D.Release / 100) + "." +
@@ -25,6 +25,12 @@ std::string toJSON(const std::vector<DeviceProfile> &Devices) {
          {"extensions", D.Extensions},
          {"features", D.Features},
          {"spirvExtensions", D.SPIRVExtensions}});
+    if (!D.IsVulkan)
+      continue;
+    for (const char *Key : {"embedded", "addressBits", "maxArgumentBytes"})
+      List.back().erase(Key);
+    List.back()["limits"] = D.Limits;
+  }
   JSON Document = {{"format", "gpucc-devices"},
                    {"version", ProfileVersion},
                    {"devices", List}};
@@ -44,16 +50,24 @@ static unsigned tenths(const nlohmann::json &Device, const char *Key) {
 }
 
 static DeviceProfile readDevice(const nlohmann::json &In) {
-  if (In.at("api") != "opencl")
-    throw std::runtime_error("'api' is not \"opencl\"");
   DeviceProfile D = {In.at("name"), In.at("platform"),
-                     10 * tenths(In, "apiVersion"), In.at("embedded"),
-                     In.at("addressBits")};
+                     10 * tenths(In, "apiVersion")};
+  if (In.at("api") == "vulkan") {
+    D.IsVulkan = true;
+    In.at("limits").get_to(D.Limits);
+    if (D.Release < 110)
+      throw std::runtime_error("'apiVersion' is before Vulkan 1.1");
+  } else if (In.at("api") == "opencl") {
+    In.at("embedded").get_to(D.IsEmbedded);
+    In.at("addressBits").get_to(D.AddressBits);
+    In.at("maxArgumentBytes").get_to(D.MaxArgumentBytes);
+  } else {
+    throw std::runtime_error(R"('api' is not "opencl" or "vulkan")");
+  }
   if (D.AddressBits != 32 && D.AddressBits != 64)
     throw std::runtime_error("'addressBits' is not 32 or 64");
   if (!In.at("spirvVersion").is_null())
     D.SPIRVMinor = std::min(tenths(In, "spirvVersion") - 10, 6U);
-  In.at("maxArgumentBytes").get_to(D.MaxArgumentBytes);
   In.at("extensions").get_to(D.Extensions);
   In.at("features").get_to(D.Features);
   In.at("spirvExtensions").get_to(D.SPIRVExtensions);
@@ -66,7 +80,13 @@ static void keepCommon(DeviceProfile &Common, const DeviceProfile &Other) {
         "its devices differ in their address size; keep one");
   Common.Name += "' and '" + Other.Name;
   // OpenCL 3.0 guarantees less than 2.x, and the features say the rest.
-  Common.Release = Common.Release == Other.Release ? Common.Release : 120;
+  if (Common.Release != Other.Release)
+    Common.Release =
+        Common.IsVulkan ? std::min(Common.Release, Other.Release) : 120;
+  for (const auto &[Name, Limit] : Other.Limits) {
+    uint64_t &Least = Common.Limits.emplace(Name, Limit).first->second;
+    Least = std::min(Least, Limit);
+  }
   Common.IsEmbedded |= Other.IsEmbedded;
   Common.SPIRVMinor = std::min(Common.SPIRVMinor, Other.SPIRVMinor);
   Common.MaxArgumentBytes =
@@ -77,7 +97,7 @@ static void keepCommon(DeviceProfile &Common, const DeviceProfile &Other) {
       Name = Other.has(*Name) ? std::next(Name) : Names->erase(Name);
 }
 
-Result<DeviceProfile> profileFromJSON(std::string_view Text) {
+Result<CommonProfiles> profileFromJSON(std::string_view Text) {
   try {
     auto Document = nlohmann::json::parse(Text);
     if (!Document.contains("format") || Document["format"] != "gpucc-devices")
@@ -87,10 +107,18 @@ Result<DeviceProfile> profileFromJSON(std::string_view Text) {
         Version > ProfileVersion)
       return Failure{newerFormat("device profile", Version, ProfileVersion)};
     const nlohmann::json &Devices = Document.at("devices");
-    DeviceProfile Common = readDevice(Devices.at(0));
-    for (size_t I = 1; I < Devices.size(); ++I)
-      keepCommon(Common, readDevice(Devices[I]));
-    return Common;
+    if (!Devices.is_array() || Devices.empty())
+      throw std::runtime_error("'devices' is not a list of devices");
+    CommonProfiles Profiles;
+    for (const nlohmann::json &Listed : Devices) {
+      DeviceProfile D = readDevice(Listed);
+      auto &Common = D.IsVulkan ? Profiles.Vulkan : Profiles.OpenCL;
+      if (Common)
+        keepCommon(*Common, D);
+      else
+        Common = std::move(D);
+    }
+    return Profiles;
   } catch (const std::exception &E) {
     return Failure{damagedFormat("device profile", E.what())};
   }

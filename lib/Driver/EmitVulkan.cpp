@@ -1,13 +1,70 @@
-// From linked IR to a validated compute shader.
+// From linked IR to a validated module of compute shaders.
 
 #include "Job.h"
+#include "gpucc/Interface/JSON.h"
+#include "gpucc/SPIRV/EmbeddedInterface.h"
+#include "gpucc/SPIRV/Validator.h"
+#include "gpucc/Support/CrashHandler.h"
+#include "gpucc/Vulkan/Compile.h"
+#include "llvm/IR/DebugInfo.h"
+
+using namespace llvm;
 
 namespace gpucc {
 
-std::string emitVulkan(Attempt &A, Unit &) {
-  A.Diags.error("gpucc cannot compile for " + A.J.Opts.Environment.name() +
-                "; only gpucc inspect takes a Vulkan environment");
-  return {};
+static void checkModule(Attempt &A, const spirv::Module &M) {
+  const spirv::TargetEnvironment &Target = A.J.Opts.Environment;
+  spirv::ModuleIndex Index(M);
+  spirv::reportMismatches(Index, spirv::analyze(Index), Target, A.Diags);
+  if (A.failed())
+    return;
+  if (auto Invalid = spirv::validate(M, Target.validator(M.SPIRVVersion))) {
+    std::vector<spirv::ModuleIndex::Use> Uses = Index.firstUses(Invalid->At);
+    A.Diags.report(Severity::Error,
+                   Uses.empty() ? SourcePlace() : Uses[0].Place,
+                   "this has no valid shader for " + Target.name() + ": " +
+                       Invalid->Message);
+  }
+}
+
+std::string emitVulkan(Attempt &A, Unit &Program) {
+  const Options &Opts = A.J.Opts;
+  Module &IR = *Program.Module;
+  // Vulkan has no linkage, so what is still to be linked stays IR.
+  bool StaysIR = Opts.EmitLLVM || Opts.Goal == Stage::Object;
+  if (!StaysIR && !A.J.isWholeProgram())
+    runPass(A, IR, "close-module");
+  optimize(A, IR, /*Machine=*/nullptr);
+  if (A.failed())
+    return {};
+  A.save("optimized.bc", IR);
+  if (StaysIR)
+    return emitLLVM(A, Program);
+
+  setCrashActivity("lowering for Vulkan");
+  if (Opts.DebugInfo || A.TrackLines)
+    stripNonLineTableDebugInfo(IR);
+  else
+    StripDebugInfo(IR);
+  const amdgpu::DeviceLibraryOptions &Flags = A.J.settings().DeviceLibraries;
+  vulkan::MathOptions Math = {
+      Flags.FiniteOnly, is_contained(Opts.ClangFlags, "-cl-denorms-are-zero"),
+      Flags.CorrectlyRoundedSqrt};
+  KernelInterface &Interface =
+      Program.Interface ? *Program.Interface : Program.Interface.emplace();
+  std::optional<spirv::Module> M = vulkan::compile(
+      IR, Interface, Opts.Environment, Opts.Vulkan, Math, A.Diags,
+      [&](const Module &Lowered) { A.save("lowered.bc", Lowered); });
+  if (!M)
+    return {};
+  spirv::embedInterface(*M, toCompactJSON(Interface));
+  A.save("emitted.spv", Opts.TemporariesFolder ? spirv::write(*M) : "");
+  checkModule(A, *M);
+  if (Opts.Goal != Stage::Assembly)
+    return spirv::write(*M);
+  std::string Text;
+  A.check(spirv::disassemble(*M).moveInto(Text));
+  return Text;
 }
 
 } // namespace gpucc

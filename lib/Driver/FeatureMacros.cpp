@@ -131,7 +131,10 @@ void hideMissingFeatures(CompilerInstance &Clang,
   if (Target.base().IsEmbedded ||
       (Target.profile() && Target.profile()->IsEmbedded))
     Clang.getPreprocessorOpts().addMacroDef("__EMBEDDED_PROFILE__=1");
-  if (!Target.allows(spirv::Capability::ImageBasic))
+  if (Target.isVulkan())
+    Clang.getPreprocessorOpts().addMacroDef(
+        "__VULKAN__=" + std::to_string(Target.base().Release));
+  else if (!Target.allows(spirv::Capability::ImageBasic))
     Clang.getPreprocessorOpts().addMacroUndef("__IMAGE_SUPPORT__");
 }
 

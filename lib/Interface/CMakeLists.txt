@@ -1,5 +1,6 @@
 gpucc_library(Interface
   SOURCES
+    Bindings.cpp
     Diff.cpp
     HostHeader.cpp
     HostNames.cpp

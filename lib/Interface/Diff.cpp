@@ -170,6 +170,18 @@ void Differ::compareTypes(const std::string &Where, TypeId AId, TypeId BId) {
   }
 }
 
+/// What a host has to set or make for a shader besides its arguments.
+static std::set<std::string> duties(const FunctionInterface &Kernel) {
+  std::set<std::string> Duties;
+  for (const SpecializationConstant &C : Kernel.Constants)
+    Duties.insert("specialisation constant " + to_string(C.Id) + " (" +
+                  std::string(nameOf(C.Kind)) + " " + to_string(C.Index) + ")");
+  for (const ConstantSampler &Sampler : Kernel.Samplers)
+    Duties.insert("constant sampler " + Sampler.describeState() + " at " +
+                  Sampler.Slot.describe());
+  return Duties;
+}
+
 void Differ::compareKernels(const FunctionInterface &A,
                             const FunctionInterface &B) {
   std::string Where = "kernel " + quote(A.Name);
@@ -180,6 +192,15 @@ void Differ::compareKernels(const FunctionInterface &A,
   };
   compare(!B.WorkGroupSize.empty(), Where, "work-group size",
           Shape(A.WorkGroupSize), Shape(B.WorkGroupSize));
+
+  if (Old.IsVulkan && New.IsVulkan) {
+    std::set<std::string> Before = duties(A);
+    for (const std::string &Duty : duties(B))
+      if (!Before.erase(Duty))
+        add(true, Where + ", " + Duty, "added");
+    for (const std::string &Duty : Before)
+      add(false, Where + ", " + Duty, "removed");
+  }
 
   Compared.clear();
   for (size_t I = 0; I < std::max(A.Arguments.size(), B.Arguments.size());
@@ -199,6 +220,9 @@ void Differ::compareKernels(const FunctionInterface &A,
     if (Old.isAMDGPU() && New.isAMDGPU())
       compare(true, Here, "offset", to_string(From.Offset),
               to_string(To.Offset));
+    if (From.Bound && To.Bound)
+      compare(true, Here, "resource", From.Bound->describe(),
+              To.Bound->describe());
     compareTypes(Here, From.Type, To.Type);
     std::set<std::pair<TypeId, TypeId>> Followed;
     while (!Pointees.empty())
@@ -210,6 +234,9 @@ void Differ::compareKernels(const FunctionInterface &A,
 
 std::vector<Change> Differ::run() {
   compare(false, "module", "target", Old.Target, New.Target);
+  if (Old.IsVulkan != New.IsVulkan)
+    add(true, "module",
+        New.IsVulkan ? "now a Vulkan shader" : "no longer a Vulkan shader");
   std::map<std::string, const FunctionInterface *> Unmatched;
   for (const FunctionInterface *Kernel : New.kernels())
     Unmatched[Kernel->Symbol] = Kernel;

@@ -49,6 +49,40 @@ template <typename Enum> Enum choice(const JSON &Object, const char *Key) {
   damaged(std::string("'") + Key + "' has an unknown value");
 }
 
+uint32_t word(const JSON &Object, const char *Key) {
+  return number(Object, Key, UINT32_MAX);
+}
+
+DescriptorSlot slot(const JSON &In) {
+  return {word(In, "set"), word(In, "binding")};
+}
+
+Resource resource(const JSON &In) {
+  Resource Bound = {choice<ResourceKind>(In, "kind"), {}, word(In, "offset")};
+  if (Bound.isDescriptor())
+    Bound.Slot = slot(In);
+  if (Bound.Kind == ResourceKind::Sampler)
+    Bound.SamplerBits = word(In, "state");
+  Bound.IsSizeOnly = In.value("sizeOnly", false);
+  return Bound;
+}
+
+void readShaderFields(const JSON &In, FunctionInterface &Kernel) {
+  Kernel.LocalBytes = number(In, "localBytes");
+  for (const JSON &Item : list(In, "specializationConstants")) {
+    SpecializationConstant C = {word(Item, "id"),
+                                choice<ConstantKind>(Item, "kind")};
+    C.Index =
+        number(Item, "index", C.isOfArgument() ? Kernel.Arguments.size() : 3);
+    Kernel.Constants.push_back(C);
+  }
+  for (const JSON &Item : list(In, "samplers"))
+    Kernel.Samplers.push_back({slot(Item), word(Item, "state")});
+  for (const Parameter &P : Kernel.Arguments)
+    if (!P.Bound)
+      damaged("an argument of a shader has no 'resource'");
+}
+
 class Reader {
 public:
   KernelInterface read(const JSON &Document);
@@ -123,6 +157,10 @@ Parameter Reader::parameter(const JSON &In) const {
   P.Registers =
       In.contains("registers") ? number(In, "registers", UINT32_MAX) : 0;
   P.Why = choice<Rule>(In, "rule");
+  if (In.contains("requested"))
+    P.Requested = slot(In["requested"]);
+  if (In.contains("resource"))
+    P.Bound = resource(In["resource"]);
   return P;
 }
 
@@ -142,6 +180,8 @@ FunctionInterface Reader::function(const JSON &In, bool IsKernel) const {
   field(In, "arguments");
   for (const JSON &Argument : list(In, "arguments"))
     F.Arguments.push_back(parameter(Argument));
+  if (Interface.IsVulkan && IsKernel)
+    readShaderFields(In, F);
   return F;
 }
 
@@ -180,6 +220,7 @@ Reader::Extent Reader::check(TypeId Id, unsigned Depth) {
 
 KernelInterface Reader::read(const JSON &Document) {
   Interface.Target = field(Document, "target");
+  Interface.IsVulkan = Document.value("api", "") == "vulkan";
   for (const char *Key : {"types", "kernels", "functions"})
     field(Document, Key);
   TypeCount = list(Document, "types").size();

@@ -28,6 +28,35 @@ private:
 
 } // namespace
 
+static JSON slot(const DescriptorSlot &Slot) {
+  return {{"set", Slot.Set}, {"binding", Slot.Binding}};
+}
+
+static JSON resource(const Resource &Bound) {
+  JSON Out = {{"kind", nameOf(Bound.Kind)}};
+  if (Bound.isDescriptor())
+    Out.update(slot(Bound.Slot));
+  Out["offset"] = Bound.Offset;
+  if (Bound.Kind == ResourceKind::Sampler)
+    Out["state"] = Bound.SamplerBits;
+  if (Bound.IsSizeOnly)
+    Out["sizeOnly"] = true;
+  return Out;
+}
+
+static void addShaderFields(const FunctionInterface &Kernel, JSON &Out) {
+  Out["localBytes"] = Kernel.LocalBytes;
+  Out["specializationConstants"] = JSON::array();
+  for (const SpecializationConstant &C : Kernel.Constants)
+    Out["specializationConstants"].push_back(
+        {{"id", C.Id}, {"kind", nameOf(C.Kind)}, {"index", C.Index}});
+  Out["samplers"] = JSON::array();
+  for (const ConstantSampler &Sampler : Kernel.Samplers) {
+    Out["samplers"].push_back(slot(Sampler.Slot));
+    Out["samplers"].back()["state"] = Sampler.State;
+  }
+}
+
 JSON Writer::member(const Member &M) const {
   JSON Out;
   Out["name"] = M.Name;
@@ -95,6 +124,10 @@ JSON Writer::parameter(const Parameter &P, bool OfKernel) const {
   if (P.Registers || isFull())
     Out["registers"] = P.Registers;
   Out["rule"] = nameOf(P.Why);
+  if (P.Requested)
+    Out["requested"] = slot(*P.Requested);
+  if (P.Bound)
+    Out["resource"] = resource(*P.Bound);
   if (isFull()) {
     Out["reason"] = explain(P.Why);
     Out["pointers"] = pointers(P.Type);
@@ -114,6 +147,8 @@ JSON Writer::function(const FunctionInterface &F) const {
   Out["differsFromClang"] = F.DiffersFromClang;
   if (!F.WorkGroupSize.empty())
     Out["workGroupSize"] = F.WorkGroupSize;
+  if (Interface.IsVulkan && F.IsKernel)
+    addShaderFields(F, Out);
   if (isFull() && F.IsKernel)
     Out["argumentBytes"] = Interface.argumentBytes(F);
   if (isFull() && Resources->count(F.Symbol)) {
@@ -143,6 +178,8 @@ JSON Writer::document() const {
   Out = {{"format", "gpucc-interface"}, {"version", InterfaceVersion},
          {"target", Interface.Target},  {"kernels", nullptr},
          {"functions", nullptr},        {"types", nullptr}};
+  if (Interface.IsVulkan)
+    Out["api"] = "vulkan";
   Out["kernels"] = std::move(Kernels);
   Out["functions"] = std::move(Functions);
   Out["types"] = std::move(Types);

@@ -14,6 +14,10 @@ std::vector<const FunctionInterface *> KernelInterface::kernels() const {
   return Kernels;
 }
 
+uint64_t KernelInterface::pointeeSize(const Parameter &Pointer) const {
+  return std::max<uint64_t>(Types[typeOf(Pointer).Element].Size, 1);
+}
+
 uint64_t KernelInterface::argumentBytes(const FunctionInterface &Kernel) const {
   if (Kernel.Arguments.empty())
     return 0;
@@ -50,6 +54,9 @@ static std::string conflictBetween(const FunctionInterface &A,
 Result<> KernelInterface::link(const KernelInterface &Other) {
   if (Target.empty())
     Target = Other.Target;
+  if (IsVulkan != Other.IsVulkan && !Functions.empty())
+    return Failure{"only one of the modules is a Vulkan shader"};
+  IsVulkan = Other.IsVulkan;
   auto Base = static_cast<TypeId>(Types.size());
   for (TypeLayout Type : Other.Types) {
     if (Type.hasElement())

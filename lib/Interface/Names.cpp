@@ -29,6 +29,18 @@ template <> struct Names<PassingKind> {
       "ignored",  "direct",       "sign-extended", "zero-extended",
       "by-value", "by-reference", "hidden-pointer"};
 };
+template <> struct Names<ResourceKind> {
+  static constexpr std::string_view All[] = {
+      "storage-buffer",       "sampled-image",
+      "storage-image",        "uniform-texel-buffer",
+      "storage-texel-buffer", "sampler",
+      "push-constant",        "workgroup"};
+};
+template <> struct Names<ConstantKind> {
+  static constexpr std::string_view All[] = {
+      "work-group-size", "global-offset", "work-dimensions", "local-elements",
+      "buffer-identity", "sampler-state", "channel-order",   "channel-type"};
+};
 
 } // namespace
 
@@ -49,6 +61,8 @@ DEFINE_NAMES(Rule)
 DEFINE_NAMES(TypeKind)
 DEFINE_NAMES(AddressSpace)
 DEFINE_NAMES(PassingKind)
+DEFINE_NAMES(ResourceKind)
+DEFINE_NAMES(ConstantKind)
 
 std::string_view explain(Rule Why) {
   static constexpr std::string_view Explanations[] = {

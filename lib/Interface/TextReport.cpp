@@ -58,19 +58,54 @@ std::string signatureOf(const FunctionInterface &Kernel) {
   return printable(Text + ")");
 }
 
+/// A shader's arguments are not passed, but bound.
+static std::string describeBindings(const KernelInterface &Interface,
+                                    const FunctionInterface &Kernel) {
+  Rows Table = {{"name", "type", "size", "align", "set", "binding", "offset",
+                 "resource"}};
+  auto If = [](bool Has, uint32_t Number) {
+    return Has ? to_string(Number) : "-";
+  };
+  for (const Parameter &P : Kernel.Arguments) {
+    const TypeLayout &Type = Interface.typeOf(P);
+    const Resource &Bound = *P.Bound;
+    Table.push_back({P.Name.empty() ? "(unnamed)" : P.Name, P.TypeName,
+                     If(Type.isPlainData(), Type.Size),
+                     If(Type.isPlainData(), Type.Align),
+                     If(Bound.isDescriptor(), Bound.Slot.Set),
+                     If(Bound.isDescriptor(), Bound.Slot.Binding),
+                     If(Type.isPlainData(), Bound.Offset),
+                     std::string(nameOf(Bound.Kind))});
+  }
+  for (const ConstantSampler &Sampler : Kernel.Samplers)
+    Table.push_back({"(constant)", "sampler_t", "-", "-",
+                     to_string(Sampler.Slot.Set),
+                     to_string(Sampler.Slot.Binding), "-",
+                     "sampler:" + Sampler.describeState()});
+  std::string Text = Table.size() > 1 ? toColumns(Table) : "";
+  for (const SpecializationConstant &C : Kernel.Constants)
+    Text += "  specialisation constant " + to_string(C.Id) + ": " +
+            printable(Kernel.describe(C)) + "\n";
+  if (Kernel.LocalBytes)
+    Text += "  local " + to_string(Kernel.LocalBytes) + " bytes\n";
+  return Text;
+}
+
 static std::string describeFunction(const KernelInterface &Interface,
                                     const FunctionInterface &F,
                                     const ResourceMap &Resources) {
   std::string Text = (F.IsKernel ? "kernel " : "function ") +
                      printable(F.Name) +
                      " (--abi=" + std::string(nameOf(F.Mode));
-  if (F.IsKernel)
+  if (F.IsKernel && !Interface.IsVulkan)
     Text +=
         ", " + to_string(Interface.argumentBytes(F)) + " bytes of arguments";
   if (!F.WorkGroupSize.empty())
     Text += ", work-group size " + to_string(F.WorkGroupSize[0]) + "x" +
             to_string(F.WorkGroupSize[1]) + "x" + to_string(F.WorkGroupSize[2]);
   Text += F.IsDefined ? ")\n" : ", defined elsewhere)\n";
+  if (F.IsKernel && Interface.IsVulkan)
+    return Text + describeBindings(Interface, F);
   if (auto Used = Resources.find(F.Symbol); Used != Resources.end())
     Text += "  scratch " + to_string(Used->second.ScratchBytes) +
             " bytes, local " + to_string(Used->second.LocalBytes) + " bytes, " +
@@ -132,7 +167,8 @@ static void drawMembers(const KernelInterface &Interface,
 
 std::string toText(const KernelInterface &Interface,
                    const ResourceMap &Resources) {
-  std::string Text = "target " + printable(Interface.Target) + "\n";
+  std::string Text = "target " + printable(Interface.Target) +
+                     (Interface.IsVulkan ? ", Vulkan\n" : "\n");
   for (bool Kernels : {true, false})
     for (const FunctionInterface &F : Interface.Functions)
       if (F.IsKernel == Kernels)

@@ -78,7 +78,7 @@ bool Checker::checkModels() {
   if (const std::optional<DeviceProfile> &Device = Target.profile()) {
     if (!Device->SPIRVMinor)
       add("a device that takes SPIR-V", {}, "choose another device");
-    if (Device->AddressBits != Bits)
+    if (!Device->IsVulkan && Device->AddressBits != Bits)
       add(std::to_string(Bits) + "-bit addresses", {},
           "compile with --target=spirv" + std::to_string(Device->AddressBits));
   }

@@ -59,6 +59,21 @@ static const CapabilityRow *rowOf(API Kind, Capability C) {
 
 TargetEnvironment::TargetEnvironment() : Base(findEnvironment("opencl3.0")) {}
 
+void TargetEnvironment::setBase(const Environment &Named) {
+  Base = &Named;
+  IsNamed = true;
+  Profile = isVulkan() ? Devices.Vulkan : Devices.OpenCL;
+}
+
+void TargetEnvironment::narrowTo(CommonProfiles Listed) {
+  Devices = std::move(Listed);
+  if (!IsNamed && Devices.Vulkan && !Devices.OpenCL)
+    for (const Environment &E : Environments)
+      if (E.Kind == API::Vulkan && E.Release <= Devices.Vulkan->Release)
+        Base = &E;
+  Profile = isVulkan() ? Devices.Vulkan : Devices.OpenCL;
+}
+
 static Error forEachSwitch(StringRef List,
                            function_ref<Error(StringRef, bool)> Apply) {
   for (StringRef Switch : split(List, ',')) {
@@ -121,8 +136,9 @@ spv_target_env TargetEnvironment::validator(Version V) const {
   // spirv-val would refuse what a switch has added.
   bool IsWidened = any_of(CapabilitySwitches,
                           [](const auto &Switch) { return Switch.second; });
-  return Base->Validator && !IsWidened ? *Base->Validator
-                                       : universalEnvironment(V);
+  return Base->Validator && (!IsWidened || isVulkan())
+             ? *Base->Validator
+             : universalEnvironment(V);
 }
 
 bool TargetEnvironment::isSwitchedOff(Capability C) const {
@@ -197,7 +213,17 @@ std::vector<std::string> TargetEnvironment::translatorExtensions() const {
   return Names;
 }
 
+bool TargetEnvironment::hasFeatureOnVulkan(StringRef Macro) const {
+#define VULKAN_FEATURE(Name, Macros)                                           \
+  if (is_contained(split(Macros, ' '), Macro))                                 \
+    return allows(Capability::Name);
+#include "gpucc/SPIRV/Environments.def"
+  return false;
+}
+
 bool TargetEnvironment::hasOpenCLFeature(StringRef Macro) const {
+  if (isVulkan())
+    return hasFeatureOnVulkan(Macro);
   bool IsOnDevice = !Profile || Profile->has(Macro);
   // Float atomics have an exact fallback, so no switch takes them away.
   if (Macro.contains("_atomic_") || Macro == "cl_ext_float_atomics")

@@ -33,6 +33,13 @@ static const Capability *firstIn(const CapabilitySet &Set, const Rule &R) {
   return Found == R.Capabilities.end() ? nullptr : Found;
 }
 
+/// The grammar lists a kernel's way to meet a need ahead of a shader's.
+static Capability firstFor(const CapabilitySet &Declared, const Rule &R) {
+  return R.Capabilities[R.Capabilities.size() > 1 &&
+                        R.Capabilities[0] == Capability::Kernel &&
+                        Declared.count(Capability::Shader)];
+}
+
 /// Credits a need for the version or the extension that \p R asks for.
 static void creditVersion(Requirements &Result, const Rule &R, size_t Reason) {
   if (R.Until != Rule::Never) {
@@ -76,7 +83,9 @@ Requirements analyze(const ModuleIndex &Index) {
     if (N.Asks->Capabilities.empty())
       continue;
     const Capability *Met = firstIn(Enabled, *N.Asks);
-    Capability Chosen = Met ? *Met : N.Asks->Capabilities[0];
+    if (!Met)
+      Met = firstIn(Needed, *N.Asks);
+    Capability Chosen = Met ? *Met : firstFor(Declared, *N.Asks);
     Result.Capabilities[Chosen].Reasons.push_back(Reason);
     creditVersion(Result, ruleOf(Chosen), Reason);
     Needed.insert(Chosen);

@@ -1,4 +1,35 @@
 gpucc_library(Vulkan LLVM
   SOURCES
+    Bindings.cpp
+    Builtins/Conversions.cpp
+    Builtins/Floats.cpp
+    Builtins/Groups.cpp
+    Builtins/Images.cpp
+    Builtins/Integers.cpp
+    Builtins/Library.cpp
+    Builtins/LowerBuiltins.cpp
+    Builtins/Synchronization.cpp
+    Builtins/WorkItems.cpp
+    CheckSupport.cpp
+    Compile.cpp
+    Emit/Arithmetic.cpp
+    Emit/Builder.cpp
+    Emit/Function.cpp
+    Emit/Module.cpp
+    Emit/Primitives.cpp
+    Emit/Reflection.cpp
+    Inline.cpp
+    LowerIntrinsics.cpp
+    Memory/Accesses.cpp
+    Memory/Atomics.cpp
+    Memory/LowerMemory.cpp
+    Memory/Pointers.cpp
+    Memory/Regions.cpp
+    NarrowIndices.cpp
     Options.cpp
+    Shader.cpp
+    Structurize.cpp
   LINK gpuccTransforms)
+
+add_subdirectory(${PROJECT_SOURCE_DIR}/devicelib/vulkan devicelib)
+add_dependencies(gpuccVulkan gpucc-vulkan-library)

@@ -28,6 +28,10 @@ bool Options::take(StringRef Flag) {
 Error Options::check(const spirv::TargetEnvironment &Target) const {
   if (!Fault.empty())
     return createStringError(Fault);
+  if (Target.lacksDevice())
+    return createStringError(Twine("the device profile has no ") +
+                             (Target.isVulkan() ? "Vulkan" : "OpenCL") +
+                             " device, which " + Target.name() + " is for");
   if (!LastFlag.empty() && !Target.isVulkan())
     return createStringError("'" + LastFlag +
                              "' needs a Vulkan environment, as in "

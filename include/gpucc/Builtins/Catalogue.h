@@ -50,6 +50,10 @@ struct Builtin {
   spirv::Capability Needs = spirv::Capability::Kernel;
   /// No built-in takes one of these types, so this is a namesake.
   bool HasForeignTypes = false;
+  /// A bit for each argument that is of, or points to, an unsigned type.
+  uint32_t UnsignedArguments = 0;
+  /// The size of the scalar or vector that the first argument points to.
+  unsigned PointeeBytes = 0;
 
   bool existsInSPIRV() const { return !Instruction.empty(); }
 };

@@ -6,6 +6,7 @@
 #include "gpucc/Device/OpenCL.h"
 #include <array>
 #include <map>
+#include <optional>
 
 namespace gpucc::opencl {
 
@@ -16,6 +17,8 @@ struct Argument {
   std::string Bytes;
   bool ReadBack = false;
   size_t LocalBytes = 0;
+  /// The earlier argument whose buffer this one shares.
+  std::optional<size_t> SameAs;
 
   cl_mem_object_type ImageType = 0;
   cl_image_format ImageFormat = {};
@@ -33,6 +36,10 @@ struct Launch {
   /// Local is empty if the runtime is to choose.
   std::vector<size_t> Global, Local;
   std::map<cl_uint, std::string> SpecializationConstants;
+  /// Empty for no global offset.
+  std::vector<size_t> Offset;
+  /// The time is that of the fastest run.
+  unsigned Repeats = 1;
 };
 
 /// Returns the kernel's time, in seconds.

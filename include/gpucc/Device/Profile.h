@@ -6,6 +6,7 @@
 
 #include "gpucc/Interface/Result.h"
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <set>
 #include <vector>
@@ -16,7 +17,7 @@ inline constexpr unsigned ProfileVersion = 1;
 
 struct DeviceProfile {
   std::string Name, Platform;
-  /// The OpenCL version: 120 for 1.2.
+  /// The version of OpenCL or Vulkan: 120 for 1.2.
   unsigned Release = 0;
   bool IsEmbedded = false;
   unsigned AddressBits = 64;
@@ -24,8 +25,12 @@ struct DeviceProfile {
   std::optional<unsigned> SPIRVMinor;
   uint64_t MaxArgumentBytes = 0;
   using Names = std::set<std::string, std::less<>>;
-  /// OpenCL's extensions, OpenCL C's feature macros, and SPIR-V's extensions.
+  /// The API's extensions, OpenCL C's feature macros or Vulkan's features, and
+  /// SPIR-V's extensions.
   Names Extensions, Features, SPIRVExtensions;
+  bool IsVulkan = false;
+  /// Vulkan's, by their names there.
+  std::map<std::string, uint64_t> Limits;
 
   bool has(std::string_view Macro) const {
     return Extensions.count(Macro) || Features.count(Macro) ||
@@ -35,8 +40,11 @@ struct DeviceProfile {
 
 std::string toJSON(const std::vector<DeviceProfile> &Devices);
 
-/// A list of several devices gives what they all have in common.
-Result<DeviceProfile> profileFromJSON(std::string_view Text);
+/// For each API, what all of a list's devices have in common.
+struct CommonProfiles {
+  std::optional<DeviceProfile> OpenCL, Vulkan;
+};
+Result<CommonProfiles> profileFromJSON(std::string_view Text);
 
 namespace opencl {
 struct Device;

@@ -6,6 +6,7 @@
 #ifndef GPUCC_INTERFACE_KERNELINTERFACE_H
 #define GPUCC_INTERFACE_KERNELINTERFACE_H
 
+#include "gpucc/Interface/Bindings.h"
 #include "gpucc/Interface/Result.h"
 #include <cstdint>
 #include <optional>
@@ -98,6 +99,11 @@ struct TypeLayout {
   bool isRecord() const {
     return Kind == TypeKind::Struct || Kind == TypeKind::Union;
   }
+  /// As a kernel's argument, it is bytes that the host sends.
+  bool isPlainData() const {
+    return Kind != TypeKind::Pointer && Kind != TypeKind::Image &&
+           Kind != TypeKind::Sampler && Kind != TypeKind::Opaque;
+  }
   bool hasElement() const {
     return Kind == TypeKind::Vector || Kind == TypeKind::Array ||
            Kind == TypeKind::Pointer || Kind == TypeKind::Enum;
@@ -118,6 +124,10 @@ struct Parameter {
   /// The 32-bit registers that it takes in a call on AMDGPU.
   uint32_t Registers = 0;
   Rule Why = Rule::Void;
+  /// The descriptor that the source asks for.
+  std::optional<DescriptorSlot> Requested;
+  /// Set for each argument of a Vulkan shader.
+  std::optional<Resource> Bound;
 };
 
 struct FunctionInterface {
@@ -135,6 +145,14 @@ struct FunctionInterface {
   std::vector<Parameter> Arguments;
   /// From reqd_work_group_size; empty if the host may choose.
   std::vector<uint32_t> WorkGroupSize;
+  /// What a Vulkan shader needs from its host besides the arguments.
+  std::vector<SpecializationConstant> Constants;
+  std::vector<ConstantSampler> Samplers;
+  /// The local memory of a Vulkan shader, without that of its arguments.
+  uint64_t LocalBytes = 0;
+
+  /// As in "local-elements of 'tile'".
+  std::string describe(const SpecializationConstant &C) const;
 };
 
 struct KernelInterface {
@@ -142,9 +160,13 @@ struct KernelInterface {
   std::string Target;
   std::vector<TypeLayout> Types;
   std::vector<FunctionInterface> Functions;
+  /// The kernels are compute shaders.
+  bool IsVulkan = false;
 
   bool isAMDGPU() const { return Target.rfind("amdgcn", 0) == 0; }
   const TypeLayout &typeOf(const Parameter &P) const { return Types[P.Type]; }
+  /// One for a type without a size.
+  uint64_t pointeeSize(const Parameter &Pointer) const;
   std::vector<const FunctionInterface *> kernels() const;
   /// The size of the bytes that the host sends to a kernel.
   uint64_t argumentBytes(const FunctionInterface &Kernel) const;
@@ -169,6 +191,8 @@ std::string_view nameOf(Rule Why);
 std::string_view nameOf(TypeKind Kind);
 std::string_view nameOf(AddressSpace Space);
 std::string_view nameOf(PassingKind Kind);
+std::string_view nameOf(ResourceKind Kind);
+std::string_view nameOf(ConstantKind Kind);
 /// The inverse of nameOf.
 template <typename Enum> std::optional<Enum> fromName(std::string_view Name);
 

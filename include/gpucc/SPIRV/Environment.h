@@ -29,10 +29,16 @@ class TargetEnvironment {
 public:
   /// opencl3.0.
   TargetEnvironment();
-  explicit TargetEnvironment(const Environment &Named) : Base(&Named) {}
+  explicit TargetEnvironment(const Environment &Named) { setBase(Named); }
 
-  void setBase(const Environment &Named) { Base = &Named; }
-  void narrowTo(DeviceProfile Device) { Profile = std::move(Device); }
+  void setBase(const Environment &Named);
+  /// The devices of the environment's API count. Where none is named and all
+  /// the devices are Vulkan's, they choose the environment.
+  void narrowTo(CommonProfiles Listed);
+  /// There is a profile, and it has no device of the environment's API.
+  bool lacksDevice() const {
+    return !Profile && (Devices.OpenCL || Devices.Vulkan);
+  }
   /// Each takes a list such as "+Float16,-Int64".
   llvm::Error switchCapabilities(llvm::StringRef List);
   llvm::Error switchExtensions(llvm::StringRef List);
@@ -63,7 +69,11 @@ public:
   bool hasOpenCLFeature(llvm::StringRef Macro) const;
 
 private:
+  bool hasFeatureOnVulkan(llvm::StringRef Macro) const;
+
   const Environment *Base;
+  bool IsNamed = false;
+  CommonProfiles Devices;
   std::optional<DeviceProfile> Profile;
   std::map<Capability, bool> CapabilitySwitches;
   std::map<std::string, bool> ExtensionSwitches;

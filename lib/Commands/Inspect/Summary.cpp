@@ -23,6 +23,29 @@ static json::Value decorationValue(const spirv::ModuleIndex &Index, Id Target,
   return Found ? json::Value((*Found->Source)[Found->FirstArgument]) : nullptr;
 }
 
+/// A shader of ours may declare several variables for one argument, or none.
+static Array bindingsOf(const FunctionInterface &Kernel) {
+  Array Arguments;
+  auto Add = [&](StringRef Name, StringRef Type, const Resource &Bound) {
+    Object Argument{{"name", text(Name)},
+                    {"type", text(Type)},
+                    {"resource", std::string(nameOf(Bound.Kind))}};
+    if (Bound.isDescriptor()) {
+      Argument["set"] = Bound.Slot.Set;
+      Argument["binding"] = Bound.Slot.Binding;
+    }
+    if (Bound.Offset || Bound.Kind == ResourceKind::PushConstant)
+      Argument["offset"] = Bound.Offset;
+    Arguments.push_back(std::move(Argument));
+  };
+  for (const Parameter &P : Kernel.Arguments)
+    Add(P.Name, P.TypeName, *P.Bound);
+  for (const ConstantSampler &Sampler : Kernel.Samplers)
+    Add("(" + Sampler.describeState() + ")", "sampler_t",
+        {ResourceKind::Sampler, Sampler.Slot});
+  return Arguments;
+}
+
 static Array argumentsOf(const spirv::ModuleIndex &Index,
                          const spirv::EntryPoint &Entry,
                          const FunctionInterface *Source) {
@@ -67,19 +90,22 @@ static Array kernelsOf(const spirv::ModuleIndex &Index,
       Sources[Kernel->Symbol] = Kernel;
   Array Kernels;
   for (const spirv::EntryPoint &Entry : spirv::entryPoints(Index)) {
+    const FunctionInterface *Source = Sources.lookup(Entry.Name);
     Array Modes;
     for (const spirv::Instruction *Mode : Entry.Modes)
       Modes.push_back(spirv::operandRules(SPV_OPERAND_TYPE_EXECUTION_MODE)
                           .nameOf((*Mode)[1]));
-    Kernels.push_back(Object{
-        {"name", text(Entry.Name)},
-        {"model", spirv::operandRules(SPV_OPERAND_TYPE_EXECUTION_MODEL)
-                      .nameOf(static_cast<uint32_t>(Entry.Model))},
-        {"modes", std::move(Modes)},
-        {"workGroupSize", Entry.WorkGroupSize.empty()
-                              ? json::Value(nullptr)
-                              : Array(Entry.WorkGroupSize)},
-        {"arguments", argumentsOf(Index, Entry, Sources.lookup(Entry.Name))}});
+    Kernels.push_back(
+        Object{{"name", text(Entry.Name)},
+               {"model", spirv::operandRules(SPV_OPERAND_TYPE_EXECUTION_MODEL)
+                             .nameOf(static_cast<uint32_t>(Entry.Model))},
+               {"modes", std::move(Modes)},
+               {"workGroupSize", Entry.WorkGroupSize.empty()
+                                     ? json::Value(nullptr)
+                                     : Array(Entry.WorkGroupSize)},
+               {"arguments", Source && Interface->IsVulkan
+                                 ? bindingsOf(*Source)
+                                 : argumentsOf(Index, Entry, Source)}});
   }
   return Kernels;
 }

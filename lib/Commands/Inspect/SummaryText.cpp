@@ -63,7 +63,8 @@ std::string summaryText(const json::Object &Summary) {
     Text += table(Kernel, "arguments", "", [](const Object &A) -> Row {
       return {cell(A.get("name")), cell(A.get("type")),
               cell(A.get("sourceType")) + prefixed("set ", A.get("set")) +
-                  prefixed(", binding ", A.get("binding"))};
+                  prefixed(", binding ", A.get("binding")),
+              cell(A.get("resource")) + prefixed(", offset ", A.get("offset"))};
     });
   }
   Text += table(Summary, "specializationConstants", "specialisation constants",

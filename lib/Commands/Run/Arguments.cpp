@@ -199,4 +199,25 @@ Expected<BoundArgument> bindArgument(const KernelInterface &Interface,
   return Bound;
 }
 
+Expected<BoundArgument> shareBuffer(const KernelInterface &Interface,
+                                    const Parameter &P, StringRef Name,
+                                    ArrayRef<BoundArgument> Earlier) {
+  const BoundArgument *Owner = find_if(Earlier, [&](const BoundArgument &A) {
+    return A.ForDevice.Name == Name &&
+           A.ForDevice.Kind == opencl::Argument::Buffer;
+  });
+  const TypeLayout &Type = Interface.typeOf(P);
+  if (Owner == Earlier.end() || Type.Kind != TypeKind::Pointer ||
+      Type.Space == AddressSpace::Local)
+    return createStringError("argument '" + P.Name + "' (" + P.TypeName +
+                             "): only a buffer can be the same as '" + Name +
+                             "', which has to be an earlier buffer");
+  // It is shown and saved in the form of its owner.
+  BoundArgument Bound = *Owner;
+  Bound.ForDevice.SameAs =
+      Owner->ForDevice.SameAs.value_or(Owner - Earlier.begin());
+  Bound.ForDevice.ReadBack = !Type.ReadOnly;
+  return Bound;
+}
+
 } // namespace gpucc

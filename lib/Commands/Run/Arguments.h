@@ -28,6 +28,11 @@ llvm::Expected<BoundArgument> bindArgument(const KernelInterface &Interface,
                                            const Parameter &P,
                                            llvm::StringRef Text);
 
+/// Points \p P at the buffer of the one of \p Earlier that is called \p Name.
+llvm::Expected<BoundArgument>
+shareBuffer(const KernelInterface &Interface, const Parameter &P,
+            llvm::StringRef Name, llvm::ArrayRef<BoundArgument> Earlier);
+
 llvm::Error bindImage(const TypeLayout &Type, llvm::StringRef Text,
                       BoundArgument &Bound);
 llvm::Error bindSampler(llvm::StringRef Text, opencl::Argument &Sampler);

@@ -2,6 +2,7 @@
 
 #include "../Common.h"
 #include "Arguments.h"
+#include "Device.h"
 #include "gpucc/Interface/Reports.h"
 #include "gpucc/SPIRV/ModuleIndex.h"
 #include "gpucc/SPIRV/Validator.h"
@@ -20,16 +21,20 @@ constexpr StringLiteral Help =
     R"(USAGE: gpucc run FILE... [compile flags] [--kernel NAME] --global X[,Y,Z] [--local X[,Y,Z]]
                  [--device TEXT] [--spec ID=VALUE] [--save NAME=FILE.npy] NAME=VALUE...
 
-Runs one kernel on an OpenCL device, and prints each buffer and image that it can write.
+Runs one kernel, and prints each buffer and image that it can write. The device is an OpenCL one,
+or a Vulkan one if the target environment or the module is Vulkan's.
 
   a=2.5  v=1,2,3,4  p='{1,2.5}'    a scalar, a vector, a struct
   x=1,2,3,4  y=@y.npy  z=null      a buffer
+  w=same:x                         the buffer of an earlier argument
   out=zeros:1024  tmp=local:256    a zeroed buffer or local memory, of so many elements
   img=@img.npy  img=image:64x64    an image; settings such as :r or :unorm8 may follow
   s=sampler:linear,normalized      a sampler; also none, edge, clamp, repeat or mirror
 
   --kernel NAME      needed if there are several
   --device TEXT      part of the name of a device or its platform
+  --offset X[,Y,Z]   the global offset
+  --repeat N         run N times on the same buffers, and give the shortest time
   --spec ID=VALUE    set a specialisation constant, by its id or its name
   --save NAME=FILE   save a result, and do not print it
 )";
@@ -38,6 +43,7 @@ struct Request {
   std::optional<std::string> Kernel, Global, Local;
   std::string Device;
   std::vector<std::string> Values, Saves, Constants;
+  std::optional<std::string> Offset, Repeats;
 };
 
 } // namespace
@@ -84,6 +90,20 @@ static Error setSizes(const Request &R, const FunctionInterface &Kernel,
       return E;
   if (R.Local && L.Local.size() != L.Global.size())
     return createStringError("--local needs as many dimensions as --global");
+
+  if (R.Repeats &&
+      (StringRef(*R.Repeats).getAsInteger(10, L.Repeats) || !L.Repeats))
+    return createStringError("--repeat takes a positive number, not '" +
+                             *R.Repeats + "'");
+  if (R.Offset) {
+    for (StringRef Number : split(*R.Offset, ','))
+      if (Number.getAsInteger(10, L.Offset.emplace_back()))
+        return createStringError("--offset takes numbers, not '" + *R.Offset +
+                                 "'");
+    if (L.Offset.size() != L.Global.size())
+      return createStringError("--offset needs as many dimensions as --global");
+    L.Offset.resize(3);
+  }
 
   const std::vector<uint32_t> &Required = Kernel.WorkGroupSize;
   if (Required.empty())
@@ -160,9 +180,13 @@ static Error bindAll(const KernelInterface &Interface,
        enumerate(Kernel.Arguments, Texts, Saves)) {
     BoundArgument &A = Bound.emplace_back();
     std::string Name = P.Name.empty() ? "arg" + std::to_string(Index) : P.Name;
-    Error E = Text ? bindArgument(Interface, P, *Text).moveInto(A)
-                   : createStringError("argument '" + Name + "' (" +
-                                       P.TypeName + ") is missing");
+    Error E = !Text ? createStringError("argument '" + Name + "' (" +
+                                        P.TypeName + ") is missing")
+              : Text->starts_with("same:")
+                  ? shareBuffer(Interface, P, Text->split(':').second,
+                                ArrayRef(Bound).drop_back())
+                        .moveInto(A)
+                  : bindArgument(Interface, P, *Text).moveInto(A);
     A.ForDevice.Name = Name;
     if (!E && Save && A.ForDevice.Kind != opencl::Argument::Buffer &&
         A.ForDevice.Kind != opencl::Argument::Image)
@@ -196,19 +220,13 @@ static Error launch(const Request &R, const Options &Opts,
       return E;
 
   setCrashActivity("running the kernel; it may have reached outside a buffer");
-  opencl::Device On;
-  if (Error E = expected(opencl::chooseDevice(R.Device)).moveInto(On))
-    return E;
-  auto Bits = On.value<cl_uint>(CL_DEVICE_ADDRESS_BITS);
-  if (Interface.Target != "spirv" + std::to_string(Bits))
-    return createStringError("'" + On.Name + "' has " + Twine(Bits) +
-                             "-bit addresses, and the module is for " +
-                             Interface.Target);
   for (BoundArgument &A : Bound)
     L.Arguments.push_back(std::move(A.ForDevice));
-  Expected<double> Seconds = expected(opencl::run(On, L));
-  if (!Seconds)
-    return Seconds.takeError();
+  Expected<Timing> Ran =
+      Interface.IsVulkan ? runOnVulkan(R.Device, Index, Interface, *Kernel, L)
+                         : runOnOpenCL(R.Device, Interface, L);
+  if (!Ran)
+    return Ran.takeError();
 
   // The kernel's own printing comes first.
   fflush(stdout);
@@ -224,7 +242,8 @@ static Error launch(const Request &R, const Options &Opts,
   }
   outs().flush();
   errs() << printable(Kernel->Name) << " ran in "
-         << format("%.3f", *Seconds * 1e3) << " ms on " << On.Name << '\n';
+         << format("%.3f", Ran->Seconds * 1e3) << " ms on " << Ran->Device
+         << '\n';
   return Error::success();
 }
 
@@ -246,6 +265,8 @@ static std::optional<Product> obtainModule(const Options &Opts) {
   std::optional<Described> Binary = reported(describeBinary(Inputs[0]));
   if (!Binary)
     return std::nullopt;
+  if (Opts.Environment.isVulkan() && !Binary->Interface.IsVulkan)
+    return buildInMemory(Opts, Inputs);
   return Product{Inputs[0].Contents->getBuffer().str(),
                  std::move(Binary->Interface)};
 }
@@ -266,7 +287,9 @@ bool runKernel(ArrayRef<std::string> Arguments) {
                Line.take("--device").value_or(""),
                {},
                Line.takeAll("--save"),
-               Line.takeAll("--spec")};
+               Line.takeAll("--spec"),
+               Line.take("--offset"),
+               Line.take("--repeat")};
   std::optional<Options> Opts = reported(Line.finish());
   if (!Opts)
     return false;

@@ -1,0 +1,34 @@
+"""lavapipe, as one more runtime for the suites that were written for OpenCL."""
+
+import dataclasses
+import pathlib
+
+from conformance.setup import Runtime, Setup
+
+TARGET = "--target-env=vulkan1.3"
+
+
+@dataclasses.dataclass(frozen=True)
+class Lavapipe(Runtime):
+    """The shim stands in for OpenCL. The prefix only has a loader for programs to link to."""
+
+    build: pathlib.Path = pathlib.Path()
+
+    @staticmethod
+    def of(setup: Setup, *flags: str) -> "Lavapipe":
+        return Lavapipe("lavapipe", setup.runtimes[0].prefix, (TARGET, *flags), setup.build)
+
+    @property
+    def tools(self) -> pathlib.Path:
+        """The prefix of the driver, the layers and the newest spirv-val."""
+        return self.build / "vulkan-prefix"
+
+    def environment(self) -> dict[str, str]:
+        return super().environment() | {
+            "VK_DRIVER_FILES": str(self.tools / "share/vulkan/icd.d"),
+            "VK_INSTANCE_LAYERS": "VK_LAYER_KHRONOS_validation",
+        }
+
+    @property
+    def loader(self) -> str:
+        return str(self.build / "lib/libgpucc-vulkan-shim.so")

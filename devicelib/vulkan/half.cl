@@ -1,0 +1,40 @@
+// A function of halves is computed in floats, but for those that depend on the
+// format itself.
+
+#include "real.h"
+
+#pragma OPENCL EXTENSION cl_khr_fp16 : enable
+
+/// Needs no 16-bit type.
+SMALL float __vk_from_half_i32(uint bits) {
+  uint size = bits & 0x7fff;
+  uint normal = (size << 13) + ((size < 0x7c00 ? BIAS - 15 : 2 * BIAS + 1 - 31) << FRACTION_BITS);
+  return from_bits((size < 0x400 ? bits_of(size * 0x1p-24) : normal) | (bits & 0x8000) << 16);
+}
+
+half __vk_nextafter_f16(half x, half y) {
+  int from = as_ushort(x), to = as_ushort(y), size = from & 0x7fff, goal = to & 0x7fff;
+  if (size > 0x7c00 || goal > 0x7c00)
+    return NAN;
+  if (from == to || !(size | goal))
+    return y;
+  bool inwards = (from ^ to) >> 15 || goal < size;
+  return as_half((ushort)(!size ? (to & 0x8000) + 1 : inwards ? from - 1 : from + 1));
+}
+
+half __vk_fract_f16(half x) {
+  float wide = x;
+  if (!is_finite(wide) || wide == 0)
+    return is_nan(wide) ? wide : copysign(0, wide);
+  return fmin(wide - floor(wide), 1 - 0x1p-11);
+}
+
+/// The product is exact in a float. An inexact sum is made odd, so that rounding
+/// it a second time does no harm.
+half __vk_fma_f16(half x, half y, half z) {
+  pair sum = exact_sum((float)x * y, z);
+  word bits = bits_of(sum.x);
+  if (is_finite(sum.x) && sum.y != 0 && !(bits & 1))
+    bits += has_sign(sum.y) == has_sign(sum.x) ? 1 : -1;
+  return from_bits(bits);
+}

@@ -1,0 +1,42 @@
+// The devices behind the Vulkan loader, and running a compute shader on one.
+//
+// The loader is opened on first use, so a plain compile never pays for it.
+
+#ifndef GPUCC_DEVICE_VULKAN_H
+#define GPUCC_DEVICE_VULKAN_H
+
+#include "gpucc/Device/Launch.h"
+#include "gpucc/Device/Profile.h"
+#include "gpucc/Interface/KernelInterface.h"
+#include <memory>
+
+namespace gpucc::vulkan {
+
+struct Connection;
+
+struct Device {
+  DeviceProfile Profile;
+  std::shared_ptr<Connection> Driver;
+};
+
+/// The devices of Vulkan 1.1 or later that have \p Text in their name or their
+/// driver's, in any case. GPUs come first.
+Result<std::vector<Device>> findDevices(const std::string &Text);
+
+/// Binds the arguments as \p Kernel says, and returns its time in seconds. An
+/// error from a validation layer is a failure.
+Result<double> run(const Device &On, const KernelInterface &Interface,
+                   const FunctionInterface &Kernel, opencl::Launch &What);
+
+/// Says which of a device's limits a kernel is beyond, whatever its launch.
+std::vector<std::string> exceededLimits(const KernelInterface &Interface,
+                                        const FunctionInterface &Kernel,
+                                        const DeviceProfile &Device);
+
+/// The size of the push constants, in whole words.
+uint32_t pushConstantBytes(const KernelInterface &Interface,
+                           const FunctionInterface &Kernel);
+
+} // namespace gpucc::vulkan
+
+#endif

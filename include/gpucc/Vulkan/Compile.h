@@ -1,0 +1,34 @@
+// Kernels to Vulkan's compute shaders. lib/Vulkan/Shader.h is the map.
+
+#ifndef GPUCC_VULKAN_COMPILE_H
+#define GPUCC_VULKAN_COMPILE_H
+
+#include "gpucc/Interface/KernelInterface.h"
+#include "gpucc/Vulkan/Options.h"
+
+namespace llvm {
+class Module;
+} // namespace llvm
+
+namespace gpucc::vulkan {
+
+/// What the compile flags say about floating point.
+struct MathOptions {
+  bool FiniteOnly = false;
+  bool FlushDenormals = false;
+  bool CorrectlyRoundedDivideSqrt = false;
+};
+
+/// Makes a shader of each kernel in \p IR, which is a whole program and is used
+/// up, and records their bindings in \p Interface. \p Lowered sees the IR that
+/// the module is written from. The result has not been checked against the
+/// target's capabilities. It is nothing if there was an error.
+std::optional<spirv::Module>
+compile(llvm::Module &IR, KernelInterface &Interface,
+        const spirv::TargetEnvironment &Target, const Options &Opts,
+        const MathOptions &Math, DiagnosticList &Diags,
+        llvm::function_ref<void(const llvm::Module &)> Lowered);
+
+} // namespace gpucc::vulkan
+
+#endif

@@ -1,0 +1,107 @@
+// Vulkan's functions, and what gpucc keeps of one physical device.
+
+#ifndef GPUCC_LIB_DEVICE_VULKAN_API_H
+#define GPUCC_LIB_DEVICE_VULKAN_API_H
+
+#include "gpucc/Device/Vulkan.h"
+
+#define VK_NO_PROTOTYPES
+#include <vulkan/vulkan_core.h>
+
+namespace gpucc::vulkan {
+
+// clang-format off
+#define GPUCC_VULKAN_FUNCTIONS(X)                                              \
+  X(AllocateCommandBuffers) X(AllocateDescriptorSets) X(AllocateMemory)        \
+  X(BeginCommandBuffer) X(BindBufferMemory) X(BindImageMemory)                 \
+  X(CmdBindDescriptorSets) X(CmdBindPipeline) X(CmdCopyBufferToImage)          \
+  X(CmdCopyImageToBuffer) X(CmdDispatch) X(CmdPipelineBarrier)                 \
+  X(CmdPushConstants) X(CmdResetQueryPool) X(CmdWriteTimestamp)                \
+  X(CreateBuffer) X(CreateBufferView) X(CreateCommandPool)                     \
+  X(CreateComputePipelines) X(CreateDescriptorPool)                            \
+  X(CreateDescriptorSetLayout) X(CreateDevice) X(CreateImage)                  \
+  X(CreateImageView) X(CreatePipelineLayout) X(CreateQueryPool)                \
+  X(CreateSampler) X(CreateShaderModule)                                       \
+  X(DestroyBuffer) X(DestroyBufferView) X(DestroyCommandPool)                  \
+  X(DestroyDescriptorPool) X(DestroyDescriptorSetLayout) X(DestroyDevice)      \
+  X(DestroyImage) X(DestroyImageView) X(DestroyPipeline)                       \
+  X(DestroyPipelineLayout) X(DestroyQueryPool) X(DestroySampler)               \
+  X(DestroyShaderModule) X(EndCommandBuffer)                                   \
+  X(EnumerateDeviceExtensionProperties) X(EnumeratePhysicalDevices)            \
+  X(FreeMemory) X(GetBufferMemoryRequirements) X(GetDeviceQueue)               \
+  X(GetImageMemoryRequirements) X(GetPhysicalDeviceFeatures2)                  \
+  X(GetPhysicalDeviceImageFormatProperties)                                    \
+  X(GetPhysicalDeviceMemoryProperties) X(GetPhysicalDeviceProperties)          \
+  X(GetPhysicalDeviceProperties2) X(GetPhysicalDeviceQueueFamilyProperties)    \
+  X(GetQueryPoolResults) X(MapMemory) X(QueueSubmit) X(QueueWaitIdle)          \
+  X(UpdateDescriptorSets)
+// clang-format on
+
+struct API {
+#define GPUCC_DECLARE(Name) PFN_vk##Name Name = nullptr;
+  GPUCC_VULKAN_FUNCTIONS(GPUCC_DECLARE)
+#undef GPUCC_DECLARE
+
+  VkInstance Instance = nullptr;
+  /// What the validation layers, if the user has turned them on, have found.
+  std::string Complaints;
+};
+
+/// The optional features that a shader of gpucc's can need, as a chain.
+struct Features {
+  VkPhysicalDeviceFeatures2 Core = {
+      VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2};
+  VkPhysicalDevice16BitStorageFeatures Storage16 = {
+      VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_16BIT_STORAGE_FEATURES};
+  VkPhysicalDevice8BitStorageFeatures Storage8 = {
+      VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_8BIT_STORAGE_FEATURES};
+  VkPhysicalDeviceShaderFloat16Int8Features Narrow = {
+      VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_FLOAT16_INT8_FEATURES};
+  VkPhysicalDeviceShaderAtomicInt64Features Atomics = {
+      VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_ATOMIC_INT64_FEATURES};
+  VkPhysicalDeviceShaderSubgroupExtendedTypesFeatures Subgroups = {
+      VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_SUBGROUP_EXTENDED_TYPES_FEATURES};
+  VkPhysicalDeviceMaintenance4Features Maintenance = {
+      VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MAINTENANCE_4_FEATURES};
+};
+
+/// A physical device, and from its first launch on a logical one.
+struct Connection {
+  Connection(API &VK, VkPhysicalDevice Physical) : VK(VK), Physical(Physical) {}
+  Connection(const Connection &) = delete;
+  Connection &operator=(const Connection &) = delete;
+  ~Connection();
+
+  /// Fills in what the device offers.
+  DeviceProfile query();
+  /// Makes the logical device, with all of that enabled.
+  VkResult open();
+
+  API &VK;
+  VkPhysicalDevice Physical;
+  VkPhysicalDeviceProperties Properties = {};
+  Features Offered;
+  std::vector<const char *> Extensions;
+
+  VkDevice Handle = nullptr;
+  VkQueue Queue = nullptr;
+  uint32_t QueueFamily = 0;
+  bool HasTimestamps = false;
+};
+
+/// Calls one of Vulkan's enumerations twice: for the count, then for the items.
+template <typename T, typename Function, typename... Arguments>
+std::vector<T> enumerate(Function Query, Arguments... First) {
+  uint32_t Count = 0;
+  Query(First..., &Count, nullptr);
+  std::vector<T> Items(Count);
+  Query(First..., &Count, Items.data());
+  Items.resize(Count);
+  return Items;
+}
+
+std::string errorName(VkResult Code);
+
+} // namespace gpucc::vulkan
+
+#endif

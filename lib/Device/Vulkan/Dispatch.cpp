@@ -1,0 +1,366 @@
+// Runs one compute shader. All that it knows of the shader is its interface.
+
+#include "Grid.h"
+#include "Objects.h"
+#include <algorithm>
+#include <chrono>
+
+namespace gpucc::vulkan {
+namespace {
+
+struct Descriptor {
+  VkDescriptorType Type;
+  VkDescriptorBufferInfo Buffer = {};
+  VkDescriptorImageInfo Image = {};
+  VkBufferView Texels = VK_NULL_HANDLE;
+};
+
+class Dispatcher {
+public:
+  Dispatcher(Connection &Driver, const KernelInterface &Interface,
+             const FunctionInterface &Kernel, opencl::Launch &What)
+      : Driver(Driver), VK(Driver.VK), Own(Driver), Interface(Interface),
+        Kernel(Kernel), What(What), Buffers(What.Arguments.size()),
+        PushConstants(pushConstantBytes(Interface, Kernel), '\0') {}
+
+  double run();
+
+private:
+  void bindBuffer(DescriptorSlot Slot, const Buffer &B);
+  void bindSampler(DescriptorSlot Slot, uint32_t State);
+  void bindArgument(size_t Index);
+  void bindPlainData();
+  void makeSets();
+  void makePipeline(const Grid &G);
+  /// Records commands, runs them, and returns the host's time for that.
+  double submit(const std::function<void(VkCommandBuffer)> &Record);
+  void copyImages(VkCommandBuffer Commands, bool ToDevice);
+  double dispatch(const Grid &G);
+
+  Connection &Driver;
+  API &VK;
+  Objects Own;
+  const KernelInterface &Interface;
+  const FunctionInterface &Kernel;
+  opencl::Launch &What;
+
+  /// Where the host finds each argument's contents afterwards.
+  std::vector<Buffer> Buffers;
+  std::vector<Image> Images;
+  std::string PushConstants;
+  std::map<DescriptorSlot, Descriptor> Descriptors;
+  std::vector<VkDescriptorSetLayout> SetLayouts;
+  std::vector<VkDescriptorSet> Sets;
+  VkPipelineLayout Layout = VK_NULL_HANDLE;
+  VkPipeline Pipeline = VK_NULL_HANDLE;
+};
+
+} // namespace
+
+void Dispatcher::bindBuffer(DescriptorSlot Slot, const Buffer &B) {
+  Descriptors[Slot] = {VK_DESCRIPTOR_TYPE_STORAGE_BUFFER,
+                       {B.Handle, 0, VK_WHOLE_SIZE}};
+}
+
+void Dispatcher::bindSampler(DescriptorSlot Slot, uint32_t State) {
+  Descriptors[Slot] = {VK_DESCRIPTOR_TYPE_SAMPLER, {}, {Own.sampler(State)}};
+}
+
+/// An image of floats, as a shader that only asks for the size has declared.
+static opencl::Argument blankLike(opencl::Argument Image) {
+  Image.ImageFormat = {CL_R, CL_FLOAT};
+  Image.Bytes.assign(sizeof(float) * Image.Extent[0] * Image.Extent[1] * Image.Extent[2], 0);
+  return Image;
+}
+
+void Dispatcher::bindArgument(size_t Index) {
+  const Resource &Bound = *Kernel.Arguments[Index].Bound;
+  std::optional<opencl::Argument> StandIn;
+  if (Bound.IsSizeOnly)
+    StandIn = blankLike(What.Arguments[Index]);
+  const opencl::Argument &A = StandIn ? *StandIn : What.Arguments[Index];
+  Buffer Unseen, &Contents = StandIn ? Unseen : Buffers[Index];
+  switch (Bound.Kind) {
+  case ResourceKind::StorageBuffer:
+    if (uint32_t Most = Driver.Properties.limits.maxStorageBufferRange;
+        A.Bytes.size() > Most)
+      throw LaunchError("'" + A.Name + "' is larger than the " +
+                        std::to_string(Most) +
+                        " bytes that the device allows a storage buffer");
+    Contents = A.SameAs
+                   ? Buffers[*A.SameAs]
+                   : Own.buffer(A.Bytes, VK_BUFFER_USAGE_STORAGE_BUFFER_BIT);
+    return bindBuffer(Bound.Slot, Contents);
+  case ResourceKind::SampledImage:
+  case ResourceKind::StorageImage: {
+    bool IsSampled = Bound.Kind == ResourceKind::SampledImage;
+    Images.push_back(Own.image(A, IsSampled ? VK_IMAGE_USAGE_SAMPLED_BIT
+                                            : VK_IMAGE_USAGE_STORAGE_BIT));
+    Contents = Images.back().Staging;
+    Descriptors[Bound.Slot] = {
+        IsSampled ? VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE
+                  : VK_DESCRIPTOR_TYPE_STORAGE_IMAGE,
+        {},
+        {VK_NULL_HANDLE, Images.back().View, VK_IMAGE_LAYOUT_GENERAL}};
+    return;
+  }
+  case ResourceKind::UniformTexelBuffer:
+  case ResourceKind::StorageTexelBuffer: {
+    bool IsUniform = Bound.Kind == ResourceKind::UniformTexelBuffer;
+    Contents = Own.buffer(A.Bytes,
+                          IsUniform ? VK_BUFFER_USAGE_UNIFORM_TEXEL_BUFFER_BIT
+                                    : VK_BUFFER_USAGE_STORAGE_TEXEL_BUFFER_BIT);
+    Descriptors[Bound.Slot] = {IsUniform
+                                   ? VK_DESCRIPTOR_TYPE_UNIFORM_TEXEL_BUFFER
+                                   : VK_DESCRIPTOR_TYPE_STORAGE_TEXEL_BUFFER,
+                               {},
+                               {},
+                               Own.texelView(Contents, A)};
+    return;
+  }
+  case ResourceKind::Sampler: {
+    uint32_t State = samplerState(A) | Bound.SamplerBits;
+    return bindSampler(Bound.Slot, State);
+  }
+  default:
+    return;
+  }
+}
+
+void Dispatcher::bindPlainData() {
+  std::map<DescriptorSlot, std::string> Blocks;
+  for (size_t I = 0; I < What.Arguments.size(); ++I) {
+    const Resource &Bound = *Kernel.Arguments[I].Bound;
+    const TypeLayout &Type = Interface.typeOf(Kernel.Arguments[I]);
+    if (!Type.isPlainData())
+      continue;
+    std::string &Block =
+        Bound.isDescriptor() ? Blocks[Bound.Slot] : PushConstants;
+    Block.resize(std::max(Block.size(), Bound.Offset + Type.Size));
+    What.Arguments[I].Bytes.copy(&Block[Bound.Offset], Type.Size);
+  }
+  for (const auto &[Slot, Block] : Blocks)
+    bindBuffer(Slot, Own.buffer(Block, VK_BUFFER_USAGE_STORAGE_BUFFER_BIT));
+}
+
+void Dispatcher::makeSets() {
+  if (Descriptors.empty())
+    return;
+  std::vector<std::vector<VkDescriptorSetLayoutBinding>> Bindings(
+      Descriptors.rbegin()->first.Set + 1);
+  std::vector<VkDescriptorPoolSize> Sizes;
+  for (const auto &[Slot, D] : Descriptors) {
+    Bindings[Slot.Set].push_back(
+        {Slot.Binding, D.Type, 1, VK_SHADER_STAGE_COMPUTE_BIT});
+    Sizes.push_back({D.Type, 1});
+  }
+  for (const auto &OfSet : Bindings) {
+    VkDescriptorSetLayoutCreateInfo Info = {
+        VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO};
+    Info.bindingCount = OfSet.size();
+    Info.pBindings = OfSet.data();
+    SetLayouts.push_back(Own.create(VK.CreateDescriptorSetLayout,
+                                    VK.DestroyDescriptorSetLayout, Info,
+                                    "a descriptor set"));
+  }
+
+  VkDescriptorPoolCreateInfo Pool = {
+      VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO};
+  Pool.maxSets = SetLayouts.size();
+  Pool.poolSizeCount = Sizes.size();
+  Pool.pPoolSizes = Sizes.data();
+  VkDescriptorSetAllocateInfo Info = {
+      VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO};
+  Info.descriptorPool =
+      Own.create(VK.CreateDescriptorPool, VK.DestroyDescriptorPool, Pool,
+                 "a descriptor pool");
+  Info.descriptorSetCount = SetLayouts.size();
+  Info.pSetLayouts = SetLayouts.data();
+  Sets.resize(SetLayouts.size());
+  Own.check(VK.AllocateDescriptorSets(Driver.Handle, &Info, Sets.data()),
+            "allocate the descriptor sets");
+
+  std::vector<VkWriteDescriptorSet> Writes;
+  Writes.reserve(Descriptors.size());
+  for (const auto &[Slot, D] : Descriptors)
+    Writes.push_back({VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET, nullptr,
+                      Sets[Slot.Set], Slot.Binding, 0, 1, D.Type, &D.Image,
+                      &D.Buffer, &D.Texels});
+  VK.UpdateDescriptorSets(Driver.Handle, Writes.size(), Writes.data(), 0,
+                          nullptr);
+}
+
+void Dispatcher::makePipeline(const Grid &G) {
+  VkPushConstantRange Range = {VK_SHADER_STAGE_COMPUTE_BIT, 0,
+                               uint32_t(PushConstants.size())};
+  VkPipelineLayoutCreateInfo Shape = {
+      VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO};
+  Shape.setLayoutCount = SetLayouts.size();
+  Shape.pSetLayouts = SetLayouts.data();
+  Shape.pushConstantRangeCount = !PushConstants.empty();
+  Shape.pPushConstantRanges = &Range;
+  Layout = Own.create(VK.CreatePipelineLayout, VK.DestroyPipelineLayout, Shape,
+                      "the pipeline's layout");
+
+  std::vector<uint32_t> Words(What.Module.size() / sizeof(uint32_t));
+  VkShaderModuleCreateInfo Code = {VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO};
+  Code.codeSize = What.Module.copy(reinterpret_cast<char *>(Words.data()),
+                                   Words.size() * sizeof(uint32_t));
+  Code.pCode = Words.data();
+
+  std::vector<VkSpecializationMapEntry> Entries;
+  std::string Values;
+  for (const auto &[Id, Value] : G.Constants) {
+    Entries.push_back({Id, uint32_t(Values.size()), Value.size()});
+    Values += Value;
+  }
+  VkSpecializationInfo Constants = {uint32_t(Entries.size()), Entries.data(),
+                                    Values.size(), Values.data()};
+  VkComputePipelineCreateInfo Info = {
+      VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
+      nullptr,
+      0,
+      {VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO, nullptr, 0,
+       VK_SHADER_STAGE_COMPUTE_BIT,
+       Own.create(VK.CreateShaderModule, VK.DestroyShaderModule, Code,
+                  "the shader"),
+       Kernel.Symbol.c_str(), &Constants},
+      Layout};
+  VkResult Status = VK.CreateComputePipelines(Driver.Handle, VK_NULL_HANDLE, 1,
+                                              &Info, nullptr, &Pipeline);
+  Own.own(Pipeline, VK.DestroyPipeline);
+  Own.check(Status, "build the shader");
+}
+
+double Dispatcher::submit(const std::function<void(VkCommandBuffer)> &Record) {
+  Objects Temporary(Driver);
+  VkCommandPoolCreateInfo Pool = {VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO,
+                                  nullptr, 0, Driver.QueueFamily};
+  VkCommandBufferAllocateInfo One = {
+      VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO};
+  One.commandPool = Temporary.create(
+      VK.CreateCommandPool, VK.DestroyCommandPool, Pool, "a command pool");
+  One.commandBufferCount = 1;
+  VkCommandBuffer Commands = nullptr;
+  Own.check(VK.AllocateCommandBuffers(Driver.Handle, &One, &Commands),
+            "allocate a command buffer");
+  VkCommandBufferBeginInfo Begin = {
+      VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO};
+  Own.check(VK.BeginCommandBuffer(Commands, &Begin), "record commands");
+  Record(Commands);
+  // The next submission and the host see all that this one wrote.
+  VkMemoryBarrier All = {
+      VK_STRUCTURE_TYPE_MEMORY_BARRIER, nullptr, VK_ACCESS_MEMORY_WRITE_BIT,
+      VK_ACCESS_MEMORY_READ_BIT | VK_ACCESS_MEMORY_WRITE_BIT |
+          VK_ACCESS_HOST_READ_BIT};
+  VK.CmdPipelineBarrier(Commands, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT,
+                        VK_PIPELINE_STAGE_ALL_COMMANDS_BIT |
+                            VK_PIPELINE_STAGE_HOST_BIT,
+                        0, 1, &All, 0, nullptr, 0, nullptr);
+  Own.check(VK.EndCommandBuffer(Commands), "record commands");
+
+  VkSubmitInfo Work = {VK_STRUCTURE_TYPE_SUBMIT_INFO};
+  Work.commandBufferCount = 1;
+  Work.pCommandBuffers = &Commands;
+  auto Start = std::chrono::steady_clock::now();
+  VkResult Status = VK.QueueSubmit(Driver.Queue, 1, &Work, VK_NULL_HANDLE);
+  Own.check(Status ? Status : VK.QueueWaitIdle(Driver.Queue), "run the kernel");
+  return std::chrono::duration<double>(std::chrono::steady_clock::now() - Start)
+      .count();
+}
+
+void Dispatcher::copyImages(VkCommandBuffer Commands, bool ToDevice) {
+  for (const Image &I : Images) {
+    if (!ToDevice) {
+      VK.CmdCopyImageToBuffer(Commands, I.Handle, VK_IMAGE_LAYOUT_GENERAL,
+                              I.Staging.Handle, 1, &I.Region);
+      continue;
+    }
+    VkImageMemoryBarrier Change = {VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER};
+    Change.dstAccessMask = VK_ACCESS_TRANSFER_WRITE_BIT;
+    Change.newLayout = VK_IMAGE_LAYOUT_GENERAL;
+    Change.srcQueueFamilyIndex = Change.dstQueueFamilyIndex =
+        VK_QUEUE_FAMILY_IGNORED;
+    Change.image = I.Handle;
+    Change.subresourceRange = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0,
+                               VK_REMAINING_ARRAY_LAYERS};
+    VK.CmdPipelineBarrier(Commands, VK_PIPELINE_STAGE_TOP_OF_PIPE_BIT,
+                          VK_PIPELINE_STAGE_TRANSFER_BIT, 0, 0, nullptr, 0,
+                          nullptr, 1, &Change);
+    VK.CmdCopyBufferToImage(Commands, I.Staging.Handle, I.Handle,
+                            VK_IMAGE_LAYOUT_GENERAL, 1, &I.Region);
+  }
+}
+
+double Dispatcher::dispatch(const Grid &G) {
+  Objects Temporary(Driver);
+  VkQueryPoolCreateInfo Info = {VK_STRUCTURE_TYPE_QUERY_POOL_CREATE_INFO,
+                                nullptr, 0, VK_QUERY_TYPE_TIMESTAMP, 2};
+  VkQueryPool Times = Temporary.create(VK.CreateQueryPool, VK.DestroyQueryPool,
+                                       Info, "a timer");
+  double HostTime = submit([&](VkCommandBuffer Commands) {
+    auto Stamp = [&](uint32_t Index) {
+      if (Driver.HasTimestamps)
+        VK.CmdWriteTimestamp(Commands, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT,
+                             Times, Index);
+    };
+    VK.CmdResetQueryPool(Commands, Times, 0, 2);
+    VK.CmdBindPipeline(Commands, VK_PIPELINE_BIND_POINT_COMPUTE, Pipeline);
+    if (!Sets.empty())
+      VK.CmdBindDescriptorSets(Commands, VK_PIPELINE_BIND_POINT_COMPUTE, Layout,
+                               0, Sets.size(), Sets.data(), 0, nullptr);
+    if (!PushConstants.empty())
+      VK.CmdPushConstants(Commands, Layout, VK_SHADER_STAGE_COMPUTE_BIT, 0,
+                          PushConstants.size(), PushConstants.data());
+    Stamp(0);
+    VK.CmdDispatch(Commands, G.Groups[0], G.Groups[1], G.Groups[2]);
+    Stamp(1);
+  });
+  uint64_t Ticks[2] = {};
+  if (!Driver.HasTimestamps ||
+      VK.GetQueryPoolResults(Driver.Handle, Times, 0, 2, sizeof Ticks, Ticks,
+                             sizeof *Ticks,
+                             VK_QUERY_RESULT_64_BIT | VK_QUERY_RESULT_WAIT_BIT))
+    return HostTime;
+  return 1e-9 * Driver.Properties.limits.timestampPeriod *
+         double(Ticks[1] - Ticks[0]);
+}
+
+double Dispatcher::run() {
+  Grid G = planGrid(Driver.Properties.limits, Interface, Kernel, What);
+  Own.check(Driver.open(), "create a logical device");
+  for (size_t I = 0; I < What.Arguments.size(); ++I)
+    if (!Interface.typeOf(Kernel.Arguments[I]).isPlainData())
+      bindArgument(I);
+  bindPlainData();
+  for (const ConstantSampler &Sampler : Kernel.Samplers)
+    bindSampler(Sampler.Slot, Sampler.State);
+  makeSets();
+  makePipeline(G);
+
+  submit([&](VkCommandBuffer Commands) { copyImages(Commands, true); });
+  double Seconds = dispatch(G);
+  for (unsigned I = 1; I < What.Repeats; ++I)
+    Seconds = std::min(Seconds, dispatch(G));
+  submit([&](VkCommandBuffer Commands) { copyImages(Commands, false); });
+  for (size_t I = 0; I < What.Arguments.size(); ++I)
+    if (opencl::Argument &A = What.Arguments[I]; A.ReadBack && Buffers[I].Bytes)
+      A.Bytes.assign(Buffers[I].Bytes,
+                     What.Arguments[A.SameAs.value_or(I)].Bytes.size());
+  return Seconds;
+}
+
+Result<double> run(const Device &On, const KernelInterface &Interface,
+                   const FunctionInterface &Kernel, opencl::Launch &What) {
+  if (std::vector<std::string> Faults =
+          exceededLimits(Interface, Kernel, On.Profile);
+      !Faults.empty())
+    return Failure{Faults[0]};
+  try {
+    return Dispatcher(*On.Driver, Interface, Kernel, What).run();
+  } catch (const LaunchError &E) {
+    return Failure{E.what()};
+  }
+}
+
+} // namespace gpucc::vulkan

@@ -1,0 +1,116 @@
+#include "Grid.h"
+#include "Objects.h"
+#include <algorithm>
+
+namespace gpucc::vulkan {
+
+using std::to_string;
+
+uint32_t samplerState(const opencl::Argument &Sampler) {
+  // The API and the language list the addressing modes in the same order.
+  return (Sampler.NormalizedCoordinates ? SamplerNormalized : 0U) |
+         (Sampler.Addressing - CL_ADDRESS_NONE) * 2 |
+         (Sampler.Filter == CL_FILTER_LINEAR ? SamplerLinear : SamplerNearest);
+}
+
+static void divideRange(const VkPhysicalDeviceLimits &Limits,
+                        const FunctionInterface &Kernel,
+                        const opencl::Launch &What, Grid &G) {
+  size_t Room = std::min(Limits.maxComputeWorkGroupInvocations, 256U);
+  uint64_t Items = 1;
+  for (size_t I = 0; I < 3; ++I) {
+    size_t Global = I < What.Global.size() ? What.Global[I] : 1;
+    size_t Local =
+        std::min({Global, Room, size_t(Limits.maxComputeWorkGroupSize[I])});
+    while (Global % Local)
+      --Local;
+    Room /= Local;
+    if (!Kernel.WorkGroupSize.empty())
+      Local = Kernel.WorkGroupSize[I];
+    else if (I < What.Local.size())
+      Local = What.Local[I];
+
+    std::string Where = " in dimension " + to_string(I);
+    if (!Local || Global % Local)
+      throw LaunchError("Vulkan runs only whole work-groups, and " +
+                        to_string(Global) + " is not a multiple of " +
+                        to_string(Local) + Where);
+    if (Local > Limits.maxComputeWorkGroupSize[I])
+      throw LaunchError("the device allows work-groups of " +
+                        to_string(Limits.maxComputeWorkGroupSize[I]) + Where +
+                        ", not " + to_string(Local));
+    if (Global / Local > Limits.maxComputeWorkGroupCount[I] ||
+        Global > UINT32_MAX)
+      throw LaunchError(
+          "the device allows " + to_string(Limits.maxComputeWorkGroupCount[I]) +
+          " work-groups" + Where + ", not " + to_string(Global / Local));
+    G.Local[I] = Local;
+    G.Groups[I] = Global / Local;
+    Items *= Local;
+  }
+  if (Items > Limits.maxComputeWorkGroupInvocations)
+    throw LaunchError("the device allows " +
+                      to_string(Limits.maxComputeWorkGroupInvocations) +
+                      " work-items in a group, not " + to_string(Items));
+}
+
+static uint32_t valueOf(const SpecializationConstant &C,
+                        const KernelInterface &Interface,
+                        const FunctionInterface &Kernel,
+                        const opencl::Launch &What, const Grid &G) {
+  if (C.Kind == ConstantKind::WorkGroupSize)
+    return G.Local[C.Index];
+  if (C.Kind == ConstantKind::GlobalOffset)
+    return C.Index < What.Offset.size() ? What.Offset[C.Index] : 0;
+  if (C.Kind == ConstantKind::WorkDimensions)
+    return What.Global.size();
+
+  const opencl::Argument &A = What.Arguments[C.Index];
+  switch (C.Kind) {
+  case ConstantKind::LocalElements: {
+    uint64_t Size = Interface.pointeeSize(Kernel.Arguments[C.Index]);
+    return (A.LocalBytes + Size - 1) / Size;
+  }
+  case ConstantKind::BufferIdentity: {
+    size_t First = A.SameAs.value_or(C.Index);
+    return What.Arguments[First].Bytes.empty() ? 0 : First + 1;
+  }
+  case ConstantKind::SamplerState:
+    return samplerState(A);
+  case ConstantKind::ChannelOrder:
+    return A.ImageFormat.image_channel_order;
+  default:
+    return A.ImageFormat.image_channel_data_type;
+  }
+}
+
+Grid planGrid(const VkPhysicalDeviceLimits &Limits,
+              const KernelInterface &Interface, const FunctionInterface &Kernel,
+              const opencl::Launch &What) {
+  Grid G;
+  divideRange(Limits, Kernel, What, G);
+
+  uint64_t LocalBytes = Kernel.LocalBytes;
+  for (const opencl::Argument &A : What.Arguments)
+    LocalBytes += A.LocalBytes;
+  if (LocalBytes > Limits.maxComputeSharedMemorySize)
+    throw LaunchError("the device has " +
+                      to_string(Limits.maxComputeSharedMemorySize) +
+                      " bytes of local memory, not " + to_string(LocalBytes));
+
+  bool TakesOffset = false;
+  for (const SpecializationConstant &C : Kernel.Constants) {
+    uint32_t Value = valueOf(C, Interface, Kernel, What, G);
+    G.Constants[C.Id].assign(reinterpret_cast<char *>(&Value), sizeof Value);
+    TakesOffset |= C.Kind == ConstantKind::GlobalOffset;
+  }
+  if (!TakesOffset && std::any_of(What.Offset.begin(), What.Offset.end(),
+                                  [](size_t Offset) { return Offset != 0; }))
+    throw LaunchError("a global offset needs a shader that was compiled with "
+                      "--enable-global-offset");
+  for (const auto &[Id, Value] : What.SpecializationConstants)
+    G.Constants[Id] = Value;
+  return G;
+}
+
+} // namespace gpucc::vulkan

@@ -1,0 +1,188 @@
+// Opens the Vulkan loader, and finds its devices.
+
+#include "API.h"
+#include <algorithm>
+#include <cstdlib>
+#include <cstring>
+#include <dlfcn.h>
+#include <set>
+#include <unistd.h>
+
+namespace gpucc::vulkan {
+
+static constexpr char HowToGetOne[] =
+    "install your GPU's Vulkan driver, or Mesa's lavapipe to run on the CPU "
+    "(mesa-lavapipe and libvulkan-loader on conda-forge, mesa-vulkan-drivers "
+    "on Debian; VK_DRIVER_FILES names a driver's .json file)";
+
+static VkBool32 noteComplaint(VkDebugUtilsMessageSeverityFlagBitsEXT,
+                              VkDebugUtilsMessageTypeFlagsEXT,
+                              const VkDebugUtilsMessengerCallbackDataEXT *Data,
+                              void *Complaints) {
+  *static_cast<std::string *>(Complaints) += std::string("\n") + Data->pMessage;
+  return VK_FALSE;
+}
+
+/// Unless the user has named the drivers, the toolchain's lavapipe joins the
+/// machine's own, and its validation layers can be asked for.
+static void offerToolchain() {
+  auto Offer = [](const char *Variable, const char *Path) {
+    if (access(Path, R_OK) == 0)
+      setenv(Variable, Path, /*overwrite=*/0);
+  };
+  if (!getenv("VK_DRIVER_FILES") && !getenv("VK_ICD_FILENAMES"))
+    Offer("VK_ADD_DRIVER_FILES", GPUCC_VULKAN_PREFIX "/share/vulkan/icd.d");
+  Offer("VK_ADD_LAYER_PATH",
+        GPUCC_VULKAN_PREFIX "/share/vulkan/explicit_layer.d");
+}
+
+static Result<> load(API &VK) {
+  void *Library =
+      dlopen(GPUCC_VULKAN_PREFIX "/lib/libvulkan.so.1", RTLD_NOW | RTLD_LOCAL);
+  if (!Library)
+    Library = dlopen("libvulkan.so.1", RTLD_NOW | RTLD_LOCAL);
+  auto Find = reinterpret_cast<PFN_vkGetInstanceProcAddr>(
+      Library ? dlsym(Library, "vkGetInstanceProcAddr") : nullptr);
+  if (!Find)
+    return Failure{std::string("cannot load the Vulkan loader: ") + dlerror() +
+                   "; " + HowToGetOne};
+#define GPUCC_FIND(Name)                                                       \
+  reinterpret_cast<PFN_vk##Name>(Find(VK.Instance, "vk" #Name))
+
+  offerToolchain();
+  VkApplicationInfo Application = {VK_STRUCTURE_TYPE_APPLICATION_INFO};
+  Application.pApplicationName = "gpucc";
+  Application.apiVersion = VK_API_VERSION_1_3;
+  // The loader itself provides this extension.
+  const char *Debug = VK_EXT_DEBUG_UTILS_EXTENSION_NAME;
+  VkInstanceCreateInfo Info = {VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO};
+  Info.pApplicationInfo = &Application;
+  Info.enabledExtensionCount = 1;
+  Info.ppEnabledExtensionNames = &Debug;
+  if (VkResult Status =
+          GPUCC_FIND(CreateInstance)(&Info, nullptr, &VK.Instance))
+    return Failure{Status == VK_ERROR_INCOMPATIBLE_DRIVER
+                       ? std::string("there is no Vulkan driver; ") +
+                             HowToGetOne
+                       : "cannot start Vulkan: " + errorName(Status)};
+
+#define GPUCC_LOAD(Name)                                                       \
+  VK.Name = GPUCC_FIND(Name);                                                  \
+  if (!VK.Name)                                                                \
+    return Failure{"the Vulkan loader is too old: it lacks vk" #Name};
+  GPUCC_VULKAN_FUNCTIONS(GPUCC_LOAD)
+
+  VkDebugUtilsMessengerCreateInfoEXT Listener = {
+      VK_STRUCTURE_TYPE_DEBUG_UTILS_MESSENGER_CREATE_INFO_EXT};
+  Listener.messageSeverity = VK_DEBUG_UTILS_MESSAGE_SEVERITY_ERROR_BIT_EXT;
+  Listener.messageType = VK_DEBUG_UTILS_MESSAGE_TYPE_VALIDATION_BIT_EXT;
+  Listener.pfnUserCallback = noteComplaint;
+  Listener.pUserData = &VK.Complaints;
+  VkDebugUtilsMessengerEXT Messenger = VK_NULL_HANDLE;
+  GPUCC_FIND(CreateDebugUtilsMessengerEXT)(VK.Instance, &Listener, nullptr,
+                                           &Messenger);
+  return {};
+}
+
+Result<std::vector<Device>> findDevices(const std::string &Text) {
+  // The instance lives as long as the process.
+  static API &VK = *new API;
+  static Result<> Loaded = load(VK);
+  if (!Loaded)
+    return Loaded.failure();
+
+  std::vector<Device> Devices;
+  std::set<std::string> Labels;
+  for (VkPhysicalDevice Physical :
+       enumerate<VkPhysicalDevice>(VK.EnumeratePhysicalDevices, VK.Instance)) {
+    auto Driver = std::make_shared<Connection>(VK, Physical);
+    VK.GetPhysicalDeviceProperties(Physical, &Driver->Properties);
+    if (Driver->Properties.apiVersion < VK_API_VERSION_1_1)
+      continue;
+    DeviceProfile Profile = Driver->query();
+    bool IsLavapipe = Profile.Platform == "llvmpipe";
+    std::string Label = Profile.Name + " (" + Profile.Platform +
+                        (IsLavapipe ? ", lavapipe" : "") + ", Vulkan)";
+    // The machine may have the toolchain's driver too.
+    bool IsRepeat = !Labels.insert(Label).second && IsLavapipe;
+    if (!IsRepeat && strcasestr(Label.c_str(), Text.c_str()))
+      Devices.push_back({std::move(Profile), std::move(Driver)});
+  }
+  if (Labels.empty())
+    return Failure{
+        std::string("there is no device with Vulkan 1.1 or later; ") +
+        HowToGetOne};
+  if (Devices.empty()) {
+    std::string Message =
+        "no Vulkan device matches '" + Text + "'; the devices are:";
+    for (const std::string &Label : Labels)
+      Message += "\n  " + Label;
+    return Failure{Message};
+  }
+  auto Rank = [](const Device &D) {
+    VkPhysicalDeviceType Type = D.Driver->Properties.deviceType;
+    return Type == VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU ? 0
+           : Type == VK_PHYSICAL_DEVICE_TYPE_CPU        ? 2
+                                                        : 1;
+  };
+  std::stable_sort(
+      Devices.begin(), Devices.end(),
+      [&](const Device &A, const Device &B) { return Rank(A) < Rank(B); });
+  return Devices;
+}
+
+VkResult Connection::open() {
+  if (Handle)
+    return VK_SUCCESS;
+  auto Families = enumerate<VkQueueFamilyProperties>(
+      VK.GetPhysicalDeviceQueueFamilyProperties, Physical);
+  auto Family = std::find_if(Families.begin(), Families.end(), [](auto &F) {
+    return F.queueFlags & VK_QUEUE_COMPUTE_BIT;
+  });
+  if (Family == Families.end())
+    return VK_ERROR_FEATURE_NOT_PRESENT;
+  QueueFamily = Family - Families.begin();
+  HasTimestamps = Family->timestampValidBits != 0;
+
+  float Priority = 1;
+  VkDeviceQueueCreateInfo Queues = {VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO};
+  Queues.queueFamilyIndex = QueueFamily;
+  Queues.queueCount = 1;
+  Queues.pQueuePriorities = &Priority;
+  VkDeviceCreateInfo Info = {VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
+                             &Offered.Core};
+  Info.queueCreateInfoCount = 1;
+  Info.pQueueCreateInfos = &Queues;
+  Info.enabledExtensionCount = Extensions.size();
+  Info.ppEnabledExtensionNames = Extensions.data();
+  VkResult Status = VK.CreateDevice(Physical, &Info, nullptr, &Handle);
+  if (Status == VK_SUCCESS)
+    VK.GetDeviceQueue(Handle, QueueFamily, 0, &Queue);
+  return Status;
+}
+
+Connection::~Connection() {
+  if (Handle)
+    VK.DestroyDevice(Handle, nullptr);
+}
+
+std::string errorName(VkResult Code) {
+  switch (Code) {
+#define GPUCC_NAME(Name)                                                       \
+  case Name:                                                                   \
+    return #Name;
+    GPUCC_NAME(VK_ERROR_DEVICE_LOST)
+    GPUCC_NAME(VK_ERROR_EXTENSION_NOT_PRESENT)
+    GPUCC_NAME(VK_ERROR_FEATURE_NOT_PRESENT)
+    GPUCC_NAME(VK_ERROR_FORMAT_NOT_SUPPORTED)
+    GPUCC_NAME(VK_ERROR_INITIALIZATION_FAILED)
+    GPUCC_NAME(VK_ERROR_LAYER_NOT_PRESENT)
+    GPUCC_NAME(VK_ERROR_OUT_OF_DEVICE_MEMORY)
+    GPUCC_NAME(VK_ERROR_OUT_OF_HOST_MEMORY)
+    GPUCC_NAME(VK_ERROR_UNKNOWN)
+  default:
+    return "error " + std::to_string(Code);
+  }
+}
+
+} // namespace gpucc::vulkan

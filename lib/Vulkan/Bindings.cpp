@@ -1,0 +1,131 @@
+// Gives each argument of each kernel its place, and records it in the
+// interface.
+//
+// Argument N is at set 0, binding N, unless the source says otherwise. Gathered
+// plain data takes the descriptor of its first member, so no other one moves.
+
+#include "Shader.h"
+#include "gpucc/Device/Vulkan.h"
+#include "gpucc/Transforms/Passes.h"
+#include "llvm/IR/Module.h"
+
+using namespace llvm;
+
+namespace gpucc::vulkan {
+
+static ResourceKind kindOf(const TypeLayout &Type, PlainData Placement) {
+  switch (Type.Kind) {
+  case TypeKind::Pointer:
+    return Type.Space == AddressSpace::Local ? ResourceKind::Workgroup
+                                             : ResourceKind::StorageBuffer;
+  case TypeKind::Image:
+    if (StringRef(Type.Name).ends_with("image1d_buffer_t"))
+      return Type.ReadOnly ? ResourceKind::UniformTexelBuffer
+                           : ResourceKind::StorageTexelBuffer;
+    return Type.ReadOnly ? ResourceKind::SampledImage
+                         : ResourceKind::StorageImage;
+  case TypeKind::Sampler:
+    return ResourceKind::Sampler;
+  default:
+    return Placement == PlainData::PushConstants ? ResourceKind::PushConstant
+                                                 : ResourceKind::StorageBuffer;
+  }
+}
+
+static void bindArguments(Shader &S, Kernel &K) {
+  std::optional<DescriptorSlot> Gathered;
+  uint64_t End = 0;
+  Argument *Next = K.IR->arg_begin();
+  for (auto [Index, P] : enumerate(K.Interface->Arguments)) {
+    bool IsPassed =
+        P.Passing != PassingKind::Ignored && Next != K.IR->arg_end();
+    K.Arguments.push_back(IsPassed ? Next++ : nullptr);
+    const TypeLayout &Type = S.Interface.typeOf(P);
+    if (Type.Kind == TypeKind::Opaque ||
+        (Type.Kind == TypeKind::Image &&
+         (StringRef(Type.Name).contains("msaa") ||
+          StringRef(Type.Name).contains("depth"))))
+      S.Diags.error(*K.IR, "a Vulkan shader cannot take argument '" + P.Name +
+                               "' (" + P.TypeName + ")");
+
+    Resource &Bound = P.Bound.emplace();
+    Bound.Kind = kindOf(Type, S.Opts.Arguments);
+    if (Bound.isDescriptor())
+      Bound.Slot = P.Requested.value_or(DescriptorSlot{0, uint32_t(Index)});
+    if (Bound.Kind == ResourceKind::Workgroup)
+      S.requireConstant(K, ConstantKind::LocalElements, Index);
+    if (!Type.isPlainData() || S.Opts.Arguments == PlainData::Separate)
+      continue;
+    Gathered = Bound.Slot = Gathered.value_or(Bound.Slot);
+    Bound.Offset = alignTo(End, Type.Align);
+    End = Bound.Offset + Type.Size;
+  }
+}
+
+/// Before Vulkan 1.3, specialisation constants size all of a module's entry
+/// points or none.
+static void chooseWorkGroupSizes(Shader &S) {
+  auto IsRequired = [](const Kernel &K) {
+    return !K.Interface->WorkGroupSize.empty();
+  };
+  bool CanDiffer =
+      all_of(S.Kernels, IsRequired) ||
+      (S.Target.base().Release >= 130 && S.mayHave("maintenance4"));
+  for (Kernel &K : reverse(S.Kernels)) {
+    K.HasFixedSize = IsRequired(K) && CanDiffer;
+    for (uint32_t I = 0; I < 3 && !K.HasFixedSize; ++I) {
+      S.requireConstant(K, ConstantKind::WorkGroupSize, I);
+      if (IsRequired(K))
+        S.Constants[I].Default = K.Interface->WorkGroupSize[I];
+    }
+  }
+}
+
+void assignBindings(Shader &S) {
+  S.Interface.IsVulkan = true;
+  // A shader calls nothing outside itself.
+  erase_if(S.Interface.Functions, [&](const FunctionInterface &F) {
+    const Function *IR = S.IR.getFunction(F.Symbol);
+    return !F.IsKernel || !IR || IR->isDeclaration();
+  });
+  for (FunctionInterface &F : S.Interface.Functions)
+    S.Kernels.push_back({S.IR.getFunction(F.Symbol), &F});
+  for (const Function &F : S.IR)
+    if (isKernel(F) && !F.isDeclaration() && !S.kernelOf(F))
+      S.Diags.error(F, "kernel " + quotedName(F.getName()) +
+                           " has no interface to bind its arguments by; "
+                           "compile it from source");
+  if (S.Kernels.empty() && !S.Diags.hasErrors())
+    S.Diags.error("a Vulkan module needs a kernel; compile a library with -c, "
+                  "and link it to the kernels that call it");
+
+  chooseWorkGroupSizes(S);
+  for (Kernel &K : S.Kernels)
+    bindArguments(S, K);
+  if (S.Opts.GlobalOffset)
+    for (Kernel &K : S.Kernels)
+      for (uint32_t I = 0; I < 3; ++I)
+        S.requireConstant(K, ConstantKind::GlobalOffset, I);
+}
+
+void checkLimits(Shader &S) {
+  constexpr uint32_t GuaranteedPushBytes = 128;
+  for (const Kernel &K : S.Kernels) {
+    if (S.Target.profile()) {
+      for (const std::string &Fault :
+           exceededLimits(S.Interface, *K.Interface, *S.Target.profile()))
+        S.Diags.error(*K.IR, Fault);
+    } else if (uint32_t Bytes = pushConstantBytes(S.Interface, *K.Interface);
+               Bytes > GuaranteedPushBytes) {
+      S.Diags.report(
+          Severity::Warning, SourcePlace::of(*K.IR),
+          "kernel '" + K.Interface->Name + "' has " + Twine(Bytes) +
+              " bytes of push constants, and Vulkan guarantees only " +
+              Twine(GuaranteedPushBytes) +
+              "; name the device with "
+              "--device-profile=, or use --pod-args=buffer");
+    }
+  }
+}
+
+} // namespace gpucc::vulkan

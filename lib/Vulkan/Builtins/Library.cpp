@@ -1,0 +1,94 @@
+#include "Call.h"
+#include "gpucc/Support/Expected.h"
+#include "gpucc/Support/Files.h"
+#include "gpucc/Support/Installation.h"
+#include "llvm/Bitcode/BitcodeReader.h"
+#include "llvm/Linker/Linker.h"
+
+using namespace llvm;
+
+namespace gpucc::vulkan {
+
+static constexpr StringLiteral Prefix = "__vk_";
+
+static Expected<std::unique_ptr<Module>> open(LLVMContext &Context) {
+  std::string Path = installedPath("share/gpucc/devicelib/vulkan.bc");
+  auto File = readFile(Path);
+  if (!File)
+    return File.takeError();
+  auto M = getOwningLazyBitcodeModule(std::move(*File), Context);
+  if (!M)
+    return inFile(Path, M.takeError());
+  return M;
+}
+
+Function *Library::find(const Twine &Name, Type *T) {
+  if (!std::exchange(WasOpened, true))
+    if (Error E = open(S.IR.getContext()).moveInto(Source))
+      S.Diags.error(std::move(E));
+  return Source ? Source->getFunction((Prefix + Name +
+                                       (T->isFPOrFPVectorTy() ? "_f" : "_i") +
+                                       Twine(T->getScalarSizeInBits()))
+                                          .str())
+                : nullptr;
+}
+
+bool Library::has(const Twine &Name, Type *T) { return find(Name, T); }
+
+Value *Library::call(IRBuilderBase &B, const Twine &Name,
+                     ArrayRef<Value *> Arguments) {
+  Type *First = Arguments[0]->getType();
+  Function *Found = find(Name, First);
+  if (!Found && First->getScalarType()->isHalfTy()) {
+    SmallVector<Value *> Wide(Arguments);
+    for (Value *&X : Wide)
+      if (X->getType()->isFPOrFPVectorTy())
+        X = B.CreateFPExt(X, X->getType()->getWithNewType(B.getFloatTy()));
+    Value *Result = call(B, Name, Wide);
+    return Result && Result->getType()->isFPOrFPVectorTy()
+               ? B.CreateFPTrunc(
+                     Result, Result->getType()->getWithNewType(B.getHalfTy()))
+               : Result;
+  }
+  if (!Found || Found->arg_size() != Arguments.size())
+    return nullptr;
+
+  auto *Callee = cast<Function>(
+      S.IR.getOrInsertFunction(Found->getName(), Found->getFunctionType())
+          .getCallee());
+  auto Call = [&](ArrayRef<Value *> Values) {
+    CallInst *New = B.CreateCall(Callee, Values);
+    New->setCallingConv(Found->getCallingConv());
+    New->setDoesNotAccessMemory();
+    return New;
+  };
+  if (Found->getArg(0)->getType() == First)
+    return Call(Arguments);
+  return fromLanes(B, First->getWithNewType(Found->getReturnType()),
+                   [&](unsigned Lane) {
+                     SmallVector<Value *> Lanes;
+                     for (Value *X : Arguments)
+                       Lanes.push_back(laneOf(B, X, Lane));
+                     return Call(Lanes);
+                   });
+}
+
+bool Library::link() {
+  if (!Source)
+    return false;
+  // It has no pointers but to its tables, so it suits either address size.
+  Source->setTargetTriple(S.IR.getTargetTriple());
+  Source->setDataLayout(S.IR.getDataLayout());
+  Linker::linkModules(S.IR, std::move(Source), Linker::LinkOnlyNeeded);
+
+  // `__glsl_Sqrt` and the like are the instructions of GLSL.std.450.
+  for (Function &F : S.IR)
+    if (StringRef Name = F.getName().split("__glsl_").second;
+        F.isDeclaration() && !Name.empty())
+      if (const spirv::Rule *Known =
+              spirv::extendedRules("GLSL.std.450").find(Name.split('_').first))
+        S.declare(F, {Op::OpExtInst, Known->Value}, Effects::None);
+  return true;
+}
+
+} // namespace gpucc::vulkan

@@ -1,0 +1,107 @@
+// The module around the functions: entry points, execution modes, requirements.
+
+#include "Builder.h"
+#include "gpucc/SPIRV/Translator.h"
+#include "llvm/IR/InstIterator.h"
+
+using namespace llvm;
+using spv::ExecutionMode;
+
+namespace gpucc::vulkan {
+
+static void emitWorkGroupSize(Builder &Out, const Kernel &K, Id Entry) {
+  const std::vector<uint32_t> &Size = K.Interface->WorkGroupSize;
+  spirv::Instructions &Modes = Out.M.ExecutionModes;
+  if (K.HasFixedSize) {
+    Builder::append(Modes, Op::OpExecutionMode, 0, 0,
+                    {Entry, ExecutionMode::LocalSize, literal(Size[0]),
+                     literal(Size[1]), literal(Size[2])});
+    return;
+  }
+  Id X = Out.specializationConstant(0), Y = Out.specializationConstant(1),
+     Z = Out.specializationConstant(2);
+  // The built-in needs no feature, but holds for every entry point.
+  if (any_of(Out.S.Kernels,
+             [](const Kernel &Other) { return Other.HasFixedSize; })) {
+    Builder::append(Modes, Op::OpExecutionModeId, 0, 0,
+                    {Entry, ExecutionMode::LocalSizeId, X, Y, Z});
+  } else if (&K == Out.S.Kernels.data()) {
+    Id Type =
+        Out.type(FixedVectorType::get(Type::getInt32Ty(K.IR->getContext()), 3));
+    Out.decorate(Out.unique(Op::OpSpecConstantComposite, Type, {X, Y, Z}),
+                 {spv::Decoration::BuiltIn, spv::BuiltIn::WorkgroupSize});
+  }
+}
+
+/// Without these modes a driver may assume that there is no NaN, flush
+/// denormals, and round towards zero. Nearly every device has the first, so it
+/// is asked for wherever it is allowed; the others need a profile's word.
+static void emitFloatControls(Builder &Out, Id Entry, unsigned Widths) {
+  const Shader &S = Out.S;
+  constexpr StringLiteral Extension = "SPV_KHR_float_controls";
+  auto Add = [&](ExecutionMode Mode, Capability Needs, StringRef Feature,
+                 bool OnTrust) {
+    SmallVector<uint32_t, 3> Offered;
+    for (uint32_t Bits : {16, 32, 64})
+      if (Widths & Bits && (S.Target.profile() || OnTrust) &&
+          S.mayHave((Feature + Twine(Bits)).str()))
+        Offered.push_back(Bits);
+    if (!S.Target.allows(Needs) || !S.Target.allowsExtension(Extension))
+      return;
+    for (uint32_t Bits : Offered) {
+      Out.requireExtension(Extension);
+      Builder::append(Out.M.ExecutionModes, Op::OpExecutionMode, 0, 0,
+                      {Entry, Mode, literal(Bits)});
+    }
+  };
+  if (!S.Math.FiniteOnly)
+    Add(ExecutionMode::SignedZeroInfNanPreserve,
+        Capability::SignedZeroInfNanPreserve,
+        "shaderSignedZeroInfNanPreserveFloat", /*OnTrust=*/true);
+  if (!S.Math.FlushDenormals)
+    Add(ExecutionMode::DenormPreserve, Capability::DenormPreserve,
+        "shaderDenormPreserveFloat", /*OnTrust=*/false);
+  Add(ExecutionMode::RoundingModeRTE, Capability::RoundingModeRTE,
+      "shaderRoundingModeRTEFloat", /*OnTrust=*/false);
+}
+
+spirv::Module emitModule(Shader &S, const Structures &Functions) {
+  Builder Out(S);
+  spirv::Module &M = Out.M;
+  Out.require(Capability::Shader);
+  Builder::append(
+      M.MemoryModel, Op::OpMemoryModel, 0, 0,
+      {{SPV_OPERAND_TYPE_ADDRESSING_MODEL, spv::AddressingModel::Logical},
+       {SPV_OPERAND_TYPE_MEMORY_MODEL, spv::MemoryModel::GLSL450}});
+  for (const Variable &V : S.Variables)
+    if (V.Storage == StorageClass::StorageBuffer)
+      Out.variable(V, M.Globals);
+  for (const auto &[SpecId, Info] : S.Constants)
+    Out.specializationConstant(SpecId);
+
+  DenseMap<const Function *, Id> Ids;
+  for (const auto &[F, Shape] : Functions)
+    Ids[F] = M.newId();
+  unsigned Widths = 0;
+  for (const auto &[F, Shape] : Functions)
+    Widths |= emitFunction(Out, *F, Shape, Ids);
+  for (const Kernel &K : S.Kernels) {
+    Builder::append(
+        M.EntryPoints, Op::OpEntryPoint, 0, 0,
+        {{SPV_OPERAND_TYPE_EXECUTION_MODEL, spv::ExecutionModel::GLCompute},
+         Ids[K.IR]})
+        .add(K.Interface->Symbol);
+    emitWorkGroupSize(Out, K, Ids[K.IR]);
+    emitFloatControls(Out, Ids[K.IR], Widths);
+  }
+  if (S.Opts.ClspvReflection)
+    emitReflection(Out, Ids);
+  std::stable_partition(M.Debug.begin(), M.Debug.end(),
+                        [](auto &I) { return I.opcode() == Op::OpString; });
+
+  spirv::listInterfaces(M);
+  spirv::declareRequirements(M);
+  return std::move(M);
+}
+
+} // namespace gpucc::vulkan

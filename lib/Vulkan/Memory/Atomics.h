@@ -1,0 +1,22 @@
+// LLVM's atomic instructions as primitives.
+
+#ifndef GPUCC_LIB_VULKAN_MEMORY_ATOMICS_H
+#define GPUCC_LIB_VULKAN_MEMORY_ATOMICS_H
+
+#include "../Shader.h"
+
+namespace gpucc::vulkan {
+
+llvm::AtomicOrdering orderOf(const llvm::Instruction &Atomic);
+
+/// All the work-items that can reach \p V.
+llvm::Value *scopeFor(llvm::IRBuilderBase &B, const Variable &V);
+
+/// Returns the old value, which for a compare-and-swap is only half its result.
+llvm::Value *callAtomic(Shader &S, llvm::IRBuilderBase &B,
+                        const llvm::Instruction &Atomic, const Variable &V,
+                        llvm::Value *Index);
+
+} // namespace gpucc::vulkan
+
+#endif

@@ -1,0 +1,398 @@
+// Turns loads, stores and atomics into primitives on arrays.
+//
+// A buffer can be declared several times, so each access gets a view of its own
+// type. Any other region is one array, whose element is as narrow as its
+// narrowest access; a wider access takes several elements. Where the target has
+// no such narrow type, an access takes part of a word, and in shared memory it
+// stores that with atomics, to keep what other work-items write beside it.
+//
+// An access that may be to several regions branches on the region's number.
+
+#include "../../Transforms/Utils.h"
+#include "Atomics.h"
+#include "Pointers.h"
+#include "llvm/IR/PatternMatch.h"
+#include "llvm/Transforms/Utils/LowerAtomic.h"
+
+using namespace llvm;
+
+namespace gpucc::vulkan {
+namespace {
+
+struct Access {
+  Instruction *I;
+  Value *Pointer;
+  Type *T;
+  Regions Targets;
+};
+
+/// All that a function does with one region.
+struct Usage {
+  SmallSetVector<Type *, 2> Types;
+  unsigned AtomicBits = 0;
+  bool IsWritten = false, IsVolatile = false;
+  MapVector<Type *, Variable *> Views;
+};
+
+class MemoryLowering {
+public:
+  MemoryLowering(Shader &S, Function &F)
+      : S(S), F(F), P(S, F), B(F.getContext()) {}
+  void run();
+
+private:
+  void collect(Instruction &I);
+  Type *elementFor(const Region &R, Type *T);
+  const Variable &view(const Region &R, Type *Element);
+  void describe(const Region &R, Variable &V);
+  void decorate(const Region &R);
+
+  Value *indexOf(Value *Offset, uint64_t Size);
+  Value *loadElement(const Region &R, const Variable &V, Value *Index);
+  void storeElement(const Variable &V, Value *Index, Value *Stored);
+  Value *load(const Region &R, Value *Offset, Type *T);
+  void store(const Region &R, Value *Offset, Value *Stored);
+  Value *privateAtomic(const Region &R, Value *Offset, const Access &A);
+  Value *atomic(const Region &R, Value *Offset, const Access &A);
+  void lower(const Access &A);
+
+  Shader &S;
+  Function &F;
+  Pointers P;
+  IRBuilder<> B;
+  std::vector<Access> Accesses;
+  std::map<const Region *, Usage> Usages;
+  /// Work-items see one another's writes to buffers.
+  bool Synchronizes = false;
+  /// Of the access at hand.
+  std::optional<uint32_t> MemoryOperands;
+};
+
+} // namespace
+
+static unsigned bitsOf(Type *T) { return T->getPrimitiveSizeInBits(); }
+
+void MemoryLowering::collect(Instruction &I) {
+  if (const Primitive *Call = S.primitiveOf(I);
+      Call &&
+      is_contained({Op::OpControlBarrier, Op::OpMemoryBarrier}, Call->Opcode)) {
+    auto *Semantics = cast<ConstantInt>(I.getOperand(I.getNumOperands() - 2));
+    Synchronizes |= Semantics->getZExtValue() &
+                    uint32_t(spv::MemorySemanticsMask::UniformMemory);
+  }
+  if (!isa<LoadInst, StoreInst, AtomicRMWInst, AtomicCmpXchgInst>(I))
+    return;
+  Value *Pointer = I.getOperand(isa<StoreInst>(I));
+  Type *T = isa<LoadInst, StoreInst>(I) ? getLoadStoreType(&I)
+                                        : I.getOperand(1)->getType();
+  Regions Targets = P.targetsOf(Pointer, I).value_or(Regions());
+  Targets.remove_if(
+      [&](Region *R) { return !isa<LoadInst>(I) && !R->isWritable(); });
+  for (const Region *R : Targets) {
+    Usage &U = Usages[R];
+    U.Types.insert(T);
+    U.IsWritten |= !isa<LoadInst>(I);
+    U.IsVolatile |= I.isVolatile();
+    if (!I.isAtomic() || R->Kind == Region::Private)
+      continue;
+    Synchronizes |= isStrongerThanMonotonic(orderOf(I));
+    if (bitsOf(T) < 32)
+      S.Diags.error(I,
+                    "Vulkan has no atomics of " + Twine(bitsOf(T)) + " bits");
+    else if (R->Kind == Region::Local && U.AtomicBits &&
+             U.AtomicBits != bitsOf(T))
+      S.Diags.error(
+          I,
+          "Vulkan cannot use 32-bit and 64-bit atomics on one local variable");
+    else if (StringRef Feature = R->Kind == Region::Local
+                                     ? "shaderSharedInt64Atomics"
+                                     : "shaderBufferInt64Atomics";
+             bitsOf(T) == 64 && !S.mayHave(Feature))
+      S.Diags.error(I, "this 64-bit atomic needs " + Feature + ", which " +
+                           S.Target.name() + " lacks");
+    U.AtomicBits = bitsOf(T);
+  }
+  Accesses.push_back({&I, Pointer, T, std::move(Targets)});
+}
+
+static bool isInStorageBuffer(const Region &R) {
+  return R.Argument && R.Argument->Bound->Kind == ResourceKind::StorageBuffer;
+}
+
+Type *MemoryLowering::elementFor(const Region &R, Type *T) {
+  const Usage &U = Usages[&R];
+  bool HasViews = isInStorageBuffer(R);
+  unsigned Bits = bitsOf(T);
+  if (!HasViews) {
+    for (Type *Other : U.Types)
+      Bits = std::min(Bits, Other->getScalarSizeInBits());
+    // Push constants are safest as words.
+    Bits = R.Kind == Region::PlainData ? 32
+           : U.AtomicBits              ? U.AtomicBits
+                                       : Bits;
+  }
+  auto Has = [&](Capability Value, Capability Storage) {
+    return S.Target.allows(Value) && (!HasViews || S.Target.allows(Storage));
+  };
+  if ((Bits == 8 &&
+       !Has(Capability::Int8, Capability::StorageBuffer8BitAccess)) ||
+      (Bits == 16 &&
+       !Has(Capability::Int16, Capability::StorageBuffer16BitAccess)))
+    return B.getInt32Ty();
+  if (HasViews)
+    return T;
+  bool IsUniform = all_of(U.Types, [&](Type *Other) {
+    return Other->getScalarType() == T->getScalarType();
+  });
+  return IsUniform && T->getScalarSizeInBits() == Bits ? T->getScalarType()
+                                                       : B.getIntNTy(Bits);
+}
+
+void MemoryLowering::describe(const Region &R, Variable &V) {
+  V.Length = divideCeil(std::max<uint64_t>(R.Size, R.Kind != Region::Buffer),
+                        bitsOf(V.Element) / 8);
+  if (R.Kind == Region::Table)
+    V.Contents = P.contentsOf(R);
+  if (R.Argument && R.Argument->Bound->isDescriptor())
+    V.Slot = R.Argument->Bound->Slot;
+  if (R.Kind != Region::Local)
+    return;
+  Kernel &K = *S.kernelOf(F);
+  const std::vector<uint32_t> &Required = K.Interface->WorkGroupSize;
+  if (R.Argument) {
+    V.SizedBy = {
+        S.requireConstant(K, ConstantKind::LocalElements, R.Number - 1)};
+    V.BytesPerUnit = S.Interface.pointeeSize(*R.Argument);
+  } else if (!cast<GlobalVariable>(R.Origin)->hasMetadata(PerWorkItem)) {
+    K.Interface->LocalBytes += R.Size;
+  } else if (Required.empty()) {
+    V.SizedBy = {0, 1, 2};
+    V.BytesPerUnit = R.Size;
+  } else {
+    uint64_t Items = uint64_t(Required[0]) * Required[1] * Required[2];
+    V.Length *= Items;
+    K.Interface->LocalBytes += R.Size * Items;
+  }
+}
+
+const Variable &MemoryLowering::view(const Region &R, Type *Element) {
+  Variable *&V = Usages[&R].Views[Element];
+  if (V)
+    return *V;
+  // The numbers in a table of pointers hold for one function.
+  auto *Global = dyn_cast<GlobalVariable>(R.Origin);
+  Variable *&Slot =
+      R.Kind == Region::Table && !Global->getInitializer()->needsRelocation()
+          ? S.Shared[{Global, Element, 0}]
+          : V;
+  if (!Slot) {
+    StorageClass Storage = isInStorageBuffer(R) ? StorageClass::StorageBuffer
+                           : R.Kind == Region::PlainData
+                               ? StorageClass::PushConstant
+                           : R.Kind == Region::Local ? StorageClass::Workgroup
+                           : R.Kind == Region::Table ? StorageClass::Private
+                                                     : StorageClass::Function;
+    Slot = &S.addVariable(
+        Storage, R.Argument ? StringRef(R.Argument->Name) : R.Origin->getName(),
+        Element);
+    describe(R, *Slot);
+    // One instruction has at most 65,535 words.
+    if (R.Kind == Region::Table && Slot->Length > UINT16_MAX - 3)
+      S.Diags.error(*Global,
+                    "the constant " + quotedName(Global->getName()) +
+                        " is too large for a shader; pass it as a buffer");
+  }
+  return *(V = Slot);
+}
+
+/// A host may bind one buffer to two arguments, unless they are restrict.
+void MemoryLowering::decorate(const Region &R) {
+  using spv::Decoration;
+  Usage &U = Usages[&R];
+  // An argument that is not used is still part of the shader's interface.
+  if (U.Views.empty())
+    view(R, B.getInt32Ty());
+  bool MayAlias =
+      R.Kind == Region::Buffer &&
+      (U.Views.size() > 1 || !cast<Argument>(R.Origin)->hasNoAliasAttr());
+  for (auto &[Element, V] : U.Views) {
+    V->Decorations.push_back(MayAlias || U.Views.size() > 1
+                                 ? Decoration::Aliased
+                                 : Decoration::Restrict);
+    if (!U.IsWritten && !U.AtomicBits)
+      V->Decorations.push_back(Decoration::NonWritable);
+    if (R.Kind == Region::Buffer && (Synchronizes || U.IsVolatile))
+      V->Decorations.push_back(Decoration::Coherent);
+  }
+}
+
+/// Null unless each term of the sum has the factor.
+static Value *divideTerms(IRBuilder<> &B, Value *Sum, int64_t Factor,
+                          unsigned Depth = 0) {
+  using namespace PatternMatch;
+  Value *X = nullptr, *Y = nullptr;
+  const APInt *Scale = nullptr;
+  if (Depth < 16 && match(Sum, m_Add(m_Value(X), m_Value(Y)))) {
+    X = divideTerms(B, X, Factor, Depth + 1);
+    Y = X ? divideTerms(B, Y, Factor, Depth + 1) : nullptr;
+    return Y ? B.CreateAdd(X, Y) : nullptr;
+  }
+  bool IsConstant = match(Sum, m_APInt(Scale));
+  if ((!IsConstant && !match(Sum, m_Mul(m_Value(X), m_APInt(Scale)))) ||
+      Scale->srem(Factor))
+    return nullptr;
+  Value *Quotient = B.getInt(Scale->sdiv(Factor));
+  return IsConstant ? Quotient : B.CreateMul(X, Quotient);
+}
+
+/// Usually the index that the source wrote.
+Value *MemoryLowering::indexOf(Value *Offset, uint64_t Size) {
+  Value *Index = divideTerms(B, Offset, Size);
+  return Index ? Index : B.CreateLShr(Offset, Log2_64(Size));
+}
+
+Value *MemoryLowering::loadElement(const Region &R, const Variable &V,
+                                   Value *Index) {
+  Effects Does = MemoryOperands   ? Effects::Writes
+                 : R.isWritable() ? Effects::Reads
+                                  : Effects::None;
+  return S.call(B, {Op::OpLoad, MemoryOperands, &V}, Does, V.Element, Index);
+}
+
+void MemoryLowering::storeElement(const Variable &V, Value *Index,
+                                  Value *Stored) {
+  S.call(B, {Op::OpStore, MemoryOperands, &V}, Effects::Writes, B.getVoidTy(),
+         {Index, Stored});
+}
+
+static Value *shiftWithin(IRBuilder<> &B, Value *Offset, Type *Element) {
+  return B.CreateZExtOrTrunc(
+      B.CreateShl(B.CreateAnd(Offset, bitsOf(Element) / 8 - 1), 3), Element);
+}
+
+Value *MemoryLowering::load(const Region &R, Value *Offset, Type *T) {
+  const Variable &V = view(R, elementFor(R, T));
+  unsigned Count = bitsOf(T) / bitsOf(V.Element);
+  Value *Index = indexOf(Offset, bitsOf(V.Element) / 8), *Loaded = nullptr;
+  if (Count == 1) {
+    Loaded = loadElement(R, V, Index);
+  } else if (Count == 0) {
+    Value *Word = loadElement(R, V, Index);
+    Loaded =
+        B.CreateTrunc(B.CreateLShr(Word, shiftWithin(B, Offset, V.Element)),
+                      B.getIntNTy(bitsOf(T)));
+  } else {
+    Loaded = forEachLane(
+        B, PoisonValue::get(FixedVectorType::get(V.Element, Count)),
+        [&](Value *, unsigned I) {
+          return loadElement(R, V, B.CreateAdd(Index, B.getInt32(I)));
+        });
+  }
+  return B.CreateBitCast(Loaded, T);
+}
+
+void MemoryLowering::store(const Region &R, Value *Offset, Value *Stored) {
+  unsigned Bits = bitsOf(Stored->getType());
+  const Variable &V = view(R, elementFor(R, Stored->getType()));
+  unsigned Count = Bits / bitsOf(V.Element);
+  Value *Index = indexOf(Offset, bitsOf(V.Element) / 8);
+  if (Count == 1)
+    return storeElement(V, Index, B.CreateBitCast(Stored, V.Element));
+  if (Count > 1) {
+    Value *Parts =
+        B.CreateBitCast(Stored, FixedVectorType::get(V.Element, Count));
+    for (unsigned I = 0; I < Count; ++I)
+      storeElement(V, B.CreateAdd(Index, B.getInt32(I)),
+                   B.CreateExtractElement(Parts, I));
+    return;
+  }
+
+  Value *Shift = shiftWithin(B, Offset, V.Element);
+  Value *Keep = B.CreateNot(B.CreateShl(
+      ConstantInt::get(V.Element, maskTrailingOnes<uint64_t>(Bits)), Shift));
+  // Padding is undefined, and must not spread to the rest of the word.
+  Value *Own = B.CreateBitCast(B.CreateFreeze(Stored), B.getIntNTy(Bits));
+  Value *Set = B.CreateShl(B.CreateZExt(Own, V.Element), Shift);
+  if (R.Kind == Region::Private)
+    return storeElement(
+        V, Index, B.CreateOr(B.CreateAnd(loadElement(R, V, Index), Keep), Set));
+  for (auto [Opcode, Mask] :
+       {std::pair(Op::OpAtomicAnd, Keep), {Op::OpAtomicOr, Set}})
+    S.call(B, {Opcode, {}, &V}, Effects::Writes, V.Element,
+           {Index, scopeFor(B, V), B.getInt32(0), Mask});
+}
+
+/// A generic pointer can bring an atomic to memory that nobody shares.
+Value *MemoryLowering::privateAtomic(const Region &R, Value *Offset,
+                                     const Access &A) {
+  Value *Old = load(R, Offset, A.T);
+  if (auto *Update = dyn_cast<AtomicRMWInst>(A.I))
+    store(R, Offset,
+          buildAtomicRMWValue(Update->getOperation(), B, Old,
+                              Update->getValOperand()));
+  else
+    store(R, Offset,
+          B.CreateSelect(B.CreateICmpEQ(Old, A.I->getOperand(1)),
+                         A.I->getOperand(2), Old));
+  return Old;
+}
+
+Value *MemoryLowering::atomic(const Region &R, Value *Offset, const Access &A) {
+  return callAtomic(S, B, *A.I, view(R, A.T), indexOf(Offset, bitsOf(A.T) / 8));
+}
+
+void MemoryLowering::lower(const Access &A) {
+  B.SetInsertPoint(A.I);
+  MemoryOperands.reset();
+  if (A.I->isVolatile())
+    MemoryOperands = uint32_t(spv::MemoryAccessMask::Volatile);
+  Address To = P.addressOf(A.Pointer);
+  SmallVector<uint32_t> Numbers;
+  for (const Region *R : A.Targets)
+    Numbers.push_back(R->Number);
+
+  // Without a target, it is an access to the null pointer.
+  Value *Result =
+      Numbers.empty()
+          ? Constant::getNullValue(A.T)
+          : dispatch(B, To.Number, Numbers, [&](size_t I) -> Value * {
+              const Region &R = *A.Targets[I];
+              if (A.I->isAtomic() && R.isWritable() &&
+                  R.Kind != Region::Private)
+                return atomic(R, To.Offset, A);
+              if (isa<LoadInst>(A.I))
+                return load(R, To.Offset, A.T);
+              if (!isa<StoreInst>(A.I))
+                return privateAtomic(R, To.Offset, A);
+              store(R, To.Offset, A.I->getOperand(0));
+              return nullptr;
+            });
+  if (isa<AtomicCmpXchgInst>(A.I)) {
+    Value *Pair =
+        B.CreateInsertValue(PoisonValue::get(A.I->getType()), Result, 0);
+    Result = B.CreateInsertValue(Pair,
+                                 B.CreateICmpEQ(Result, A.I->getOperand(1)), 1);
+  }
+  if (!isa<StoreInst>(A.I))
+    A.I->replaceAllUsesWith(Result);
+}
+
+void MemoryLowering::run() {
+  for (Instruction &I : instructions(F))
+    collect(I);
+  if (S.Diags.hasErrors())
+    return;
+  // From the end, so that a branch has little of its block left to move.
+  for (const Access &A : reverse(Accesses))
+    lower(A);
+  for (const Access &A : Accesses)
+    A.I->eraseFromParent();
+  for (const Region &R : P.All)
+    if (isInStorageBuffer(R))
+      decorate(R);
+  P.erasePointers();
+}
+
+void lowerMemory(Shader &S, Function &F) { MemoryLowering(S, F).run(); }
+
+} // namespace gpucc::vulkan

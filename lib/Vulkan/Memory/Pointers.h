@@ -1,0 +1,103 @@
+// A shader has no pointers, so each becomes two integers: the number of the
+// region that it points into, and an offset in bytes.
+//
+// Casts then cost nothing, and arithmetic, comparison and choice are those of
+// integers. Most pointers can only be into one region, and their number is
+// never read. Where a pointer is stored or converted, the two are packed into
+// one.
+
+#ifndef GPUCC_LIB_VULKAN_MEMORY_POINTERS_H
+#define GPUCC_LIB_VULKAN_MEMORY_POINTERS_H
+
+#include "../Shader.h"
+#include "llvm/ADT/SetVector.h"
+#include "llvm/IR/ValueHandle.h"
+
+namespace gpucc::vulkan {
+
+/// One buffer or variable, as one function sees it.
+struct Region {
+  enum { Buffer, PlainData, Local, Private, Table } Kind;
+  /// The argument, the alloca or the global.
+  llvm::Value *Origin;
+  /// Never zero, which is the null pointer's.
+  uint32_t Number;
+  /// In bytes, or zero where the host chooses.
+  uint64_t Size = 0;
+  /// Null unless it is an argument.
+  const Parameter *Argument = nullptr;
+  /// Its address is stored, or converted to an integer.
+  bool Escapes = false;
+  /// The function stores a pointer in it.
+  bool HoldsPointers = false;
+
+  unsigned addressSpace() const;
+  bool isWritable() const { return Kind != PlainData && Kind != Table; }
+};
+
+using Regions = llvm::SmallSetVector<Region *, 2>;
+
+/// Each follows its value, which may be a load or a cast that is replaced.
+struct Address {
+  llvm::WeakTrackingVH Number, Offset;
+};
+
+class Pointers {
+public:
+  /// Loads the kernel's plain data, splits the accesses, and computes the
+  /// address of every pointer. Leaves the loads, stores and atomics.
+  Pointers(Shader &S, llvm::Function &F);
+
+  Address addressOf(llvm::Value *Pointer);
+  /// Where \p Pointer may point. Nothing, after an error at \p User, if that
+  /// cannot be told.
+  std::optional<Regions> targetsOf(llvm::Value *Pointer,
+                                   const llvm::Instruction &User);
+  /// The bytes of a table, whose pointers are packed.
+  std::string contentsOf(const Region &Table);
+  /// Once nothing uses them.
+  void erasePointers();
+
+  std::deque<Region> All;
+
+private:
+  struct Origins {
+    Regions Known;
+    /// The host, or an earlier launch, may have made the pointer.
+    bool IsForeign = false;
+    /// It has been packed, and there is more than one region to unpack it to.
+    bool IsAmbiguous = false;
+  };
+
+  void addArguments(Kernel &K);
+  Region *regionOf(llvm::Value *Origin);
+  void addEscapes(llvm::Constant *Initializer);
+  void findEscapes();
+  Origins originsOf(llvm::Value *Pointer);
+  void traceInteger(llvm::Value *Pointer, Origins &Found);
+
+  llvm::Value *pack(llvm::IRBuilderBase &B, const Address &A) const;
+  Address unpack(llvm::IRBuilderBase &B, llvm::Value *Packed,
+                 llvm::Value *Pointer);
+  Address compute(llvm::Instruction &Pointer);
+  llvm::Value *compare(llvm::ICmpInst &Compare);
+  void replaceUse(llvm::Instruction &User);
+  void store(llvm::Constant *Value, uint64_t Offset, std::string &Bytes);
+
+  Shader &S;
+  llvm::Function &F;
+  Kernel *Own;
+  const llvm::DataLayout &Layout;
+  llvm::IntegerType *Packed;
+  /// The packed form is the offset, plus the number shifted by this.
+  unsigned OffsetBits;
+  bool HasHostPointers = false;
+  llvm::DenseMap<llvm::Value *, Region *> ByOrigin;
+  llvm::DenseMap<llvm::Value *, Address> Addresses;
+  llvm::DenseMap<llvm::Value *, Origins> Unpacked;
+  std::vector<llvm::Instruction *> Replaced;
+};
+
+} // namespace gpucc::vulkan
+
+#endif

@@ -1,0 +1,113 @@
+// Computes in 32 bits what size_t made 64 bits wide.
+//
+// Ids and offsets are 32-bit in a shader, so most of that arithmetic starts
+// with an extension and ends in a truncation. Many GPUs emulate 64-bit
+// integers, and some lack them. Unlike LLVM's own narrowing, this does not wait
+// for the wide value to have no other use.
+
+#include "Shader.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/PatternMatch.h"
+
+using namespace llvm;
+using namespace PatternMatch;
+
+namespace gpucc::vulkan {
+namespace {
+
+class Narrower {
+public:
+  explicit Narrower(Function &F)
+      : F(F), Word(Type::getInt32Ty(F.getContext())) {}
+  void run();
+
+private:
+  Value *lowHalf(Value *V, unsigned Depth = 0);
+  Value *compare(ICmpInst &Compare);
+
+  Function &F;
+  IntegerType *Word;
+  DenseMap<Value *, Value *> Halves;
+};
+
+} // namespace
+
+Value *Narrower::lowHalf(Value *V, unsigned Depth) {
+  constexpr unsigned MaxDepth = 64;
+  if (Value *Known = Halves.lookup(V))
+    return Known;
+  auto *I = dyn_cast<Instruction>(V);
+  IRBuilder<> B(F.getContext());
+  B.SetInsertPoint(I ? *I->getInsertionPointAfterDef()
+                     : F.getEntryBlock().getFirstInsertionPt());
+  if (!I || Depth > MaxDepth)
+    return Halves[V] = B.CreateTrunc(V, Word);
+
+  auto Operand = [&](unsigned Index) {
+    return lowHalf(I->getOperand(Index), Depth + 1);
+  };
+  if (auto *Wide = dyn_cast<PHINode>(I)) {
+    PHINode *Phi = PHINode::Create(Word, Wide->getNumIncomingValues(), "",
+                                   Wide->getIterator());
+    Halves[V] = Phi;
+    for (auto [Index, Block] : enumerate(Wide->blocks()))
+      Phi->addIncoming(Operand(Index), Block);
+    return Phi;
+  }
+  Value *Half = nullptr;
+  if (isa<ZExtInst, SExtInst>(I)) {
+    Half = B.CreateIntCast(I->getOperand(0), Word, isa<SExtInst>(I));
+  } else if (isa<SelectInst>(I)) {
+    Value *True = Operand(1), *False = Operand(2);
+    Half = B.CreateSelect(I->getOperand(0), True, False);
+  } else if (I->isBitwiseLogicOp() ||
+             is_contained(
+                 {Instruction::Add, Instruction::Sub, Instruction::Mul},
+                 I->getOpcode()) ||
+             match(I, m_Shl(m_Value(), m_SpecificInt_ICMP(ICmpInst::ICMP_ULT,
+                                                          APInt(64, 32))))) {
+    Value *Left = Operand(0), *Right = Operand(1);
+    Half = B.CreateBinOp(cast<BinaryOperator>(I)->getOpcode(), Left, Right);
+  } else {
+    Half = B.CreateTrunc(V, Word);
+  }
+  return Halves[V] = Half;
+}
+
+/// `get_global_id(0) < n` extends one side with zeros, and the other by its
+/// sign.
+Value *Narrower::compare(ICmpInst &Compare) {
+  ICmpInst::Predicate Order = {};
+  Value *Unsigned = nullptr, *Signed = nullptr;
+  if (!match(&Compare, m_c_ICmp(Order, m_ZExt(m_Value(Unsigned)),
+                                m_SExt(m_Value(Signed)))) ||
+      Unsigned->getType() != Word || Signed->getType() != Word)
+    return nullptr;
+  IRBuilder<> B(&Compare);
+  Value *IfNegative = B.CreateICmp(Order, B.getInt32(0), B.getInt32(-1));
+  Value *Otherwise = B.CreateICmp(
+      ICmpInst::isSigned(Order) ? ICmpInst::getUnsignedPredicate(Order) : Order,
+      Unsigned, Signed);
+  return B.CreateSelect(B.CreateIsNeg(Signed), IfNegative, Otherwise);
+}
+
+void Narrower::run() {
+  SmallVector<std::pair<Instruction *, Value *>> Replacements;
+  for (Instruction *I : to_vector(make_pointer_range(instructions(F)))) {
+    if (!isa<TruncInst, ICmpInst>(I) ||
+        !I->getOperand(0)->getType()->isIntegerTy(64))
+      continue;
+    Value *New = isa<ICmpInst>(I)       ? compare(cast<ICmpInst>(*I))
+                 : I->getType() == Word ? lowHalf(I->getOperand(0))
+                                        : nullptr;
+    if (New)
+      Replacements.emplace_back(I, New);
+  }
+  // One replacement may be the other's old value, which then stays in use.
+  for (auto [Old, New] : Replacements)
+    Old->replaceAllUsesWith(New);
+}
+
+void narrowIndices(Function &F) { Narrower(F).run(); }
+
+} // namespace gpucc::vulkan
