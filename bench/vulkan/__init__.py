@@ -1,0 +1,1 @@
+"""Kernels as Vulkan shaders, beside the same algorithms in GLSL."""
