@@ -12,7 +12,11 @@ from conformance.setup import Setup, run
 HERE = pathlib.Path(__file__).parent
 ELEMENTS, ROUNDS, REPEATS, MARGIN = 1 << 22, 7, 5, 1.15
 #: The range of work-items, and n.
-CASES = {"saxpy": (f"{ELEMENTS}", ELEMENTS), "reduction": ("262144", ELEMENTS), "product": ("384,384", 384)}
+CASES = {
+    "saxpy": (f"{ELEMENTS}", ELEMENTS),
+    "reduction": ("262144", ELEMENTS),
+    "product": ("384,384", 384),
+}
 
 
 def build_twin(name: str, ours: pathlib.Path, twin: pathlib.Path) -> None:
@@ -49,6 +53,9 @@ def against_glsl(setup: Setup) -> bool:
             ours, theirs = np.min(rounds, axis=0)
             got, wanted = (np.load(f"{module}.npy") for module in modules)
             agree = wanted.any() and np.allclose(got, wanted, 1e-5)
-            print(f"| {kernel} | {ours:.1f} | {theirs:.1f} | {ours / theirs:.2f} |" + ("" if agree else " DIFFERS"))
+            print(
+                f"| {kernel} | {ours:.1f} | {theirs:.1f} | {ours / theirs:.2f} |"
+                + ("" if agree else " DIFFERS")
+            )
             met &= bool(agree and ours <= MARGIN * theirs)
     return met

@@ -22,10 +22,8 @@ namespace {
 
 struct BindingAttribute final : ParsedAttrInfo {
   BindingAttribute() {
-    NumArgs = OptArgs = 1;
-    static constexpr Spelling All[] = {{ParsedAttr::AS_GNU, "vk_binding"},
-                                       {ParsedAttr::AS_C23, "vk::binding"},
-                                       {ParsedAttr::AS_CXX11, "vk::binding"}};
+    NumArgs = 2;
+    static constexpr Spelling All[] = {{ParsedAttr::AS_GNU, "vk_descriptor"}};
     Spellings = All;
   }
 
@@ -42,7 +40,7 @@ struct BindingAttribute final : ParsedAttrInfo {
       if (Number && !Number->isValueDependent())
         Value = Number->getIntegerConstantExpr(S.Context);
       if (!Value || Value->isNegative() || Value->getActiveBits() > 31) {
-        error(*D, "a binding and a set are integer constants from 0 to " +
+        error(*D, "a set and a binding are integer constants from 0 to " +
                       Twine(INT32_MAX));
         return AttributeNotApplied;
       }
@@ -55,7 +53,7 @@ struct BindingAttribute final : ParsedAttrInfo {
 };
 
 const ParsedAttrInfoRegistry::Add<BindingAttribute>
-    Registration("vk_binding", "the descriptor of a kernel's argument");
+    Registration("vk_descriptor", "the descriptor of a kernel's argument");
 
 } // namespace
 
@@ -69,14 +67,12 @@ static SmallVector<DescriptorSlot, 1> slotsOf(const FunctionDecl &Function,
     for (const auto *A :
          Declaration->getParamDecl(Index)->specific_attrs<AnnotateTypeAttr>()) {
       auto Number = [&](unsigned I) -> uint32_t {
-        return I < A->args_size()
-                   ? A->args_begin()[I]
-                         ->EvaluateKnownConstInt(Function.getASTContext())
-                         .getZExtValue()
-                   : 0;
+        return A->args_begin()[I]
+            ->EvaluateKnownConstInt(Function.getASTContext())
+            .getZExtValue();
       };
       if (A->getAnnotation() == Annotation)
-        Slots.push_back({Number(1), Number(0)});
+        Slots.push_back({Number(0), Number(1)});
     }
   }
   return Slots;

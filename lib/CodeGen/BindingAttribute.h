@@ -1,6 +1,5 @@
 // The attribute that gives a kernel's argument its own Vulkan descriptor:
-// [[vk::binding(binding, set)]], as in HLSL, or
-// __attribute__((vk_binding(...))).
+// __attribute__((vk_descriptor(set, binding))).
 
 #ifndef GPUCC_LIB_CODEGEN_BINDINGATTRIBUTE_H
 #define GPUCC_LIB_CODEGEN_BINDINGATTRIBUTE_H

@@ -34,7 +34,7 @@ static std::optional<Described> compile(Options Opts, const Input &In) {
     return std::nullopt;
   }
   // Only the back end knows an AMDGPU kernel's use of registers.
-  if (Built->Bytes.empty())
+  if (Built->Bytes.empty() || Built->Interface->IsVulkan)
     return Described{std::move(*Built->Interface)};
   Input Object = {In.Path, InputKind::ELF, "",
                   MemoryBuffer::getMemBuffer(Built->Bytes)};

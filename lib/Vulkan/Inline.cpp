@@ -66,7 +66,7 @@ bool Inliner::visit(Function &F) {
   if (auto Known = Visited.find(&F); Known != Visited.end())
     return Known->second;
   SmallVector<CallInst *> Calls;
-  
+
   for (Instruction &I : instructions(F)) {
     auto *Call = dyn_cast<CallInst>(&I);
     Function *Callee = Call ? Call->getCalledFunction() : nullptr;
@@ -91,7 +91,8 @@ bool Inliner::visit(Function &F) {
                     Twine("Vulkan needs this call inlined, which fails: ") +
                         Done.getFailureReason());
   }
-  bool NeedsKernel = isKernel(F) || F.hasFnAttribute(Attribute::AlwaysInline) ||
+  bool NeedsKernel =
+      isKernel(F) || F.hasFnAttribute(Attribute::AlwaysInline) ||
       !isValueType(F.getFunctionType()) ||
       any_of(instructions(F), [&](Instruction &I) { return needsKernel(I); });
   return Visited[&F] = NeedsKernel;
@@ -104,7 +105,9 @@ void Inliner::run() {
     return;
   // A function's address may still be in a block literal that nothing reads.
   for (Function &F : S.IR)
-    if (auto Known = Visited.find(&F); !F.isDeclaration() && !isKernel(F) && (Known == Visited.end() || Known->second))
+    if (auto Known = Visited.find(&F);
+        !F.isDeclaration() && !isKernel(F) &&
+        (Known == Visited.end() || Known->second))
       F.deleteBody();
 }
 

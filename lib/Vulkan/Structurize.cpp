@@ -236,9 +236,25 @@ static bool meetsOthers(const Shader &S, BasicBlock *Header,
   return false;
 }
 
+/// The optimiser gathers a loop's back edges in one empty block.
+static void scatterBackEdges(const Shader &S, Function &F) {
+  DominatorTree Dominators(F);
+  LoopInfo Loops(Dominators);
+  SmallVector<BasicBlock *> Latches;
+  for (Loop *L : Loops.getLoopsInPreorder())
+    if (BasicBlock *Latch = L->getLoopLatch();
+        Latch && Latch != L->getHeader() &&
+        Latch->getFirstNonPHI() == Latch->getTerminator() &&
+        Latch->getSingleSuccessor() && meetsOthers(S, L->getHeader(), Latch))
+      Latches.push_back(Latch);
+  for (BasicBlock *Latch : Latches)
+    TryToSimplifyUncondBranchFromEmptyBlock(Latch);
+}
+
 // Two nested loops may have come to share a header. As one loop, a work-item
 // that is done with the inner would reach the barrier an iteration early.
 void separateQuietLoops(const Shader &S, Function &F) {
+  scatterBackEdges(S, F);
   DominatorTree Dominators(F);
   LoopInfo Loops(Dominators);
   SmallVector<std::pair<BasicBlock *, Blocks>> Splits;

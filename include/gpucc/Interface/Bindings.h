@@ -40,8 +40,8 @@ struct Resource {
   uint32_t Offset = 0;
   /// Of a sampler, the SamplerBits that the host has to add to its own.
   uint32_t SamplerBits = 0;
-  /// The shader asks this image for its size at most. It cannot tell the type of
-  /// the pixels then, and declares floats.
+  /// The shader asks this image for its size at most. It cannot tell the type
+  /// of the pixels then, and declares floats.
   bool IsSizeOnly = false;
 
   bool isDescriptor() const { return Kind < ResourceKind::PushConstant; }

@@ -69,7 +69,8 @@ void Dispatcher::bindSampler(DescriptorSlot Slot, uint32_t State) {
 /// An image of floats, as a shader that only asks for the size has declared.
 static opencl::Argument blankLike(opencl::Argument Image) {
   Image.ImageFormat = {CL_R, CL_FLOAT};
-  Image.Bytes.assign(sizeof(float) * Image.Extent[0] * Image.Extent[1] * Image.Extent[2], 0);
+  Image.Bytes.assign(
+      sizeof(float) * Image.Extent[0] * Image.Extent[1] * Image.Extent[2], 0);
   return Image;
 }
 

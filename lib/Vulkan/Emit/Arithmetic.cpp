@@ -142,25 +142,30 @@ Id FunctionEmitter::emitCompare(CmpInst::Predicate Order, Type *T, Id X, Id Y) {
 }
 
 Id FunctionEmitter::emitCast(unsigned Opcode, Type *From, Type *To, Id X) {
+  // Mesa would take a conversion there and back for no conversion at all.
+  auto Convert = [&](Op How, Type *T, Id Source) {
+    Id Result = emit(How, T, Word(Source));
+    Out.decorate(Result, Word(spv::Decoration::NoContraction));
+    return Result;
+  };
   switch (Opcode) {
   case Instruction::FPTrunc:
   case Instruction::FPExt:
-    return emit(Op::OpFConvert, To, Word(X));
+    return Convert(Op::OpFConvert, To, X);
   case Instruction::FPToUI:
   case Instruction::FPToSI: {
     // Out of range, a narrow result then wraps as it does on other targets.
     Type *Wide = To->getIntegerBitWidth() < 32 ? Int32 : To;
     bool Signed = Opcode == Instruction::FPToSI || Wide != To;
     return resize(
-        emit(Signed ? Op::OpConvertFToS : Op::OpConvertFToU, Wide, Word(X)),
-        Wide, To, /*Signed=*/false);
+        Convert(Signed ? Op::OpConvertFToS : Op::OpConvertFToU, Wide, X), Wide,
+        To, /*Signed=*/false);
   }
   case Instruction::UIToFP:
-    return emit(
-        Op::OpConvertUToF, To,
-        Word(From == Bool ? resize(X, From, Int32, /*Signed=*/false) : X));
+    return Convert(Op::OpConvertUToF, To,
+                   From == Bool ? resize(X, From, Int32, /*Signed=*/false) : X);
   case Instruction::SIToFP:
-    return emit(Op::OpConvertSToF, To, Word(signExtended(From, X)));
+    return Convert(Op::OpConvertSToF, To, signExtended(From, X));
   default:
     return resize(X, From, To, Opcode == Instruction::SExt);
   }
