@@ -20,7 +20,7 @@ QUEUE_PROFILING = 1 << 1
 QUEUE_PROPERTIES, DEFAULT_DEVICE_QUEUE = 0x1093, 0b1101
 PROFILING_START, PROFILING_END = 0x1282, 0x1283
 CHANNELS = {1: 0x10B0, 4: 0x10B5}
-FLOAT = 0x10DE
+CHANNEL_TYPES = {"float32": 0x10DE, "uint32": 0x10DC}
 IMAGE_2D = 0x10F1
 
 
@@ -30,7 +30,7 @@ class OpenCLError(Exception):
 
 @dataclasses.dataclass
 class Image:
-    """Float pixels, of the shape (height, width, channels)."""
+    """Pixels of float32 or uint32, of the shape (height, width, channels)."""
 
     pixels: Array
 
@@ -111,7 +111,7 @@ class Device:
             data = Handle(argument.ctypes.data)
             return self.create("clCreateBuffer", self.context, flags, Size(argument.nbytes), data)
         height, width, channels = argument.pixels.shape
-        form = (ctypes.c_uint * 2)(CHANNELS[channels], FLOAT)
+        form = (ctypes.c_uint * 2)(CHANNELS[channels], CHANNEL_TYPES[argument.pixels.dtype.name])
         shape = (Size * 9)(IMAGE_2D, width, height)
         data = Handle(argument.pixels.ctypes.data)
         return self.create("clCreateImage", self.context, flags, form, shape, data)

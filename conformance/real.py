@@ -22,6 +22,15 @@ SIDE = 16
 BUFFER_BYTES = 1 << 20
 #: Its images have one channel, and it leaves the other lanes of a pixel uninitialised.
 SINGLE_CHANNEL = "locallaplacian.cl"
+#: It writes integers to its second image.
+INTEGER_IMAGE = "diffuse.cl"
+#: With other values these kernels' work-items would race, or overrun an array.
+INTEGERS = {
+    "offset1": 1,
+    "offset2": SIDE,
+    "offset3": SIDE * SIDE,
+    "dt_liquify_kernel_descriptor_t.size": 3,
+}
 
 
 @dataclasses.dataclass(frozen=True)
@@ -81,7 +90,7 @@ def invent(types: list[dict[str, Any]], argument: dict[str, Any], seed: int) -> 
     if kind["kind"] == "sampler":
         return opencl.Sampler()
     if kind.get("addressSpace") == "local":
-        return opencl.Local(1 << 15)
+        return opencl.Local(1 << 13)
     if kind["kind"] != "pointer":
         return fill(types, kind, argument["name"], 1, random).tobytes()
     element = types[kind["element"]]
@@ -100,7 +109,8 @@ def fill(
     if "members" in kind:
         rows = np.zeros((count, kind["size"]), np.uint8)
         for member in kind["members"]:
-            values = fill(types, types[member["typeId"]], member["name"], count, random)
+            path = f"{kind['name']}.{member['name']}"
+            values = fill(types, types[member["typeId"]], path, count, random)
             rows[:, member["offset"] :][:, : member["size"]] = values.view(np.uint8).reshape(
                 count, -1
             )
@@ -110,8 +120,9 @@ def fill(
         return fill(types, element, name, count * kind["size"] // element["size"], random)
     if kind["kind"] == "float":
         return random.uniform(0.1, 0.9, count).astype(f"f{kind['size']}")
-    is_size = re.search("w(idth|d)?$|h(eight|t)?$|size|stride|pitch|num", name, re.I)
-    return (np.full(count, SIDE) if is_size else random.integers(1, 3, count)).astype(
+    is_size = re.search("w(idth|d)?$|h(eight|t)?$|size|stride|pitch|num", name.split(".")[-1], re.I)
+    fixed = INTEGERS.get(name, SIDE if is_size else 0)
+    return (np.full(count, fixed) if fixed else random.integers(1, 3, count)).astype(
         f"u{max(kind['size'], 1)}"
     )
 
@@ -132,6 +143,8 @@ def compare_first_kernel(setup: Setup, device: Runtime, file: RealFile) -> tuple
     images = [argument for argument in arguments if isinstance(argument, opencl.Image)]
     for image in images if file.path.name == SINGLE_CHANNEL else []:
         image.pixels = image.pixels[:, :, :1].copy()
+    if file.path.name == INTEGER_IMAGE:
+        images[1].pixels = np.full((SIDE, SIDE, 4), 7, np.uint32)
     has_image = bool(images)
 
     # In a range with more dimensions than the kernel reads, its work-items would race.

@@ -13,7 +13,7 @@ PRELUDE = f"""\
 #define GROUP {GROUP}
 #define ANY(type) typedef type __attribute__((may_alias)) any_##type;
 ANY(char) ANY(uchar) ANY(short) ANY(ushort) ANY(uint) ANY(ulong) ANY(float)
-ANY(uchar4) ANY(ushort8) ANY(uint2) ANY(uint4)
+ANY(uchar4) ANY(ushort2) ANY(uint2) ANY(uint4)
 typedef struct __attribute__((packed, may_alias)) {{ uchar tag; uint word; ushort low; }} Packed;
 typedef struct __attribute__((may_alias)) {{ uint words[3]; }} Triple;
 typedef struct {{ uchar *place; uint step; }} Cursor;
@@ -25,7 +25,7 @@ static __attribute__((noinline)) Cursor advance(Cursor at) {{ at.place += at.ste
 """
 
 SIZES = {"char": 1, "uchar": 1, "short": 2, "ushort": 2, "uint": 4, "ulong": 8}
-VECTORS = {"uchar4": (4, "s3"), "ushort8": (16, "s5"), "uint2": (8, "s1"), "uint4": (16, "s2")}
+VECTORS = {"uchar4": (4, "s3"), "ushort2": (4, "s1"), "uint2": (8, "s1"), "uint4": (16, "s2")}
 BASES = ("(uchar *)mine_a", "(uchar *)mine_b", "(uchar *)mine_local", "(uchar *)own")
 
 
@@ -35,6 +35,8 @@ class Generator:
         self.labels: list[str] = []
         self.unplaced: list[str] = []
         self.names = 0
+        #: An odd seed has no accesses, which are slow to compile, and far more control flow.
+        self.has_pointers = seed % 2 == 0
 
     def fresh(self, stem: str) -> str:
         self.names += 1
@@ -75,6 +77,8 @@ class Generator:
         return f"(*({space}{kind} *)({base} + {self.offset(size, alignment)}))"
 
     def load(self) -> str:
+        if not self.has_pointers:
+            return self.variable()
         scalar, size = self.random.choice(list(SIZES.items()))
         vector, (width, lane) = self.random.choice(list(VECTORS.items()))
         p = self.pointer()
@@ -95,6 +99,9 @@ class Generator:
         )
 
     def simple(self) -> str:
+        if not self.has_pointers:
+            v = self.variable()
+            return f"{v} = {v} * 33 + {self.value(1)} + {self.random.randrange(999)};"
         scalar, size = self.random.choice(list(SIZES.items()))
         vector, (width, _) = self.random.choice(list(VECTORS.items()))
         v, p, base = self.variable(), self.pointer(), self.random.choice(BASES)
@@ -156,7 +163,8 @@ class Generator:
     def phase(self) -> str:
         self.labels = [self.fresh("label") for _ in range(self.random.randrange(1, 5))]
         self.unplaced = self.labels.copy()
-        body = "".join(self.statement(2, False) for _ in range(self.random.randrange(2, 5)))
+        depth = 2 if self.has_pointers else 4
+        body = "".join(self.statement(depth, False) for _ in range(self.random.randrange(2, 5)))
         return "fuel = 12;\n" + body + "".join(f"{label}:;\n" for label in self.unplaced)
 
     def kernel(self, name: str) -> str:

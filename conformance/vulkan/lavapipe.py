@@ -32,3 +32,17 @@ class Lavapipe(Runtime):
     @property
     def loader(self) -> str:
         return str(self.build / "lib/libgpucc-vulkan-shim.so")
+
+
+class Reference(Runtime):
+    """PoCL, without its usual loops over work-items.
+
+    Those crash on irreducible control flow, and give wrong values for ufo-filters' metaballs.cl.
+    """
+
+    @staticmethod
+    def of(setup: Setup) -> "Reference":
+        return Reference("PoCL", setup.runtimes[0].prefix)
+
+    def environment(self) -> dict[str, str]:
+        return super().environment() | {"POCL_WORK_GROUP_METHOD": "cbs"}

@@ -26,7 +26,8 @@ def by_mlir(signature: list[tuple[str, bool]]) -> Bindings:
     text = f"""
 module attributes {{gpu.container_module, spirv.target_env = #spirv.target_env<
     #spirv.vce<v1.3, [Shader, Int16, Int64, Float64, StorageBuffer16BitAccess],
-               [SPV_KHR_storage_buffer_storage_class, SPV_KHR_16bit_storage]>, #spirv.resource_limits<>>}} {{
+               [SPV_KHR_storage_buffer_storage_class, SPV_KHR_16bit_storage]>,
+    #spirv.resource_limits<>>}} {{
   gpu.module @kernels {{
     gpu.func @k({listed}) kernel
         attributes {{spirv.entry_point_abi = #spirv.entry_point_abi<workgroup_size = [1, 1, 1]>}} {{

@@ -9,6 +9,7 @@ import ctypes.util
 import dataclasses
 import itertools
 import pathlib
+import re
 import tempfile
 from collections.abc import Callable
 from typing import Any
@@ -20,7 +21,7 @@ from conformance.opencl import Array
 from conformance.setup import Setup, run, tally
 from conformance.vulkan.lavapipe import Lavapipe
 
-TYPES = {"float": np.float32, "double": np.float64, "half": np.float16}
+TYPES: dict[str, Any] = {"float": np.float32, "double": np.float64, "half": np.float16}
 PI = 4 * np.arctan(np.longdouble(1))
 LIBM = ctypes.CDLL(ctypes.util.find_library("m"))
 
@@ -71,6 +72,10 @@ def fract(x: Array, kind: str) -> Array:
     )
 
 
+def nextafter(x: Array, y: Array, kind: str) -> Array:
+    return np.asarray(np.nextafter(x.astype(TYPES[kind]), y.astype(TYPES[kind])))
+
+
 @dataclasses.dataclass(frozen=True)
 class Function:
     #: In x, y and z, and the integer n.
@@ -84,20 +89,20 @@ class Function:
 
     @property
     def variables(self) -> list[str]:
-        return [
-            v
-            for v in "xyzn"
-            if v in self.call.replace(",", " ").replace("(", " ").replace(")", " ").split()
-        ]
+        return re.findall(r"\b[xyzn]\b", self.call)
 
 
 ROUNDED = 0.5
+#: The functions of one argument that NumPy has too, by their bounds.
+IN_NUMPY = {
+    0: "ceil floor rint trunc",
+    2: "cbrt log1p",
+    3: "exp exp2 expm1 log log2 log10 sqrt",
+    4: "acos acosh asin asinh cos cosh sin sinh",
+    5: "atan atanh tan tanh",
+}
 FUNCTIONS = [
-    *(Function(f"{name}(x)", ulps, getattr(np, name.replace("a", "arc", name[0] == "a")))
-      for ulps, names in {
-          2: "cbrt log1p", 3: "exp exp2 expm1 log log2 log10 sqrt",
-          4: "acos acosh asin asinh cos cosh sin sinh", 5: "atan atanh tan tanh", 0: "ceil floor rint trunc",
-      }.items() for name in names.split()),
+    *(Function(f"{f}(x)", n, getattr(np, f)) for n, fs in IN_NUMPY.items() for f in fs.split()),
     *(Function(f"{name}(x)", 16, libm(name)) for name in ("erf", "erfc", "tgamma")),
     # OpenCL has no bound for this one.
     Function("lgamma(x)", 16, libm("lgamma"), floor=1),
@@ -127,8 +132,8 @@ FUNCTIONS = [
     Function("modf(x, &other)", 0, lambda x: np.modf(x)[0]),
     Function("fract(x, &other)", ROUNDED, fract, takes_type=True),
     Function("fma(x, y, z)", ROUNDED, fma, takes_type=True),
-    Function("nextafter(x, y)", 0, lambda x, y, kind: np.nextafter(x.astype(TYPES[kind]), y.astype(TYPES[kind])), takes_type=True),
-]  # fmt: skip
+    Function("nextafter(x, y)", 0, nextafter, takes_type=True),
+]
 #: With -cl-fp32-correctly-rounded-divide-sqrt.
 STRICT = [Function("x / y", ROUNDED, np.divide), Function("sqrt(x)", ROUNDED, np.sqrt)]
 
@@ -185,7 +190,8 @@ def measure(setup: Setup, kind: str, functions: list[Function], *flags: str) -> 
     device, inputs = Lavapipe.of(setup, *flags), samples(kind, setup.count or 100_000, setup.seed)
     text = "#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n" + "".join(
         f"kernel void k{i}(global {kind} *out, global {kind} *xs, global {kind} *ys, "
-        f"global {kind} *zs, global int *ns) {{ size_t i = get_global_id(0); int integer, n = ns[i]; "
+        f"global {kind} *zs, global int *ns) {{ size_t i = get_global_id(0); "
+        "int integer, n = ns[i]; "
         f"{kind} other, x = xs[i], y = ys[i], z = zs[i]; out[i] = {function.call}; }}\n"
         for i, function in enumerate(functions)
     )

@@ -6,9 +6,9 @@ import tempfile
 import numpy as np
 
 from conformance import isolated, opencl
-from conformance.setup import Runtime, Setup, ToolError, run, tally
+from conformance.setup import Setup, ToolError, run, tally
 from conformance.vulkan import generator
-from conformance.vulkan.lavapipe import Lavapipe
+from conformance.vulkan.lavapipe import Lavapipe, Reference
 
 #: The seeds take these in turn.
 VARIANTS = (
@@ -17,13 +17,6 @@ VARIANTS = (
     ["-O2", "--spirv-capability=-Int8,-Int16", "--pod-args=push-constants"],
 )
 OPTIONS = "-cl-std=CL3.0"
-
-
-class Reference(Runtime):
-    """PoCL's usual way with barriers crashes on an irreducible loop."""
-
-    def environment(self) -> dict[str, str]:
-        return super().environment() | {"POCL_WORK_GROUP_METHOD": "cbs"}
 
 
 def launch(seed: int) -> isolated.Launch:
@@ -42,7 +35,7 @@ def launch(seed: int) -> isolated.Launch:
 
 def outcome(setup: Setup, seed: int) -> str:
     text, flags = generator.PRELUDE + generator.kernel(seed), VARIANTS[seed % len(VARIANTS)]
-    device, reference = Lavapipe.of(setup, *flags), Reference("PoCL", setup.runtimes[0].prefix)
+    device, reference = Lavapipe.of(setup, *flags), Reference.of(setup)
     try:
         with tempfile.TemporaryDirectory() as folder:
             module = pathlib.Path(folder) / "k.spv"

@@ -67,8 +67,6 @@ uint32_t Shader::requireConstant(Kernel &K, ConstantKind Kind, uint32_t Index) {
   SpecializationConstant New = {NextConstant, Kind, Index};
   if (Kind == ConstantKind::WorkGroupSize)
     New.Id = Index;
-  else if (Kind == ConstantKind::LocalElements)
-    New.Id = 3 + count_if(Own, [&](auto &C) { return C.Kind == Kind; });
   else if (!New.isOfArgument())
     New.Id = ModuleConstants.try_emplace({Kind, Index}, New.Id).first->second;
   NextConstant = std::max(NextConstant, New.Id + 1);
