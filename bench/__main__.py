@@ -6,16 +6,9 @@ import subprocess
 import sys
 from collections.abc import Callable
 
-from bench import calls
+from bench import calls, code_size, compile_time, hip_runtime, kernel_time, scale
 from conformance.real import real_files
-from conformance.setup import TOOLS, Runtime, Setup, run
-
-
-def compile_time(setup: Setup) -> bool:
-    """The real files to SPIR-V, beside the stock pipeline."""
-    command = ["--compiler", f"{setup.gpucc} --target-env=opencl1.2", "--at-least", "1.7"]
-    peer = ["--versus", str(TOOLS / "stock-spirv")]
-    return subprocess.call([sys.executable, TOOLS / "kernel_suite.py", *command, *peer]) == 0
+from conformance.setup import Runtime, Setup, run
 
 
 def reader(setup: Setup) -> bool:
@@ -27,7 +20,11 @@ def reader(setup: Setup) -> bool:
 
 
 BENCHMARKS: dict[str, Callable[[Setup], bool]] = {
-    "compile-time": compile_time,
+    "compile-time": compile_time.beside_peers,
+    "code-size": code_size.beside_clang,
+    "kernel-time": kernel_time.beside_stock,
+    "scale": scale.beside_clang,
+    "hip": hip_runtime.beside_opencl,
     "calls": calls.compare_modes,
     "reader": reader,
 }
@@ -38,10 +35,12 @@ def main() -> int:
     parser.add_argument("names", nargs="*", help=f"any of {', '.join(BENCHMARKS)}; all by default")
     parser.add_argument("--build", type=pathlib.Path, required=True)
     parser.add_argument("--pocl", type=pathlib.Path, required=True)
+    parser.add_argument("--intel", type=pathlib.Path, required=True)
     args = parser.parse_args()
     if unknown := set(args.names) - BENCHMARKS.keys():
         parser.error(f"no benchmark is named {', '.join(sorted(unknown))}")
-    setup, met = Setup(args.build.resolve(), (Runtime("PoCL", args.pocl),)), True
+    runtimes = (Runtime("PoCL", args.pocl), Runtime("Intel", args.intel))
+    setup, met = Setup(args.build.resolve(), runtimes), True
     for name in args.names or BENCHMARKS:
         print(f"\n{name}: {BENCHMARKS[name].__doc__}", flush=True)
         met &= BENCHMARKS[name](setup)

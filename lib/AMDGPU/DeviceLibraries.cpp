@@ -1,11 +1,13 @@
 // Links the ROCm device libraries, which are LLVM bitcode.
 //
-// A library is opened only while the module has an undefined symbol, and gives
-// only the functions that are called. The libraries read their settings from
-// constants named __oclc_*, each of which is a tiny library of its own.
+// Those that gpucc was built with come from one pack, and others from their own
+// files. Either gives only the functions that are called. The libraries read
+// their settings from constants named __oclc_*, each of which is a tiny library
+// of its own.
 
 #include "gpucc/AMDGPU/Backend.h"
 #include "gpucc/Support/BitcodeLibrary.h"
+#include "gpucc/Support/Installation.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/Module.h"
 #include "llvm/MC/MCSubtargetInfo.h"
@@ -85,9 +87,13 @@ Error linkDeviceLibraries(Module &M, const TargetMachine &Machine,
     M.getOrInsertFunction(PrintfAllocator, B.getPtrTy(1), B.getInt32Ty());
   }
 
+  if (Options.IsDefault && any_of(M.functions(), isUndefined))
+    if (Error E = linkLibraryFile(
+            M, Machine, installedPath("share/gpucc/devicelib/rocm.pack")))
+      return E;
   // Each may call into those after it.
   for (StringRef Library : {"opencl", "ocml", "ockl"})
-    if (any_of(M.functions(), isUndefined))
+    if (!Options.IsDefault && any_of(M.functions(), isUndefined))
       if (Error E = linkLibrary(M, Machine, Options.Folder, Library))
         return E;
   if (UsesPrintf)

@@ -218,8 +218,8 @@ bool runDriver(const Options &Opts) {
   if (Inputs.size() > 1 && !Opts.Output.empty())
     return succeeded(createStringError(
         "-o cannot name the outputs of several files with -c, -S or -E"));
-  return Threads.run(Inputs.size(),
-                     [&](size_t I) { return build(Opts, Inputs[I], Threads); });
+  return Threads.runFiles(
+      Inputs.size(), [&](size_t I) { return build(Opts, Inputs[I], Threads); });
 }
 
 } // namespace gpucc

@@ -83,8 +83,10 @@ std::string emitAMDGPU(Attempt &A, Unit &Program) {
   }
   linkHIPLibrary(A, M, Machine.get());
   setCrashActivity("linking the device libraries");
-  if (Opts.LinkDeviceLibraries && !A.check(amdgpu::linkDeviceLibraries(
-                                      M, *Machine, Settings.DeviceLibraries)))
+  amdgpu::DeviceLibraryOptions Libraries = Settings.DeviceLibraries;
+  Libraries.IsDefault = Opts.DeviceLibraryFolder.empty();
+  if (Opts.LinkDeviceLibraries &&
+      !A.check(amdgpu::linkDeviceLibraries(M, *Machine, Libraries)))
     return {};
   optimize(A, M, Machine.get());
   A.save("optimized.bc", M);

@@ -70,6 +70,12 @@ void optimize(Attempt &A, Module &M, TargetMachine *Machine) {
               InferAddressSpacesPass(GenericSpace)));
         });
 
+  if (!Machine && hip::needsRuntime(M))
+    Builder.registerPeepholeEPCallback(
+        [](FunctionPassManager &Passes, OptimizationLevel) {
+          Passes.addPass(hip::FoldGlobalIndexPass());
+        });
+
   // There is no C library on a device, whatever a function is called.
   TargetLibraryInfoImpl Library{Triple(M.getTargetTriple())};
   if (!Machine)

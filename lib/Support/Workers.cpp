@@ -3,7 +3,8 @@
 #include "gpucc/Support/Transcript.h"
 #include "llvm/Support/Threading.h"
 #include "llvm/Support/thread.h"
-#include <mutex>
+#include <chrono>
+#include <sys/mman.h>
 
 using namespace llvm;
 
@@ -11,6 +12,45 @@ namespace gpucc {
 
 /// What Clang counts on.
 static constexpr unsigned StackBytes = 8 << 20;
+
+HugePageHeap::HugePageHeap() {
+  constexpr size_t Page = 4 << 10, HugePage = 2 << 20;
+  Skipped.reset(new char[HugePage]);
+  char *Start = Skipped.get() +
+                (Page - reinterpret_cast<uintptr_t>(Skipped.get()) % Page);
+  madvise(Start, Reserve - 2 * HugePage, MADV_HUGEPAGE);
+}
+
+namespace {
+
+/// One line, which messages overwrite. A short build never shows it.
+class Progress {
+public:
+  explicit Progress(bool IsWanted)
+      : IsWanted(IsWanted && messages().is_displayed()) {}
+  Progress(const Progress &) = delete;
+  Progress &operator=(const Progress &) = delete;
+  ~Progress() { clear(); }
+
+  void show(size_t Done, size_t Count) {
+    if (!IsWanted || Clock::now() - Start < std::chrono::milliseconds(500))
+      return;
+    messages() << "gpucc: " << Done << " of " << Count << " files done";
+    IsShown = true;
+  }
+  void clear() {
+    if (std::exchange(IsShown, false))
+      messages() << "\r\033[K";
+  }
+
+private:
+  using Clock = std::chrono::steady_clock;
+  const Clock::time_point Start = Clock::now();
+  const bool IsWanted;
+  bool IsShown = false;
+};
+
+} // namespace
 
 Workers::Workers(unsigned Limit)
     : Spare(static_cast<int>(
@@ -24,8 +64,12 @@ bool Workers::takeThread() {
   return Seen > 0;
 }
 
+bool Workers::runFiles(size_t Count, function_ref<bool(size_t)> Task) {
+  return run(Count, Task, Repeats::Print, /*ShowProgress=*/true);
+}
+
 bool Workers::run(size_t Count, function_ref<bool(size_t)> Task,
-                  Repeats Repeated) {
+                  Repeats Repeated, bool ShowProgress) {
   if (Count == 1)
     return Task(0);
 
@@ -44,7 +88,9 @@ bool Workers::run(size_t Count, function_ref<bool(size_t)> Task,
 
   size_t Printed = 0;
   StringSet<> Seen;
+  Progress Line(ShowProgress);
   auto PrintFinished = [&] {
+    Line.clear();
     for (; Printed < Count && Done[Printed]; ++Printed)
       Transcripts[Printed].replay(Repeated == Repeats::Drop ? &Seen : nullptr);
   };
@@ -52,8 +98,10 @@ bool Workers::run(size_t Count, function_ref<bool(size_t)> Task,
   std::vector<llvm::thread> Threads;
   do {
     PrintFinished();
+    Line.show(count(Done, true), Count);
     for (size_t Wanted = Next + 1; Wanted < Count && takeThread(); ++Wanted)
       Threads.emplace_back(std::optional(StackBytes), [&] {
+        HugePageHeap Heap;
         CrashStack ForThisThread;
         while (TakeOne())
           ;

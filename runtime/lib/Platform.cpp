@@ -132,8 +132,6 @@ static std::unique_ptr<Device> describe(const opencl::Device &Native) {
 }
 
 static Platform open() {
-  // Otherwise PoCL 7.1 repeats a load after a barrier that came after it.
-  setenv("POCL_PREGION_VALUE_REMAT", "0", /*overwrite=*/0);
   std::vector<opencl::Device> Natives = visibleOf(usableDevices());
   loadFunctions(*Natives[0].CL);
   // Device::Peers has a bit for each.

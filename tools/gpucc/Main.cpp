@@ -4,12 +4,22 @@
 #include "gpucc/Commands/Commands.h"
 #include "gpucc/Driver/Driver.h"
 #include "gpucc/Support/CrashHandler.h"
+#include "gpucc/Support/Workers.h"
 #include "clang/Basic/Stack.h"
 #include "llvm/Support/Process.h"
 #include "llvm/Support/raw_ostream.h"
+#include <malloc.h>
+
 #include <unistd.h>
 
 using namespace gpucc;
+
+static void tuneHeap() {
+  constexpr int Reserve = HugePageHeap::Reserve;
+  mallopt(M_TOP_PAD, Reserve);
+  mallopt(M_MMAP_THRESHOLD, Reserve / 2);
+  mallopt(M_TRIM_THRESHOLD, 2 * Reserve);
+}
 
 static bool run(llvm::ArrayRef<const char *> Raw) {
   std::vector<std::string> Arguments;
@@ -24,6 +34,8 @@ static bool run(llvm::ArrayRef<const char *> Raw) {
 }
 
 int main(int Count, const char **Arguments) {
+  tuneHeap();
+  HugePageHeap Heap;
   clang::noteBottomOfStack();
   installCrashHandler();
   if (llvm::sys::Process::FixupStandardFileDescriptors())

@@ -32,7 +32,7 @@ static bool replace(global ulong *list, ulong *seen, global Header *first) {
                                      false, __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE);
 }
 
-__attribute__((noinline)) void *malloc(size_t bytes) {
+__attribute__((noinline, cold)) void *malloc(size_t bytes) {
   if (bytes == 0 || bytes > GPUCC_HEAP_BYTES)
     return 0;
   uint size_class = bytes <= sizeof(Header) ? 4 : 64 - __builtin_clzl(bytes - 1);
@@ -52,7 +52,7 @@ __attribute__((noinline)) void *malloc(size_t bytes) {
   return &heap.memory[at + 1];
 }
 
-__attribute__((noinline)) void free(void *object) {
+__attribute__((noinline, cold)) void free(void *object) {
   if (!object)
     return;
   global Header *block = (global Header *)object - 1;

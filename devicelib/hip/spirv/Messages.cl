@@ -56,7 +56,7 @@ static uint put_record(global char *record, const char *format, const ulong *wor
   return at;
 }
 
-__attribute__((noinline)) static int post(global struct MessageBuffer *buffer, uint kind,
+__attribute__((noinline, cold)) static int post(global struct MessageBuffer *buffer, uint kind,
                                           const char *format, const ulong *words, uint count) {
   uint size = put_record(0, format, words, count);
   uint at = __atomic_load_n(&buffer->Used, __ATOMIC_RELAXED);

@@ -27,6 +27,8 @@ createTargetMachine(llvm::StringRef Triple, llvm::StringRef Processor,
 /// The choices that the ROCm device libraries leave to the program.
 struct DeviceLibraryOptions {
   std::string Folder;
+  /// The folder is the one that gpucc was built with.
+  bool IsDefault = false;
   bool FlushDenormals = false;
   bool FiniteOnly = false;
   bool UnsafeMath = false;

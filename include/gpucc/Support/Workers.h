@@ -9,8 +9,22 @@
 
 #include "llvm/ADT/STLFunctionalExtras.h"
 #include <atomic>
+#include <memory>
 
 namespace gpucc {
+
+/// While it lives, this thread's heap grows in huge pages. A small compile
+/// would otherwise spend a tenth of its time on page faults.
+class HugePageHeap {
+public:
+  /// What glibc maps for the heap of a thread.
+  static constexpr int Reserve = 64 << 20;
+  HugePageHeap();
+
+private:
+  /// Steps over the small pages with which the heap has begun.
+  std::unique_ptr<char[]> Skipped;
+};
 
 class Workers {
 public:
@@ -19,11 +33,19 @@ public:
 
   enum class Repeats { Print, Drop };
 
+  /// The same as run(), and on a terminal shows how many files of a long build
+  /// are done.
+  bool runFiles(size_t Count, llvm::function_ref<bool(size_t)> Task);
+
   /// Returns true if all tasks did. Their messages appear in the tasks' order.
   bool run(size_t Count, llvm::function_ref<bool(size_t)> Task,
-           Repeats Repeated = Repeats::Print);
+           Repeats Repeated = Repeats::Print) {
+    return run(Count, Task, Repeated, /*ShowProgress=*/false);
+  }
 
 private:
+  bool run(size_t Count, llvm::function_ref<bool(size_t)> Task,
+           Repeats Repeated, bool ShowProgress);
   bool takeThread();
 
   std::atomic<int> Spare;

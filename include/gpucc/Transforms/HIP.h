@@ -6,6 +6,7 @@
 
 #include "gpucc/Offload/Manifest.h"
 #include "llvm/IR/Module.h"
+#include "llvm/IR/PassManager.h"
 
 namespace gpucc {
 class DiagnosticList;
@@ -37,6 +38,12 @@ std::string libraryFor(const llvm::Module &M);
 /// For a whole SPIR-V program, once the optimiser has found the targets that it
 /// can. Returns true if it changed anything.
 bool resolveIndirectCalls(llvm::Module &M);
+
+/// For SPIR-V and the HIP runtime, among the optimiser's peepholes.
+struct FoldGlobalIndexPass : llvm::PassInfoMixin<FoldGlobalIndexPass> {
+  llvm::PreservedAnalyses run(llvm::Function &F,
+                              llvm::FunctionAnalysisManager &);
+};
 
 /// For an optimised SPIR-V module: fuses the products and sums that may be.
 void fuseMultiplyAdds(llvm::Module &M);

@@ -3,11 +3,13 @@ gpucc_library(HIP LLVM
     CallLibrary.cpp
     Converge.cpp
     Divergence.cpp
+    FoldGlobalIndex.cpp
     FuseMultiplyAdds.cpp
     GatherVariables.cpp
     HiddenArguments.cpp
     Internal.cpp
     LockStep.cpp
     LowerCollectives.cpp
+    PinLoads.cpp
     ResolveIndirectCalls.cpp
   LINK gpuccOffload gpuccTransforms)

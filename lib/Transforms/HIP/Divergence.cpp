@@ -43,8 +43,7 @@ static bool isPure(const Function &F) {
   if (!F.doesNotAccessMemory())
     return false;
   if (F.isDeclaration())
-    return !F.getName().contains("get_local_") ||
-           F.getName().contains("get_local_size");
+    return F.getName() != "_Z12get_local_idj" && F.getName() != GlobalIndex;
   return all_of(instructions(F), [](const Instruction &I) {
     const auto *Call = dyn_cast<CallInst>(&I);
     return !Call ||

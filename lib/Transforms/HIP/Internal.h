@@ -40,6 +40,13 @@ inline bool isCollective(const llvm::Instruction &I) {
                             calleeName(I));
 }
 
+/// OpenCL's own barrier, which the collectives are made of.
+inline bool isBarrier(const llvm::Instruction &I) {
+  return calleeName(I) == "_Z7barrierj";
+}
+
+inline constexpr llvm::StringLiteral GlobalIndex = "_Z13get_global_idj";
+
 inline bool isDynamicShared(const llvm::GlobalVariable &V) {
   return V.getAddressSpace() == LocalSpace && V.isDeclaration();
 }
@@ -76,6 +83,9 @@ void convergeKernel(llvm::Function &Kernel, const CollectiveBuilder &Builder);
 
 /// Adds the barriers that code written for warps in lock step leaves out.
 void keepLockStep(llvm::Function &Kernel);
+
+/// Keeps a runtime from repeating a load after a barrier.
+void pinLoads(llvm::Function &Kernel);
 
 /// Moves the program's variables into one block, which code finds through
 /// primitive::Variables.

@@ -145,12 +145,15 @@ static void inlineIntoKernels(const FunctionSet &Functions) {
         append_range(Calls, Info.InlinedCallSites);
     }
   }
-  for (Function *F : Functions)
-    if (!isKernel(*F) && F->hasLocalLinkage())
-      F->dropAllReferences();
-  for (Function *F : Functions)
-    if (!isKernel(*F) && F->use_empty() && F->empty())
-      F->eraseFromParent();
+}
+
+static void eraseUnused(Module &M) {
+  for (bool Erased = true; std::exchange(Erased, false);)
+    for (Function &F : make_early_inc_range(M))
+      if (F.hasLocalLinkage() && !isKernel(F) && F.isDefTriviallyDead()) {
+        F.eraseFromParent();
+        Erased = true;
+      }
 }
 
 static void returnAtExits(Function &Kernel) {
@@ -170,7 +173,7 @@ static void dropRepeatedBarriers(Function &Kernel) {
   for (BasicBlock &Block : Kernel) {
     bool HasJustMet = false;
     for (Instruction &I : make_early_inc_range(Block)) {
-      bool IsBarrier = calleeName(I) == "_Z7barrierj";
+      bool IsBarrier = isBarrier(I);
       if (IsBarrier && HasJustMet)
         I.eraseFromParent();
       else if (I.mayReadOrWriteMemory())
@@ -198,7 +201,19 @@ void lowerCollectives(Module &M, DiagnosticList &Diags) {
     return;
   SmallVector<Function *> Kernels(
       make_filter_range(Affected, [](Function *F) { return isKernel(*F); }));
+  // pinLoads has to see the loads of a kernel that has barriers.
+  FunctionSet Meeting = functionsReaching(M, isCollective);
+  for (size_t I = 0; I < Meeting.size(); ++I)
+    for (Instruction &Each : instructions(*Meeting[I]))
+      if (auto *Call = dyn_cast<CallInst>(&Each))
+        if (Function *Callee = Call->getCalledFunction();
+            Callee && !Callee->empty() && !Callee->doesNotAccessMemory() &&
+            !Callee->hasFnAttribute(Attribute::Cold))
+          Meeting.insert(Callee);
+  Affected.set_union(Meeting);
   inlineIntoKernels(Affected);
+
+  eraseUnused(M);
 
   Simplifier Simplify;
   for (Function *Kernel : Kernels) {
@@ -214,9 +229,11 @@ void lowerCollectives(Module &M, DiagnosticList &Diags) {
           linkLibrary(M, libraryFor(M), [&](Function &F) { Added.insert(&F); }))
     return Diags.error(std::move(E));
   inlineIntoKernels(Added);
+  eraseUnused(M);
   for (Function *Kernel : Kernels) {
     Simplify.run(*Kernel);
     dropRepeatedBarriers(*Kernel);
+    pinLoads(*Kernel);
   }
 }
 

@@ -1,0 +1,117 @@
+"""How long a compile takes, beside the other ways to the same output."""
+
+import dataclasses
+import pathlib
+import statistics
+import tempfile
+
+from bench import chart
+from bench.calls import print_table
+from bench.timing import Command, Cost, clang_for_amdgpu, in_turn, median
+from conformance.hip_programs import ROOT, rocm_folder
+from conformance.real import real_files
+from conformance.setup import TOOLS, Setup, ToolError
+
+GPUS = ("gfx906", "gfx908", "gfx90a", "gfx1030")
+
+
+@dataclasses.dataclass
+class Row:
+    job: str
+    peer: str
+    goal: float
+    #: Ours and the peer's, for each input that the peer compiles.
+    pairs: list[tuple[Cost, Cost]] = dataclasses.field(default_factory=list)
+
+    def add(self, ours: Cost | None, theirs: Cost | None) -> None:
+        if not ours:
+            raise ToolError(f"gpucc failed at: {self.job}")
+        if theirs:
+            self.pairs.append((ours, theirs))
+
+    def ratio(self) -> float:
+        if not self.pairs:
+            raise ToolError(f"{self.peer} compiled nothing; is it installed?")
+        return statistics.median(theirs.seconds / ours.seconds for ours, theirs in self.pairs)
+
+    def cells(self) -> dict[str, str]:
+        ratio, (ours, theirs) = self.ratio(), map(median, zip(*self.pairs, strict=True))
+        assert ours and theirs
+        return {
+            "Inputs": str(len(self.pairs)),
+            "gpucc": f"{ours.seconds * 1e3:.0f} ms, {ours.megabytes:.0f} MB",
+            "Peer": f"{theirs.seconds * 1e3:.0f} ms, {theirs.megabytes:.0f} MB",
+            "Ratio": f"{ratio:.2f}",
+            "Goal": f"{self.goal:g}",
+        }
+
+    def label(self) -> str:
+        return f"{self.job}, beside {self.peer}"
+
+
+def single_files(setup: Setup, folder: pathlib.Path) -> list[Row]:
+    stock = Row("Real files to SPIR-V", "the stock pipeline", 2)
+    newest = Row("Real files to SPIR-V", "Clang 22", 1.5)
+    amdgpu = Row("Real files to gfx90a", "Clang 19", 2.5)
+    compilers: list[Command] = [
+        [setup.gpucc, "--target-env=opencl1.2"],
+        [TOOLS / "stock-spirv"],
+        ["clang-22", "--target=spirv64", "-O2", "-c"],
+        [setup.gpucc, "--offload-arch=gfx90a"],
+        clang_for_amdgpu(setup, setup.clang),
+    ]
+    for file in real_files():
+        rest = ["-w", *file.flags, file.path, "-o", "out"]
+        costs = in_turn([[*compiler, *rest] for compiler in compilers], folder, setup.count or 3)
+        stock.add(costs[0], costs[1])
+        newest.add(costs[0], costs[2])
+        amdgpu.add(costs[3], costs[4])
+    return [stock, newest, amdgpu]
+
+
+def hip(setup: Setup, folder: pathlib.Path) -> list[Row]:
+    saxpy, rocm = ROOT / "examples/saxpy.hip", rocm_folder()
+    heavier = folder / "heavier.hip"
+    heavier.write_text(f"#include <iostream>\n#include <vector>\n{saxpy.read_text()}")
+    rows = [
+        Row("HIP saxpy for gfx90a", "Clang 19", 5),
+        Row("HIP with iostream for four GPUs", "Clang 19", 3),
+    ]
+    for row, source, gpus in zip(rows, (saxpy, heavier), (("gfx90a",), GPUS), strict=True):
+        ours = [setup.gpucc, *(f"--offload-arch={gpu}" for gpu in gpus)]
+        theirs = [*clang_for_amdgpu(setup, setup.clang, *gpus), f"--rocm-path={rocm}"]
+        theirs += [
+            "--no-default-config",
+            "--target=x86_64-linux-gnu",
+            "-idirafter",
+            rocm / "include",
+        ]
+        commands = [[*compiler, "-c", source, "-o", "out"] for compiler in (ours, theirs)]
+        row.add(*in_turn(commands, folder, setup.count or 5))
+    return rows
+
+
+def many_files(setup: Setup, folder: pathlib.Path) -> list[Row]:
+    files = [file for file in real_files() if "darktable" in file.path.parts]
+    rest = ["-w", "-c", *files[0].flags, *(file.path for file in files)]
+    rows = []
+    for name, target in (("gfx90a", "--offload-arch=gfx90a"), ("SPIR-V", "--target-env=opencl1.2")):
+        rows.append(Row(f"{len(files)} files to {name} with -j2", "-j1", 1.8))
+        commands = [[setup.gpucc, target, threads, *rest] for threads in ("-j2", "-j1")]
+        rows[-1].add(*in_turn(commands, folder, setup.count or 3))
+    return rows
+
+
+def beside_peers(setup: Setup) -> bool:
+    """Each kind of compile beside its peer: the median ratio of their times, and peak memory."""
+    with tempfile.TemporaryDirectory() as folder:
+        rows = [
+            r for job in (single_files, hip, many_files) for r in job(setup, pathlib.Path(folder))
+        ]
+    cells = {row.label(): row.cells() for row in rows}
+    headings = next(iter(cells.values()))
+    print_table("Job", {h: {label: row[h] for label, row in cells.items()} for h in headings})
+    drawing = setup.build / "speed.svg"
+    drawing.write_text(chart.bars([(row.label(), row.ratio(), row.goal) for row in rows]))
+    print(f"\nThe chart is {drawing}")
+    return all(row.ratio() >= row.goal for row in rows)
