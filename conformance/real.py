@@ -22,6 +22,8 @@ SIDE = 16
 BUFFER_BYTES = 1 << 20
 #: Its images have one channel, and it leaves the other lanes of a pixel uninitialised.
 SINGLE_CHANNEL = "locallaplacian.cl"
+#: PoCL computes wrong values for it in any larger work-group.
+ONE_BY_ONE = "metaballs.cl"
 #: It writes integers to its second image.
 INTEGER_IMAGE = "diffuse.cl"
 #: With other values these kernels' work-items would race, or overrun an array.
@@ -153,6 +155,8 @@ def compare_first_kernel(setup: Setup, device: Runtime, file: RealFile) -> tuple
     rank = 1 + max(map(int, re.findall(r"_idj\(i32 noundef (\d)\)", body)), default=0)
     local = tuple(kernel.get("workGroupSize", (SIDE, 4, 1)[:rank]))
     size = tuple(max(pair) for pair in zip(local, (SIDE, SIDE, 1), strict=False))
+    if file.path.name == ONE_BY_ONE:
+        local = (1,) * rank
     launch = isolated.Launch(kernel["name"], arguments, size, local)
 
     runtime, text = setup.runtimes[0], file.path.read_text(errors="replace")

@@ -1,5 +1,6 @@
 """Times each kernel and its twin through gpucc run, in turns, and compares their results."""
 
+import os
 import pathlib
 import re
 import subprocess
@@ -10,12 +11,13 @@ import numpy as np
 from conformance.setup import Setup, run
 
 HERE = pathlib.Path(__file__).parent
-ELEMENTS, ROUNDS, REPEATS, MARGIN = 1 << 22, 7, 5, 1.15
+#: A run is short and on one thread, so that the fastest of many is one that nothing disturbed.
+ELEMENTS, ROUNDS, REPEATS, MARGIN = 1 << 17, 5, 200, 1.15
 #: The range of work-items, and n.
 CASES = {
     "saxpy": (f"{ELEMENTS}", ELEMENTS),
-    "reduction": ("262144", ELEMENTS),
-    "product": ("384,384", 384),
+    "reduction": ("8192", ELEMENTS),
+    "product": ("64,64", 64),
 }
 
 
@@ -33,7 +35,10 @@ def milliseconds(setup: Setup, name: str, module: pathlib.Path) -> float:
     command = [str(setup.gpucc), "run", str(module), "--device=lavapipe", f"--kernel={name}"]
     command += [f"--global={size}", f"--repeat={REPEATS}", f"--save=out={module}.npy"]
     command += [f"out=zeros:{ELEMENTS}", "x=@x.npy", "y=@y.npy", f"n={count}"]
-    done = subprocess.run(command, cwd=module.parent, capture_output=True, text=True, check=True)
+    one_thread = dict(os.environ, LP_NUM_THREADS="1")
+    done = subprocess.run(
+        command, cwd=module.parent, env=one_thread, capture_output=True, text=True, check=True
+    )
     return float(re.findall(r"ran in ([\d.]+) ms", done.stderr)[0])
 
 
@@ -54,7 +59,7 @@ def against_glsl(setup: Setup) -> bool:
             got, wanted = (np.load(f"{module}.npy") for module in modules)
             agree = wanted.any() and np.allclose(got, wanted, 1e-5)
             print(
-                f"| {kernel} | {ours:.1f} | {theirs:.1f} | {ours / theirs:.2f} |"
+                f"| {kernel} | {ours:.3f} | {theirs:.3f} | {ours / theirs:.2f} |"
                 + ("" if agree else " DIFFERS")
             )
             met &= bool(agree and ours <= MARGIN * theirs)

@@ -35,10 +35,7 @@ class Lavapipe(Runtime):
 
 
 class Reference(Runtime):
-    """PoCL, without its usual loops over work-items.
-
-    Those crash on irreducible control flow, and give wrong values for ufo-filters' metaballs.cl.
-    """
+    """PoCL, without its usual loops over work-items, which crash on irreducible control flow."""
 
     @staticmethod
     def of(setup: Setup) -> "Reference":

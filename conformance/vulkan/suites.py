@@ -1,6 +1,5 @@
 """The Vulkan suites, by name. Those here run an OpenCL suite on lavapipe."""
 
-import dataclasses
 import os
 import pathlib
 import subprocess
@@ -14,7 +13,7 @@ from conformance.abi.campaign import campaign
 from conformance.setup import TOOLS, Setup, tally
 from conformance.tools.kernel_suite import compile_file
 from conformance.vulkan import mlir, overloads, precision, programs
-from conformance.vulkan.lavapipe import TARGET, Lavapipe, Reference
+from conformance.vulkan.lavapipe import TARGET, Lavapipe
 
 MAX_SLOWDOWN = 5
 
@@ -55,8 +54,7 @@ def real_compile(setup: Setup) -> bool:
 
 def real_values(setup: Setup) -> bool:
     """The first kernel of each real file computes on lavapipe what its source does on PoCL."""
-    with_reference = dataclasses.replace(setup, runtimes=(Reference.of(setup),))
-    return real.values_on(with_reference, Lavapipe.of(setup))
+    return real.values_on(setup, Lavapipe.of(setup))
 
 
 def abi_values(setup: Setup) -> bool:

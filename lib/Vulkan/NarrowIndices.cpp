@@ -6,8 +6,10 @@
 // for the wide value to have no other use.
 
 #include "Shader.h"
+#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/PatternMatch.h"
+#include "llvm/Support/KnownBits.h"
 
 using namespace llvm;
 using namespace PatternMatch;
@@ -23,7 +25,12 @@ public:
 
 private:
   Value *lowHalf(Value *V, unsigned Depth = 0);
-  Value *compare(ICmpInst &Compare);
+  Value *compareMixed(ICmpInst &Compare);
+  Value *compareCounter(ICmpInst &Compare);
+  Value *compare(ICmpInst &Compare) {
+    Value *Narrow = compareMixed(Compare);
+    return Narrow ? Narrow : compareCounter(Compare);
+  }
 
   Function &F;
   IntegerType *Word;
@@ -76,7 +83,7 @@ Value *Narrower::lowHalf(Value *V, unsigned Depth) {
 
 /// `get_global_id(0) < n` extends one side with zeros, and the other by its
 /// sign.
-Value *Narrower::compare(ICmpInst &Compare) {
+Value *Narrower::compareMixed(ICmpInst &Compare) {
   ICmpInst::Predicate Order = {};
   Value *Unsigned = nullptr, *Signed = nullptr;
   if (!match(&Compare, m_c_ICmp(Order, m_ZExt(m_Value(Unsigned)),
@@ -89,6 +96,41 @@ Value *Narrower::compare(ICmpInst &Compare) {
       ICmpInst::isSigned(Order) ? ICmpInst::getUnsignedPredicate(Order) : Order,
       Unsigned, Signed);
   return B.CreateSelect(B.CreateIsNeg(Signed), IfNegative, Otherwise);
+}
+
+/// Whether \p From leads to \p To only when \p Condition holds.
+static bool isGuarded(const BasicBlock *From, const BasicBlock *To,
+                      const Value *Condition) {
+  const auto *Branch = dyn_cast<BranchInst>(From->getTerminator());
+  if (Branch && Branch->isUnconditional() && From->getSinglePredecessor()) {
+    To = std::exchange(From, From->getSinglePredecessor());
+    Branch = dyn_cast<BranchInst>(From->getTerminator());
+  }
+  return Branch && Branch->isConditional() &&
+         Branch->getCondition() == Condition && Branch->getSuccessor(1) != To;
+}
+
+/// A loop that goes on while `(i += step) < n` keeps i below n. If n and the
+/// step are words, so is i, and a sum that carries ends the loop.
+Value *Narrower::compareCounter(ICmpInst &Compare) {
+  auto IsWord = [&](const Value *V) {
+    return computeKnownBits(V, F.getDataLayout()).countMaxActiveBits() <= 32;
+  };
+  auto *Next = dyn_cast<BinaryOperator>(Compare.getOperand(0));
+  PHINode *Counter = nullptr;
+  Value *Start = nullptr, *Step = nullptr, *Limit = Compare.getOperand(1);
+  if (Compare.getPredicate() != ICmpInst::ICMP_ULT || !Next ||
+      Next->getOpcode() != Instruction::Add ||
+      !matchSimpleRecurrence(Next, Counter, Start, Step) || !IsWord(Start) ||
+      !IsWord(Step) || !IsWord(Limit) ||
+      !isGuarded(
+          Counter->getIncomingBlock(Counter->getIncomingValue(0) != Next),
+          Counter->getParent(), &Compare))
+    return nullptr;
+  Value *Low[] = {lowHalf(Counter), lowHalf(Step), lowHalf(Limit)};
+  IRBuilder<> B(&Compare);
+  return B.CreateICmpULT(
+      B.CreateBinaryIntrinsic(Intrinsic::uadd_sat, Low[0], Low[1]), Low[2]);
 }
 
 void Narrower::run() {

@@ -106,6 +106,7 @@ VkBufferView Objects::texelView(const Buffer &Texels,
 
 Image Objects::image(const opencl::Argument &A, VkImageUsageFlags Usage) {
   VkImageViewCreateInfo View = {VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO};
+  // NOLINTNEXTLINE(bugprone-invalid-enum-default-initialization): set below.
   VkImageCreateInfo Info = {VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO};
   Info.extent = {uint32_t(A.Extent[0]), uint32_t(A.Extent[1]),
                  uint32_t(A.Extent[2])};

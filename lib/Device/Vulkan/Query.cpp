@@ -117,6 +117,7 @@ DeviceProfile Connection::query() {
       VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2};
   VkPhysicalDeviceSubgroupProperties Subgroups = {
       VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_PROPERTIES};
+  // NOLINTNEXTLINE(bugprone-invalid-enum-default-initialization): an output.
   VkPhysicalDeviceDriverProperties Vendor = {
       VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DRIVER_PROPERTIES};
   VkPhysicalDeviceFloatControlsProperties Controls = {
