@@ -116,7 +116,41 @@ static void pointAtCharacters(CallInst &Call) {
           String->getValueType(), String, {Zero, Zero}, "", &Call);
 }
 
+/// For each kernel, the translator lists every function that reads a built-in
+/// variable, which takes quadratic time. So in a large module they all go
+/// through one function for each dimension, which a runtime inlines.
+static void shareQuery(Function &Query) {
+  constexpr unsigned ManyCalls = 2000;
+  if (Query.arg_size() != 1 || !Query.hasNUsesOrMore(ManyCalls))
+    return;
+  std::optional<Builtin> Known = findBuiltinFor(Query);
+  if (!Known || Known->Group != BuiltinGroup::WorkItem)
+    return;
+  DenseMap<Value *, Function *> Readers;
+  for (User *U : SmallVector<User *>(Query.users())) {
+    auto *Call = dyn_cast<CallInst>(U);
+    if (!Call || Call->getCalledFunction() != &Query ||
+        !isa<ConstantInt>(Call->getArgOperand(0)))
+      continue;
+    Function *&Reader = Readers[Call->getArgOperand(0)];
+    if (!Reader) {
+      Reader = Function::Create(Query.getFunctionType(),
+                                GlobalValue::InternalLinkage,
+                                "shared." + Known->Name, Query.getParent());
+      Reader->setCallingConv(Query.getCallingConv());
+      Reader->addFnAttr(Attribute::AlwaysInline);
+      IRBuilder<> B(BasicBlock::Create(Query.getContext(), "", Reader));
+      Instruction *Read = B.Insert(Call->clone());
+      Read->setDebugLoc({});
+      B.CreateRet(Read);
+    }
+    Call->setCalledFunction(Reader);
+  }
+}
+
 PreservedAnalyses LowerBuiltinsPass::run(Module &M, ModuleAnalysisManager &) {
+  for (Function &F : M)
+    shareQuery(F);
   for (Function &F : M) {
     std::optional<Builtin> B = findBuiltinFor(F);
     if (!B)

@@ -5,7 +5,11 @@
 
 #include "Inputs/check.h"
 #include <complex>
+#include <hip/hip_math_constants.h>
 #include <limits>
+
+static_assert(HIP_PI == M_PI && HIP_2_OVER_PI == M_2_PI && HIP_SQRT_TWO == M_SQRT2 && HIP_SQRT_HALF == M_SQRT1_2);
+static_assert(HIP_L2E == M_LOG2E && HIP_LN2 == M_LN2 && HIP_LNT == M_LN10 && HIP_LG2_F * HIP_L2T_F == 1);
 
 constexpr int Points = 24;
 

@@ -104,6 +104,23 @@ __global__ void unevenLoops() {
   HOLDS(last == (pattern[lane % 4] & ~0ULL >> (64 - warpSize)));
 }
 
+// What is read before a barrier stays as it was, whatever is written after it.
+__global__ void scan(int *all) {
+  __shared__ int sums[64];
+  int self = threadIdx.x, mirrored = all[63 - self];
+  sums[self] = 1;
+  __syncthreads();
+  all[self] = mirrored;
+#pragma unroll
+  for (int by = 1; by < 64; by *= 2) {
+    int earlier = sums[(self - by) & 63] * (self >= by);
+    __syncthreads();
+    sums[self] += earlier;
+    __syncthreads();
+  }
+  HOLDS(sums[self] == self + 1 && all[self] == 63 - self);
+}
+
 __global__ void groups() {
   cg::thread_block block = cg::this_thread_block();
   auto tile = cg::tiled_partition<8>(block);
@@ -140,6 +157,10 @@ int main() {
     }
   }
 
+  int *all = allocate<int>(64);
+  for (int i = 0; i < 64; ++i)
+    all[i] = i;
+  scan<<<1, 64>>>(all);
   earlyReturn<<<2, 128>>>(77, 5);
   unevenLoops<<<2, dim3(16, 8)>>>();
   groups<<<2, dim3(16, 8)>>>();

@@ -54,29 +54,28 @@ static void findSlots(const Module &M,
   }
 }
 
-/// A virtual call loads its target from the vtable of its own first argument.
-static std::optional<int64_t> slotOf(const CallInst &Call) {
+/// A virtual call loads its target from a constant offset in a table whose
+/// address it has loaded. Only a vtable holds the address of a virtual
+/// function.
+static bool mayReach(const CallInst &Call, const Candidate &C) {
+  if (Call.getFunctionType() != C.Callee->getFunctionType())
+    return false;
   const auto *Entry =
       dyn_cast<LoadInst>(Call.getCalledOperand()->stripPointerCasts());
-  if (!Entry)
-    return std::nullopt;
   const DataLayout &Layout = Call.getModule()->getDataLayout();
   APInt Offset(Layout.getPointerSizeInBits(), 0);
-  const auto *Table = dyn_cast<LoadInst>(
-      Entry->getPointerOperand()->stripAndAccumulateConstantOffsets(
-          Layout, Offset, true));
-  if (!Table || !Table->getMetadata(LLVMContext::MD_tbaa) ||
-      !Table->getMetadata(LLVMContext::MD_tbaa)->isTBAAVtableAccess())
-    return std::nullopt;
-  return Offset.getSExtValue();
-}
-
-static bool mayReach(const CallInst &Call, const Candidate &C) {
-  std::optional<int64_t> Slot = slotOf(Call);
-  // The stand-ins for pure and deleted functions have no type to match.
-  return Call.getFunctionType() == C.Callee->getFunctionType() &&
-         (!Slot || is_contained(C.Slots, *Slot) ||
-          is_contained(C.Slots, AnySlot));
+  const auto *Table = dyn_cast_or_null<LoadInst>(
+      Entry ? Entry->getPointerOperand()->stripAndAccumulateConstantOffsets(
+                  Layout, Offset, true)
+            : nullptr);
+  if (!Table)
+    return true;
+  if (!C.Slots.empty())
+    return is_contained(C.Slots, Offset.getSExtValue()) ||
+           is_contained(C.Slots, AnySlot);
+  // Optimised code says which tables are vtables.
+  const MDNode *Access = Table->getMetadata(LLVMContext::MD_tbaa);
+  return !Access || !Access->isTBAAVtableAccess();
 }
 
 static void dispatch(CallInst &Call, ArrayRef<const Candidate *> Targets) {
