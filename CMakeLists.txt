@@ -25,8 +25,11 @@ configure_file(include/gpucc/Config.h.in include/gpucc/Config.h)
 
 add_subdirectory(lib)
 add_subdirectory(devicelib/hip)
+add_subdirectory(devicelib/rocm)
 add_subdirectory(runtime)
 add_subdirectory(tools)
+include(Install)
+include(Toolchain)
 
 if(GPUCC_BUILD_TESTS)
   enable_testing()

@@ -35,6 +35,7 @@ foreach(target IN LISTS LLVM_TARGETS_TO_BUILD)
 endforeach()
 file(CONFIGURE OUTPUT UnusedTargets.c CONTENT "${stubs}")
 add_library(gpucc-unused-targets OBJECT ${PROJECT_BINARY_DIR}/UnusedTargets.c)
+set_target_properties(gpucc-unused-targets PROPERTIES POSITION_INDEPENDENT_CODE ON)
 
 # gpucc_program(<name> <STATIC|SHARED> SOURCES <file>... LINK <library>...)
 #

@@ -5,8 +5,20 @@ import pathlib
 import sys
 from collections.abc import Callable
 
-from conformance import builtin_values, builtins, hip_programs, hip_warps, modules, piglit, real
+from conformance import (
+    builtin_values,
+    builtins,
+    fuzz,
+    hip_programs,
+    hip_runtime,
+    hip_warps,
+    modules,
+    piglit,
+    real,
+    shipping,
+)
 from conformance.abi import differential, values
+from conformance.random_kernels import compare
 from conformance.setup import Runtime, Setup
 from conformance.vulkan import suites as vulkan
 
@@ -24,11 +36,17 @@ SUITES: dict[str, Callable[[Setup], bool]] = {
     "builtin-values": builtin_values.everywhere,
     "round-trip": modules.round_trip,
     "verdicts": modules.verdicts,
-    "fuzz": modules.fuzz,
+    "fuzz": fuzz.every_parser,
+    "install": shipping.installed_tree,
+    "package": shipping.package,
+    "redis": shipping.remote_cache,
+    "random": compare.against_runtime,
     "piglit": piglit.everywhere,
     "hip-warps": hip_warps.divergence,
     "hip-programs": hip_programs.everywhere,
     "hip-rocm": hip_programs.with_rocm,
+    "hip-runtime": hip_runtime.everywhere,
+    "hip-sanitized": hip_runtime.sanitized,
     **vulkan.SUITES,
 }
 

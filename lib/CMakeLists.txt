@@ -1,5 +1,6 @@
 # Each library depends only on those before it.
 
+add_subdirectory(Prefix)
 add_subdirectory(Interface)
 add_subdirectory(Offload)
 add_subdirectory(Device)
@@ -12,4 +13,5 @@ add_subdirectory(AMDGPU)
 add_subdirectory(CodeGen)
 add_subdirectory(CodeGen/HIP)
 add_subdirectory(Driver)
+add_subdirectory(API)
 add_subdirectory(Commands)

@@ -19,6 +19,8 @@ config.environment.update(
     POCL_CACHE_DIR=str(build / "test/pocl-cache"),
     PYTHONPATH=str(here.parent),
     PYTHONDONTWRITEBYTECODE="1",
+    # Where the reproducers of crashes go.
+    TMPDIR=config.test_exec_root,
 )
 
 config.recursiveExpansionLimit = 5
@@ -32,6 +34,7 @@ config.substitutions += [
     ("%errors", "FileCheck --implicit-check-not=error: --implicit-check-not=warning:"),
     ("%conformance", f"%python -m conformance --build {build} --pocl {config.llvm_prefix}"),
     ("%python", config.python),
+    ("%build", str(build)),
     ("%plugin", str(build / "lib/libgpucc-plugin.so")),
     ("%sample-plugin", str(build / "lib/libgpucc-sample-plugin.so")),
     ("%fresh", "rm -rf %t && split-file --leading-lines %s %t && cd %t"),

@@ -1,6 +1,7 @@
 gpucc_program(gpucc STATIC SOURCES gpucc/Main.cpp)
 gpucc_program(gpucc-shared SHARED SOURCES gpucc/Main.cpp)
-add_dependencies(gpucc gpucc-shared gpucc-devicelib-hip-spirv64 gpucc-devicelib-hip-amdgpu)
+add_dependencies(gpucc gpucc-shared gpucc-hip
+  gpucc-devicelib-hip-spirv64 gpucc-devicelib-hip-amdgpu gpucc-devicelib-rocm)
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/runtime/include ${PROJECT_BINARY_DIR}/share/gpucc/include
   SYMBOLIC)
 
@@ -22,4 +23,3 @@ list(POP_FRONT weakened entry)
 target_link_libraries(gpucc-plugin PRIVATE
   $<LINK_LIBRARY:WHOLE_ARCHIVE,${entry}> ${weakened} gpuccInterface)
 target_link_options(gpucc-plugin PRIVATE LINKER:--gc-sections,--as-needed,--exclude-libs,ALL)
-add_dependencies(gpucc gpucc-hip)

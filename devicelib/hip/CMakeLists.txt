@@ -33,7 +33,3 @@ hip_library(amdgpu
   SOURCES amdgpu/Services amdgpu/Threads
   FLAGS --target=amdgcn-amd-amdhsa -nogpulib -Xclang -mcode-object-version=none
     -Xclang -fdenormal-fp-math-f32=dynamic)
-
-add_subdirectory(../rocm rocm)
-add_dependencies(gpucc-devicelib-hip-amdgpu gpucc-devicelib-rocm)
-target_sources(gpuccSupport PRIVATE ${PROJECT_SOURCE_DIR}/lib/Support/LibraryPack.cpp)

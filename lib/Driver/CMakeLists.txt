@@ -23,5 +23,6 @@ gpucc_library(Driver LLVM
     Plugins.cpp
     Prepare.cpp
     Printer.cpp
+    SourceWatch.cpp
     Units.cpp
   LINK gpuccAMDGPU gpuccHIP gpuccSides gpuccSPIRV gpuccVulkan)

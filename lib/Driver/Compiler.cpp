@@ -1,4 +1,5 @@
 #include "Compiler.h"
+#include "SourceWatch.h"
 #include "gpucc/Support/CrashHandler.h"
 #include "gpucc/Support/Transcript.h"
 #include "clang/Basic/CharInfo.h"
@@ -119,6 +120,7 @@ Compiler::Compiler(const Job &J, const Input &In, const gpucc::Invocation &How,
     getPreprocessorOpts().addMacroDef("__GPUCC_FULL_HEADERS__");
   }
   if (As.Quiet) {
+    Style.setFormat(DiagnosticOptions::Clang);
     Style.ShowCarets = false;
     Style.VerifyDiagnostics = false;
     Style.DiagnosticLogFile.clear();
@@ -132,6 +134,7 @@ Compiler::Compiler(const Job &J, const Input &In, const gpucc::Invocation &How,
     getDependencyOutputOpts().OutputFile.clear();
   }
 
+  watchSources(*this);
   setVerboseOutputStream(messages());
   if (As.Quiet)
     createDiagnostics(new IgnoringDiagConsumer);

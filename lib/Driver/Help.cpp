@@ -3,13 +3,13 @@
 namespace gpucc {
 
 llvm::StringRef helpText() {
-  return R"(OVERVIEW: compiles OpenCL C, C++ for OpenCL and HIP device code to SPIR-V and AMDGPU code
+  return R"(OVERVIEW: compiles OpenCL C, C++ for OpenCL and HIP to SPIR-V, AMDGPU code and programs
 
 USAGE: gpucc [options] FILE... [-o OUTPUT]
        gpucc abi|devices|inspect|run ...     see gpucc COMMAND --help
 
-A FILE is a source (.cl, .clcpp, .hip), LLVM IR (.ll, .bc), a SPIR-V module or an AMDGPU
-object. "-" is standard input, and @FILE is a file of further arguments.
+A FILE is a source (.cl, .clcpp, .hip, .cu, .cpp), LLVM IR (.ll, .bc), a SPIR-V module, an object
+or a library. "-" is standard input, and @FILE is a file of further arguments.
 
 TARGET:
   --target=TRIPLE           spirv64 (the default), spirv32 or amdgcn-amd-amdhsa
@@ -29,6 +29,16 @@ VULKAN:
   --clspv-reflection        also describe the kernels in NonSemantic.ClspvReflection
   --enable-global-offset    take a global offset, in specialisation constants
 
+HIP, with hipcc's flags:
+  --offload-arch=GPU        spirv64 (the default), an AMD GPU or native; may be repeated
+  -fgpu-rdc                 device code may use that of other files
+  --genco                   only the device code, as a bundle for hipModuleLoad
+  --cuda-device-only        only the device code
+  --cuda-host-only          only the host's code
+  -shared                   make a shared library
+  --emit-static-lib         make a static library
+  --rocm-path=DIR           use AMD's headers and runtime
+
 OUTPUT:
   -o FILE                   "-" is standard output
   -c                        do not link: imports and exports stay
@@ -40,7 +50,7 @@ OUTPUT:
   -MD, -MMD, -MF FILE       also write a dependency file
 
 SOURCE:
-  -x LANGUAGE               cl, clcpp, hip or ir
+  -x LANGUAGE               cl, clcpp, hip, c, c++ or ir
   -cl-std=VERSION           CL1.0 to CL3.0 (the default is CL1.2), CLC++1.0 or CLC++2021
   -nogpuinc                 compile HIP without its headers
   -D, -I, -W..., -cl-...    as in Clang, whose other flags work too
@@ -50,12 +60,21 @@ WARNINGS, each on unless turned off with -Wno-...:
   -Wkernel-arg-bool         an OpenCL kernel's argument holds a bool
   -Wkernel-arg-size-t       an OpenCL kernel's argument holds a size_t or the like
   -Wkernel-args-too-large   a kernel's arguments are more than the target guarantees
+  -Whost-device-mismatch    the host and a device see shared data differently; an error
 
 DRIVER:
   -v                        show the steps
   -###                      show the steps, and run none
   -save-temps[=obj]         keep the result of each step
-  --help, --version
+  -j N                      use so many threads; the default is one for each processor
+  -fcrash-diagnostics-dir=DIR  where the reproducer of a crash goes; also -fno-crash-diagnostics
+  --help, --version         show this text, or the version
+
+ENVIRONMENT:
+  GPUCC_TRANSLATOR          the llvm-spirv to run
+  GPUCC_TRANSLATOR_TIMEOUT  the seconds that it may take; 0 is no limit
+  GPUCC_MEMORY_LIMIT        the MiB that each thread may use (4096); 0 is no limit
+  OCL_ICD_VENDORS           the OpenCL drivers, for run, devices and HIP programs
 )";
 }
 

@@ -4,7 +4,7 @@
 // linker's command. lld runs that in this process, unless another is asked for.
 
 #include "Offload.h"
-#include "gpucc/Config.h"
+
 #include "gpucc/Support/ChildProcess.h"
 #include "gpucc/Support/CrashHandler.h"
 #include "gpucc/Support/Files.h"
@@ -51,7 +51,7 @@ static void addRuntime(const Options &Opts,
     Folders = {Opts.ROCmPath + "/lib", Opts.ROCmPath + "/lib/x86_64-linux-gnu"};
   // The OpenCL drivers there need its C++ library, and the first one loaded
   // wins.
-  Folders.emplace_back(config::ToolchainLibraries);
+  Folders.emplace_back(toolchainPath("lib"));
   for (const std::string &Folder : Folders)
     if (sys::fs::is_directory(Folder))
       append_range(Arguments,
@@ -97,7 +97,7 @@ static Error runLinker(const Options &Opts, ArrayRef<std::string> Command,
   if (!Linker)
     return createStringError("cannot start the linker '" + Command[0] +
                              "': " + toString(Linker.takeError()));
-  ChildProcess::Result Result = (*Linker)->finish("");
+  ChildProcess::Result Result = (*Linker)->finish("", /*Seconds=*/0);
   messages() << Result.Output << Result.Errors;
   return Result.Failure.empty()
              ? Error::success()
@@ -173,7 +173,7 @@ bool buildProgram(const Options &Opts, ArrayRef<Input> Inputs,
   Compiling.Goal = Stage::Object;
   std::vector<Product> Compiled(Inputs.size());
   std::vector<std::vector<File>> SideFiles(Inputs.size());
-  if (!Threads.run(Inputs.size(), [&](size_t I) {
+  if (!Threads.runFiles(Inputs.size(), [&](size_t I) {
         if (Inputs[I].Kind != InputKind::Source)
           return true;
         auto Object = compileOffloaded(Compiling, Inputs[I], Output, Threads,

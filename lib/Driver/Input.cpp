@@ -1,6 +1,7 @@
 #include "gpucc/Driver/Input.h"
 #include "gpucc/Offload/Bundle.h"
 #include "gpucc/Support/Files.h"
+#include "gpucc/Support/Text.h"
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/BinaryFormat/ELF.h"
 #include "llvm/BinaryFormat/Magic.h"
@@ -52,8 +53,11 @@ Expected<Input> Input::classify(const InputName &Name,
   if (In.Language == "ir")
     In.Kind = InputKind::IR;
   if (is_contained({"cl", "clcpp", "hip", "hip-cpp-output", "c", "c++", "ir"},
-                   In.Language))
+                   In.Language)) {
+    if (Error E = decodeText(In.Contents))
+      return E;
     return In;
+  }
 
   if (!In.Language.empty())
     return createStringError("unknown language in '-x " + In.Language +

@@ -4,7 +4,7 @@
 // jobs are never run: only the arguments of the first are used.
 
 #include "Job.h"
-#include "gpucc/Config.h"
+
 #include "gpucc/Support/Installation.h"
 #include "gpucc/Support/Transcript.h"
 #include "clang/Basic/TargetInfo.h"
@@ -15,6 +15,7 @@
 #include "clang/Frontend/CompilerInvocation.h"
 #include "clang/Frontend/TextDiagnosticPrinter.h"
 #include "clang/Lex/HeaderSearchOptions.h"
+#include "clang/Lex/PreprocessorOptions.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/VirtualFileSystem.h"
 #include "llvm/Support/xxhash.h"
@@ -65,11 +66,12 @@ static void addHIPFlags(const Job &J, const Input &In, Flags &Arguments) {
   add(Arguments, {"--target=" + Host.str(), "-Qunused-arguments"});
   if (In.isHIP())
     add(Arguments, {J.IsHost ? "--cuda-host-only" : "--cuda-device-only",
-                    "--no-gpu-bundle-output",
-                    Opts.RelocatableDeviceCode ? "-cuid=" + identityOf(J, In)
-                                               : "-fuse-cuid=none",
+                    "--no-gpu-bundle-output", "-fuse-cuid=none",
                     J.To.isAMDGPU() ? "--offload-arch=" + J.To.Processor
                                     : "--offload=spirv64"});
+  // Clang's driver would drop the flag for a host's pass.
+  if (In.isHIP() && Opts.RelocatableDeviceCode)
+    add(Arguments, {"-Xclang", "-cuid=" + identityOf(J, In)});
   if (Opts.NoGPUHeaders)
     return add(Arguments, {"-nogpuinc"});
 
@@ -84,10 +86,8 @@ static void addHIPFlags(const Job &J, const Input &In, Flags &Arguments) {
   std::string Headers = installedPath("share/gpucc/include");
   add(Arguments, {"-nogpuinc", "-I" + Headers, "--system-header-prefix=hip/"});
   if (J.usesOwnHeaders(In))
-    add(Arguments,
-        {"-isystem",
-         std::string(config::ClangResources) + "/include/cuda_wrappers",
-         "-include", Headers + "/gpucc/hip_prelude.h"});
+    add(Arguments, {"-isystem", toolchainPath("clang/include/cuda_wrappers"),
+                    "-include", Headers + "/gpucc/hip_prelude.h"});
 }
 
 static Flags driverArguments(const Job &J, const Input &In) {
@@ -118,7 +118,7 @@ static amdgpu::DeviceLibraryOptions
 libraryOptions(const Job &J, const Input &In, const llvm::opt::ArgList &Flags) {
   amdgpu::DeviceLibraryOptions Options;
   Options.Folder = J.Opts.DeviceLibraryFolder.empty()
-                       ? config::DeviceLibraries
+                       ? toolchainPath("amdgcn")
                        : J.Opts.DeviceLibraryFolder;
   bool Relaxed = Flags.hasArgNoClaim(flag::OPT_cl_fast_relaxed_math) ||
                  Flags.hasFlagNoClaim(flag::OPT_ffast_math,
@@ -194,6 +194,22 @@ static void adjustForSPIRV(const Job &J, CompilerInvocation &Clang) {
     Code.setDebugInfo(llvm::codegenoptions::DebugLineTablesOnly);
 }
 
+/// The profile decides what is accepted, so tools that track what a compile has
+/// read must see it. ccache learns that from the output of -E.
+static void dependOnProfile(const Options &Opts, CompilerInvocation &Clang) {
+  if (Clang.getFrontendOpts().ProgramAction !=
+          frontend::PrintPreprocessedInput ||
+      !Clang.getPreprocessorOutputOpts().ShowLineMarkers) {
+    Clang.getDependencyOutputOpts().ExtraDeps.emplace_back(Opts.ProfilePath,
+                                                           EDK_DepFileEntry);
+    return;
+  }
+  PreprocessorOptions &Preprocessor = Clang.getPreprocessorOpts();
+  Preprocessor.addRemappedFile(Opts.ProfilePath, Opts.ProfileStamp.get());
+  Preprocessor.RetainRemappedFileBuffers = true;
+  Preprocessor.Includes.push_back(Opts.ProfilePath);
+}
+
 /// Hands the first job of Clang's plan to \p Use. Returns false after printing
 /// an error.
 static bool
@@ -201,8 +217,9 @@ withPlan(ArrayRef<std::string> Arguments,
          llvm::function_ref<bool(const driver::Compilation &,
                                  const driver::Command &, DiagnosticsEngine &)>
              Use) {
-  SmallVector<const char *> Pointers = {
-      "clang", "--no-default-config", "-resource-dir", config::ClangResources};
+  std::string Resources = toolchainPath("clang");
+  SmallVector<const char *> Pointers = {"clang", "--no-default-config",
+                                        "-resource-dir", Resources.c_str()};
   for (const std::string &Argument : Arguments)
     Pointers.push_back(Argument.c_str());
 
@@ -250,8 +267,7 @@ std::optional<Invocation> createInvocation(const Job &J, const Input &In) {
       return false;
     Result.Clang->getHeaderSearchOpts().Verbose = J.Opts.Verbose;
     if (!J.Opts.ProfilePath.empty())
-      Result.Clang->getDependencyOutputOpts().ExtraDeps.emplace_back(
-          J.Opts.ProfilePath, EDK_DepFileEntry);
+      dependOnProfile(J.Opts, *Result.Clang);
     if (!J.To.isAMDGPU() && !J.IsHost)
       adjustForSPIRV(J, *Result.Clang);
     Result.Settings = settingsOf(*Result.Clang);

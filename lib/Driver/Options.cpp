@@ -4,7 +4,8 @@
 #include "gpucc/Driver/Options.h"
 #include "gpucc/Config.h"
 #include "gpucc/Support/Expected.h"
-#include "gpucc/Support/Files.h"
+#include "gpucc/Support/Text.h"
+#include "gpucc/Support/Transcript.h"
 #include "clang/Basic/TargetID.h"
 #include "clang/Driver/Options.h"
 #include "llvm/ADT/StringExtras.h"
@@ -12,6 +13,7 @@
 #include "llvm/Option/ArgList.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/xxhash.h"
 #include "llvm/TargetParser/Host.h"
 #include "llvm/TargetParser/Triple.h"
 
@@ -66,12 +68,15 @@ private:
 } // namespace
 
 Error Parser::readProfile() {
-  auto File = readFile(Opts.ProfilePath);
+  auto File = readText(Opts.ProfilePath);
   if (!File)
     return File.takeError();
   auto Profile = expected(profileFromJSON((*File)->getBuffer()));
   if (!Profile)
     return inFile(Opts.ProfilePath, Profile.takeError());
+  Opts.ProfileStamp = MemoryBuffer::getMemBufferCopy(
+      "#ident \"device profile " +
+      utohexstr(xxh3_64bits((*File)->getBuffer())) + "\"\n");
   Opts.Environment.narrowTo(std::move(*Profile));
   return Error::success();
 }
@@ -300,6 +305,16 @@ std::vector<std::string> Parser::takeThreads(ArrayRef<std::string> Arguments) {
   return Rest;
 }
 
+static bool wantsColor(const opt::ArgList &List) {
+  const opt::Arg *Last = List.getLastArgNoClaim(
+      flag::OPT_fcolor_diagnostics, flag::OPT_fno_color_diagnostics,
+      flag::OPT_fdiagnostics_color_EQ);
+  if (!Last || Last->containsValue("auto"))
+    return errs().has_colors();
+  return Last->getOption().matches(flag::OPT_fcolor_diagnostics) ||
+         Last->containsValue("always");
+}
+
 Expected<Options> Parser::parse(ArrayRef<std::string> Given) {
   // The default would name the packager of LLVM, and find no system headers.
   Triple Host(sys::getProcessTriple());
@@ -314,6 +329,8 @@ Expected<Options> Parser::parse(ArrayRef<std::string> Given) {
   unsigned MissingIndex = 0, MissingCount = 0;
   opt::InputArgList List = clang::driver::getDriverOptTable().ParseArgs(
       Pointers, MissingIndex, MissingCount, opt::Visibility(flag::ClangOption));
+  if (&messages() == &errs())
+    colorPlainErrors(wantsColor(List));
   if (MissingCount)
     fail("'" + Arguments[MissingIndex] + "' needs a value");
 

@@ -1,7 +1,7 @@
 // Gets a job ready to run, and shows its steps for -v.
 
 #include "Job.h"
-#include "gpucc/Config.h"
+#include "gpucc/Support/Installation.h"
 #include "gpucc/Support/Transcript.h"
 #include "llvm/Support/Process.h"
 #include "llvm/Support/Program.h"
@@ -74,7 +74,8 @@ bool prepare(Job &J) {
         J.Opts.Environment.allowsExtension("SPV_KHR_linkonce_odr"))
       Extensions.emplace_back("SPV_KHR_linkonce_odr");
     J.Translator = std::make_unique<spirv::Translator>(
-        sys::Process::GetEnv("GPUCC_TRANSLATOR").value_or(config::Translator),
+        sys::Process::GetEnv("GPUCC_TRANSLATOR")
+            .value_or(toolchainPath("bin/llvm-spirv")),
         Extensions);
   }
   if (J.writesSPIRV() && !J.isVulkan() && !J.Opts.DryRun &&

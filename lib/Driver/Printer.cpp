@@ -3,43 +3,77 @@
 
 #include "Job.h"
 #include "gpucc/CodeGen/Warnings.h"
+#include "gpucc/Support/Text.h"
 #include "gpucc/Support/Transcript.h"
 #include "clang/Basic/FileManager.h"
 #include "clang/Basic/SourceManager.h"
 #include "clang/Frontend/CompilerInvocation.h"
+#include "clang/Frontend/SARIFDiagnostic.h"
+#include "clang/Frontend/SARIFDiagnosticPrinter.h"
+#include "clang/Frontend/TextDiagnostic.h"
 #include "clang/Frontend/TextDiagnosticPrinter.h"
-#include "llvm/Support/WithColor.h"
 
 using namespace clang;
 
 namespace gpucc {
 
+static bool PlainErrorsHaveColor = false;
+
+void colorPlainErrors(bool Enable) { PlainErrorsHaveColor = Enable; }
+
 bool succeeded(llvm::Error E) {
   bool Succeeded = !E;
   llvm::handleAllErrors(std::move(E), [](const llvm::ErrorInfoBase &Info) {
     beginMessage();
-    llvm::WithColor::error(messages(), "gpucc") << Info.message() << '\n';
+    messages() << "gpucc: ";
+    TextDiagnostic::printDiagnosticLevel(messages(), DiagnosticsEngine::Error,
+                                         PlainErrorsHaveColor);
+    messages() << Info.message() << '\n';
   });
   return Succeeded;
 }
 
-static SourceLocation locate(const Job &J, const SourcePlace &Place,
-                             SourceManager &Sources) {
-  std::unique_ptr<llvm::MemoryBuffer> Text;
+static std::unique_ptr<llvm::MemoryBuffer> textOf(const Job &J,
+                                                  const SourcePlace &Place) {
   for (const Input &In : J.Inputs)
     if (In.Kind == InputKind::Source &&
         (In.displayName() == Place.File || In.Path == Place.File))
-      Text = llvm::MemoryBuffer::getMemBuffer(In.Contents->getBuffer(),
+      return llvm::MemoryBuffer::getMemBuffer(In.Contents->getBuffer(),
                                               In.displayName());
-  if (!Text && llvm::sys::fs::is_regular_file(Place.File))
-    if (auto Read = llvm::MemoryBuffer::getFile(Place.File))
-      Text = std::move(*Read);
+  if (!llvm::sys::fs::is_regular_file(Place.File))
+    return nullptr;
+  return llvm::expectedToOptional(readText(Place.File)).value_or(nullptr);
+}
+
+static SourceLocation locate(const Job &J, const SourcePlace &Place,
+                             SourceManager &Sources) {
+  std::unique_ptr<llvm::MemoryBuffer> Text = textOf(J, Place);
   // A #line directive or a moved file can leave a place with no text behind it.
   unsigned Column = std::max(Place.Column, 1U);
   if (!Text || Text->getBuffer().count('\n') + 1 < Place.Line)
     return {};
-  return Sources.translateLineCol(Sources.createFileID(std::move(Text)),
-                                  Place.Line, Column);
+  // SARIF and -fdiagnostics-absolute-paths need a file, not just its text.
+  FileEntryRef File = Sources.getFileManager().getVirtualFileRef(
+      Text->getBufferIdentifier(), Text->getBufferSize(), 0);
+  if (!Sources.isFileOverridden(File))
+    Sources.overrideFileContents(File, std::move(Text));
+  return Sources.translateLineCol(
+      Sources.getOrCreateFileID(File, SrcMgr::C_User), Place.Line, Column);
+}
+
+/// For a place that has no text.
+static std::string spell(const SourcePlace &Place,
+                         const DiagnosticOptions &Style) {
+  bool IsMSVC = Style.getFormat() == DiagnosticOptions::MSVC;
+  bool IsVi = Style.getFormat() == DiagnosticOptions::Vi;
+  std::string Text = Place.File +
+                     (IsMSVC ? "("
+                      : IsVi ? " +"
+                             : ":") +
+                     std::to_string(Place.Line);
+  if (Style.ShowColumn)
+    Text += (IsMSVC ? "," : ":") + std::to_string(std::max(Place.Column, 1U));
+  return IsMSVC ? Text + ")" : Text;
 }
 
 static DiagnosticsEngine::Level levelOf(Severity Level,
@@ -77,19 +111,31 @@ bool printDiagnostics(const Job &J, const DiagnosticList &List) {
   // A note may follow one of the front end's errors.
   Diags.setLastDiagnosticIgnored(false);
   Printer.BeginSourceFile(Clang.getLangOpts(), nullptr);
+  // Clang's SARIF drops what has no place, so that stays text.
+  std::optional<SARIFDiagnosticPrinter> SARIF;
+  if (Style->getFormat() == DiagnosticOptions::SARIF) {
+    SARIF.emplace(messages(), Style.get());
+    SARIF->setSarifWriter(std::make_unique<SarifDocumentWriter>(Sources));
+    SARIF->BeginSourceFile(Clang.getLangOpts(), nullptr);
+  }
   for (const Diagnostic &D : List.all()) {
     SourceLocation At =
         D.Place ? locate(J, D.Place, Sources) : SourceLocation();
     std::string Prefix = At.isValid() ? "" : "gpucc";
     if (At.isInvalid() && D.Place)
-      Prefix = D.Place.File + ":" + std::to_string(D.Place.Line) + ":" +
-               std::to_string(std::max(D.Place.Column, 1U));
+      Prefix = spell(D.Place, *Style);
     Printer.setPrefix(Prefix);
+    Diags.setClient(SARIF && At.isValid()
+                        ? static_cast<DiagnosticConsumer *>(&*SARIF)
+                        : &Printer,
+                    /*ShouldOwnClient=*/false);
     if (D.Level != Severity::Note)
       beginMessage();
     report(Diags, levelOf(D.Level, Diags), At, D.Message);
   }
   Printer.EndSourceFile();
+  if (SARIF)
+    SARIF->EndSourceFile();
   return Diags.hasErrorOccurred();
 }
 

@@ -1,6 +1,7 @@
 #include "gpucc/SPIRV/Translator.h"
 #include "gpucc/SPIRV/Grammar.h"
 #include "gpucc/Support/Files.h"
+#include "gpucc/Support/Limits.h"
 #include "llvm/Support/Endian.h"
 
 using namespace llvm;
@@ -13,7 +14,9 @@ std::vector<std::string> Translator::command(Version Cap) const {
   std::string Allowed = "--spirv-ext=-all";
   for (const std::string &Extension : Extensions)
     Allowed += ",+" + Extension;
-  Command.insert(Command.end(), {Allowed, "-", "-o", "-"});
+  Command.insert(Command.end(),
+                 {Allowed, "-", "-o",
+                  TakesOutputEarly ? ChildProcess::OutputFile.str() : "-"});
   return Command;
 }
 
@@ -75,7 +78,14 @@ Expected<Module> Translator::toSPIRV(StringRef Bitcode) {
     if (!Child)
       if (Error E = start(command(Cap)).moveInto(Child))
         return E;
-    ChildProcess::Result Result = Child->finish(Bitcode);
+    ChildProcess::Result Result =
+        Child->finish(Bitcode, limits::translatorSeconds(Bitcode.size()));
+    Ending = std::move(Child);
+    // Not every system lets a program open another's pipe.
+    if (TakesOutputEarly && Result.Failure.empty() && Result.Output.empty()) {
+      TakesOutputEarly = false;
+      return toSPIRV(Bitcode);
+    }
     StringRef Said = Result.Errors;
     if (Cap < version(1, 6) &&
         (Said.contains("RequiresVersion") || Said.contains("Requires1_1")))
@@ -104,7 +114,8 @@ Expected<std::string> Translator::toBitcode(const Module &M) const {
              "--spirv-gen-kernel-arg-name-md", File->path(), "-o", "-"});
   if (!Child)
     return Child.takeError();
-  ChildProcess::Result Result = (*Child)->finish("");
+  ChildProcess::Result Result = (*Child)->finish(
+      "", limits::translatorSeconds(Words.size() * sizeof(uint32_t)));
   if (!Result.Failure.empty() || Result.Output.empty())
     return failure(Result);
   return std::move(Result.Output);

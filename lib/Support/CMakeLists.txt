@@ -6,7 +6,11 @@ gpucc_library(Support LLVM
     Diagnostics.cpp
     Files.cpp
     Installation.cpp
+    LibraryPack.cpp
+    Limits.cpp
     LLD.cpp
+    Reproducer.cpp
+    Text.cpp
     Transcript.cpp
     Workers.cpp
-  LINK gpuccInterface)
+  LINK gpuccInterface gpuccPrefix)

@@ -1,10 +1,20 @@
 #include "gpucc/Support/ChildProcess.h"
+#include "Orphans.h"
+#include "gpucc/Support/Limits.h"
 #include "llvm/ADT/ScopeExit.h"
 #include "llvm/Support/Errno.h"
+#include <atomic>
+#include <chrono>
 #include <csignal>
 #include <cstring>
+#include <fcntl.h>
+#include <filesystem>
+#include <map>
+#include <mutex>
 #include <poll.h>
-#include <spawn.h>
+#include <sched.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -13,46 +23,139 @@ using namespace llvm;
 
 namespace gpucc {
 
+/// For killAll(), which can take no lock. Zero marks a free place.
+static std::atomic<pid_t> Running[1024];
+
+static void replaceRunning(pid_t Old, pid_t New) {
+  for (std::atomic<pid_t> &Place : Running)
+    if (pid_t Seen = Old; Place.compare_exchange_strong(Seen, New))
+      return;
+}
+
+void ChildProcess::killAll() {
+  for (pid_t Pid : Running)
+    if (Pid)
+      kill(-Pid, SIGKILL);
+}
+
+static std::mutex StartersGuard;
+static std::map<ChildProcess *, pid_t> Starters;
+
+void destroyOrphans() {
+  std::vector<std::unique_ptr<ChildProcess>> Orphans;
+  std::scoped_lock Lock(StartersGuard);
+  for (auto [Child, Starter] : Starters)
+    if (Starter == gettid())
+      Orphans.emplace_back(Child);
+}
+
+namespace {
+
+/// posix_spawn, but for one thing that it cannot do: have the child killed when
+/// we are.
+struct Spawn {
+  std::vector<char *> Arguments;
+  std::vector<int> Streams;
+  pid_t Parent = getpid();
+  int Failure = 0;
+
+  pid_t start();
+  static int inChild(void *Self);
+};
+
+} // namespace
+
+/// This shares our memory, while the thread that started it waits.
+int Spawn::inChild(void *Self) {
+  auto &S = *static_cast<Spawn *>(Self);
+  // With a group of its own, what it starts can be killed with it.
+  setpgid(0, 0);
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
+  if (getppid() != S.Parent)
+    return 1;
+  for (auto [Number, Stream] : enumerate(S.Streams))
+    dup2(Stream, Number);
+  sigset_t None;
+  sigemptyset(&None);
+  sigprocmask(SIG_SETMASK, &None, nullptr);
+  execvp(S.Arguments[0], S.Arguments.data());
+  S.Failure = errno;
+  return 1;
+}
+
+pid_t Spawn::start() {
+  // For a script, execvp copies the arguments to the stack.
+  size_t Size = (64 << 10) + 2 * sizeof(char *) * Arguments.size();
+  std::unique_ptr<char[]> Stack(new char[Size]);
+  sigset_t All, Before;
+  sigfillset(&All);
+  pthread_sigmask(SIG_SETMASK, &All, &Before);
+  pid_t Pid = clone(inChild, Stack.get() + Size,
+                    CLONE_VM | CLONE_VFORK | SIGCHLD, this);
+  if (Pid < 0)
+    Failure = errno;
+  else
+    replaceRunning(0, Pid);
+  pthread_sigmask(SIG_SETMASK, &Before, nullptr);
+  return std::max(Pid, 0);
+}
+
+/// A pipe that the program opens by its name among our own files. One that it
+/// inherited would stay open until it had ended.
+Expected<std::string> ChildProcess::makeOutputFile() {
+  int Ends[2];
+  if (pipe2(Ends, O_CLOEXEC))
+    return createStringError(sys::StrError());
+  closeStream(STDOUT_FILENO);
+  Streams[STDOUT_FILENO] = Ends[0];
+  Streams[Holder] = Ends[1];
+  HasOutputFile = true;
+  std::error_code Unknown;
+  return ("/proc" / std::filesystem::read_symlink("/proc/self", Unknown) /
+          "fd" / std::to_string(Ends[0]))
+      .string();
+}
+
 Expected<std::unique_ptr<ChildProcess>>
 ChildProcess::start(ArrayRef<std::string> Command) {
   std::unique_ptr<ChildProcess> Child(new ChildProcess);
-  std::vector<int> TheirEnds;
-  posix_spawn_file_actions_t Actions;
-  posix_spawn_file_actions_init(&Actions);
-  auto CleanUp = make_scope_exit([&] {
-    posix_spawn_file_actions_destroy(&Actions);
-    for_each(TheirEnds, close);
-  });
+  {
+    std::scoped_lock Lock(StartersGuard);
+    Starters[Child.get()] = gettid();
+  }
+  Spawn Theirs;
+  auto CleanUp = make_scope_exit([&] { for_each(Theirs.Streams, close); });
 
   // A socket pair is a pipe that can be written without risking SIGPIPE.
-  for (int Stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+  for (int &Stream : drop_end(Child->Streams)) {
     int Ends[2];
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, Ends))
       return createStringError(sys::StrError());
-    Child->Streams[Stream] = Ends[0];
-    TheirEnds.push_back(Ends[1]);
-    posix_spawn_file_actions_adddup2(&Actions, Ends[1], Stream);
+    Stream = Ends[0];
+    Theirs.Streams.push_back(Ends[1]);
   }
-
-  std::vector<char *> Arguments;
-  for (const std::string &Argument : Command)
-    Arguments.push_back(const_cast<char *>(Argument.c_str()));
-  Arguments.push_back(nullptr);
-  pid_t Pid = 0;
-  if (int Code = posix_spawnp(&Pid, Arguments[0], &Actions, nullptr,
-                              Arguments.data(), environ))
-    return createStringError(sys::StrError(Code));
-  Child->Pid = Pid;
+  std::vector<std::string> Words = Command;
+  for (std::string &Word : Words) {
+    if (Word == OutputFile)
+      if (Error E = Child->makeOutputFile().moveInto(Word))
+        return E;
+    Theirs.Arguments.push_back(Word.data());
+  }
+  Theirs.Arguments.push_back(nullptr);
+  Child->Pid = Theirs.start();
+  if (Theirs.Failure)
+    return createStringError(sys::StrError(Theirs.Failure));
   return Child;
 }
 
 ChildProcess::~ChildProcess() {
-  for (int Stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO})
+  // It goes first, or OutputFile might come to name some other file of ours.
+  if (Pid)
+    end();
+  for (int Stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO, Holder})
     closeStream(Stream);
-  if (Pid) {
-    kill(Pid, SIGKILL);
-    wait();
-  }
+  std::scoped_lock Lock(StartersGuard);
+  Starters.erase(this);
 }
 
 void ChildProcess::closeStream(int Stream) {
@@ -61,7 +164,15 @@ void ChildProcess::closeStream(int Stream) {
   Streams[Stream] = -1;
 }
 
-std::string ChildProcess::wait() {
+/// Leaves the child a zombie, so that its number stays ours to kill.
+bool ChildProcess::hasEnded() const {
+  siginfo_t Info = {};
+  return waitid(P_PID, Pid, &Info, WEXITED | WNOHANG | WNOWAIT) || Info.si_pid;
+}
+
+std::string ChildProcess::end() {
+  kill(-Pid, SIGKILL);
+  replaceRunning(Pid, 0);
   int Status = 0;
   sys::RetryAfterSignal(-1, waitpid, Pid, &Status, 0);
   Pid = 0;
@@ -73,42 +184,75 @@ std::string ChildProcess::wait() {
   return "";
 }
 
-ChildProcess::Result ChildProcess::finish(StringRef Input) {
+void ChildProcess::send(StringRef &Input) {
+  ssize_t Sent = ::send(Streams[STDIN_FILENO], Input.data(), Input.size(),
+                        MSG_NOSIGNAL | MSG_DONTWAIT);
+  if (Sent >= 0)
+    Input = Input.drop_front(Sent);
+  else if (errno != EAGAIN && errno != EINTR)
+    Input = {};
+}
+
+void ChildProcess::receive(int Stream, std::string &Text) {
+  char Buffer[65536];
+  ssize_t Size = sys::RetryAfterSignal(-1, read, Streams[Stream], &Buffer[0],
+                                       sizeof Buffer);
+  if (Size > 0)
+    Text.append(Buffer, Size);
+  else
+    closeStream(Stream);
+}
+
+ChildProcess::Result ChildProcess::finish(StringRef Input, uint64_t Seconds) {
+  using namespace std::chrono;
+  if (rlim_t Bytes = limits::memoryBytes(); Bytes && Seconds) {
+    rlimit Limit = {Bytes, Bytes};
+    prlimit(Pid, RLIMIT_DATA, &Limit, nullptr);
+  }
   Result R;
+  nanoseconds Waited{}, Nap = 10us;
   // All three streams are served together, as either side may fill a buffer.
-  while (Streams[STDOUT_FILENO] >= 0 || Streams[STDERR_FILENO] >= 0) {
-    if (Input.empty())
+  while (R.Failure.empty()) {
+    bool IsSilent = Streams[STDOUT_FILENO] < 0 && Streams[STDERR_FILENO] < 0;
+    if (IsSilent && hasEnded())
+      break;
+    if (Input.empty() || IsSilent)
       closeStream(STDIN_FILENO);
     pollfd Events[] = {{Streams[STDIN_FILENO], POLLOUT, 0},
                        {Streams[STDOUT_FILENO], POLLIN, 0},
                        {Streams[STDERR_FILENO], POLLIN, 0}};
-    if (sys::RetryAfterSignal(-1, poll, &Events[0], 3, -1) < 0) {
-      kill(Pid, SIGKILL);
-      break;
-    }
+    // A program that has closed its streams is nearly always about to end.
+    nanoseconds Slice = 500ms;
+    if (IsSilent)
+      Slice = Nap = std::min(Nap + Nap / 4, Slice);
+    timespec Timeout = {0, Slice.count()};
+    auto Start = steady_clock::now();
+    ppoll(Events, std::size(Events), &Timeout, nullptr);
+    // Time for which the whole job was suspended does not count.
+    Waited += std::min(steady_clock::now() - Start, Slice);
 
-    if (Events[STDIN_FILENO].revents) {
-      ssize_t Sent = send(Streams[STDIN_FILENO], Input.data(), Input.size(),
-                          MSG_NOSIGNAL | MSG_DONTWAIT);
-      if (Sent >= 0)
-        Input = Input.drop_front(Sent);
-      else if (errno != EAGAIN && errno != EINTR)
-        Input = {};
+    if (Events[STDIN_FILENO].revents)
+      send(Input);
+    if (Events[STDOUT_FILENO].revents)
+      receive(STDOUT_FILENO, R.Output);
+    if (Events[STDERR_FILENO].revents)
+      receive(STDERR_FILENO, R.Errors);
+    if (!R.Output.empty() || Streams[STDERR_FILENO] < 0)
+      closeStream(Holder);
+    if (HasOutputFile && !R.Output.empty() && Streams[STDOUT_FILENO] < 0) {
+      kill(-Pid, SIGKILL);
+      return R;
     }
-    for (int Stream : {STDOUT_FILENO, STDERR_FILENO}) {
-      if (!Events[Stream].revents)
-        continue;
-      char Buffer[65536];
-      ssize_t Size = sys::RetryAfterSignal(-1, read, Streams[Stream],
-                                           &Buffer[0], sizeof Buffer);
-      if (Size > 0)
-        (Stream == STDOUT_FILENO ? R.Output : R.Errors).append(Buffer, Size);
-      else
-        closeStream(Stream);
-    }
+    if (Seconds && Waited > seconds(Seconds))
+      R.Failure = "did not finish in " + std::to_string(Seconds) +
+                  " s (GPUCC_TRANSLATOR_TIMEOUT can allow more)";
+    if (R.Output.size() + R.Errors.size() > limits::InputBytes)
+      R.Failure = "wrote more than " +
+                  std::to_string(limits::InputBytes >> 20) + " MiB";
   }
-  closeStream(STDIN_FILENO);
-  R.Failure = wait();
+  std::string Ending = end();
+  if (R.Failure.empty())
+    R.Failure = Ending;
   return R;
 }
 

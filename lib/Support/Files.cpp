@@ -1,4 +1,6 @@
 #include "gpucc/Support/Files.h"
+#include "gpucc/Support/Limits.h"
+#include "llvm/ADT/ScopeExit.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Signals.h"
@@ -11,12 +13,49 @@ using namespace llvm;
 
 namespace gpucc {
 
+/// LLVM's own would read for as long as there is memory.
+static Expected<std::unique_ptr<MemoryBuffer>> readStream(int FD,
+                                                          StringRef Path) {
+  std::string Bytes;
+  while (true) {
+    char Piece[65536];
+    Expected<size_t> Size = sys::fs::readNativeFile(FD, Piece);
+    if (!Size)
+      return Size.takeError();
+    if (!*Size) {
+      noteInput(Path, Bytes);
+      return MemoryBuffer::getMemBufferCopy(Bytes,
+                                            Path == "-" ? "<stdin>" : Path);
+    }
+    if (Bytes.size() + *Size > limits::InputBytes)
+      break;
+    Bytes.append(Piece, *Size);
+  }
+  return createStringError("it is larger than the limit of " +
+                           Twine(limits::InputBytes >> 20) + " MiB");
+}
+
+static Expected<std::unique_ptr<MemoryBuffer>> read(StringRef Path) {
+  if (Path == "-")
+    return readStream(STDIN_FILENO, Path);
+  Expected<int> FD = sys::fs::openNativeFileForRead(Path);
+  if (!FD)
+    return FD.takeError();
+  auto Close = make_scope_exit([&] { close(*FD); });
+  sys::fs::file_status Status;
+  if (sys::fs::status(*FD, Status) || !sys::fs::is_regular_file(Status))
+    return readStream(*FD, Path);
+  noteInput(Path);
+  return errorOrToExpected(
+      MemoryBuffer::getOpenFile(*FD, Path, Status.getSize()));
+}
+
 Expected<std::unique_ptr<MemoryBuffer>> readFile(StringRef Path) {
-  auto Buffer = MemoryBuffer::getFileOrSTDIN(Path);
+  auto Buffer = read(Path);
   if (!Buffer)
     return createStringError("cannot read '" + Path +
-                             "': " + Buffer.getError().message());
-  return std::move(*Buffer);
+                             "': " + toString(Buffer.takeError()));
+  return Buffer;
 }
 
 static std::error_code writeAll(int FD, StringRef Contents, bool Close) {
@@ -42,20 +81,29 @@ static std::string followLinks(StringRef Path) {
   return Current.string();
 }
 
+/// Adds a new file's name to the folder in \p Path. A signal removes the file
+/// from before it exists.
+static std::error_code createTemporary(SmallString<128> &Path,
+                                       const Twine &Pattern, unsigned Mode,
+                                       int &FD) {
+  // Only the last component is a pattern: a folder may hold a '%'.
+  SmallString<32> Name;
+  sys::fs::createUniquePath(Pattern, Name, false);
+  sys::path::append(Path, Name);
+  sys::RemoveFileOnSignal(Path);
+  return sys::fs::openFileForWrite(Path, FD, sys::fs::CD_CreateNew,
+                                   sys::fs::OF_None, Mode);
+}
+
 static std::error_code replaceFile(const std::string &Path, StringRef Contents,
                                    FileMode Mode) {
   // The name is not built from the output's, which may be as long as a name
-  // can be. Only the last component is a pattern: a folder may hold a '%'.
-  SmallString<32> Name;
-  sys::fs::createUniquePath(".gpucc-%%%%%%%%%%%%", Name, false);
+  // can be.
   SmallString<128> Temporary = sys::path::parent_path(Path);
-  sys::path::append(Temporary, Name);
-
   int FD = -1;
-  sys::RemoveFileOnSignal(Temporary);
-  std::error_code EC = sys::fs::openFileForWrite(
-      Temporary, FD, sys::fs::CD_CreateNew, sys::fs::OF_None,
-      Mode == FileMode::Executable ? 0777 : 0666);
+  std::error_code EC =
+      createTemporary(Temporary, ".gpucc-%%%%%%%%%%%%",
+                      Mode == FileMode::Executable ? 0777 : 0666, FD);
   if (!EC)
     EC = writeAll(FD, Contents, /*Close=*/true);
   if (!EC)
@@ -94,13 +142,12 @@ Expected<ScratchFile> ScratchFile::create(StringRef Suffix,
                                           StringRef Contents) {
   int FD = -1;
   SmallString<128> Path;
+  sys::path::system_temp_directory(/*ErasedOnReboot=*/true, Path);
   if (std::error_code EC =
-          sys::fs::createTemporaryFile("gpucc", Suffix, FD, Path)) {
-    sys::path::system_temp_directory(/*ErasedOnReboot=*/true, Path);
-    return createStringError("cannot create a temporary file in '" + Path +
+          createTemporary(Path, "gpucc-%%%%%%%%%%%%." + Suffix, 0600, FD))
+    return createStringError("cannot create a temporary file in '" +
+                             sys::path::parent_path(Path) +
                              "': " + EC.message());
-  }
-  sys::RemoveFileOnSignal(Path);
   ScratchFile File(Path.str().str());
   if (std::error_code EC = writeAll(FD, Contents, /*Close=*/true))
     return createStringError("cannot write '" + Path + "': " + EC.message());

@@ -7,6 +7,7 @@
 #include "gpucc/SPIRV/Environment.h"
 #include "gpucc/Vulkan/Options.h"
 #include "llvm/Support/Error.h"
+#include "llvm/Support/MemoryBuffer.h"
 #include <string>
 #include <vector>
 
@@ -76,6 +77,8 @@ struct Options {
   /// Some flag has chosen or changed the environment.
   bool NamesEnvironment = false;
   std::string ProfilePath;
+  /// A line of source that changes when the profile does.
+  std::shared_ptr<llvm::MemoryBuffer> ProfileStamp;
   vulkan::Options Vulkan;
   ABIMode ABI = ABIMode::Safe;
   bool LinkDeviceLibraries = true;
@@ -129,6 +132,9 @@ expandResponseFiles(llvm::ArrayRef<const char *> Arguments);
 
 /// Flags that gpucc does not know are left for Clang to judge.
 llvm::Expected<Options> parseOptions(llvm::ArrayRef<std::string> Arguments);
+
+/// For the errors that belong to no job. The parser sets it.
+void colorPlainErrors(bool Enable);
 
 llvm::StringRef helpText();
 std::string versionText();

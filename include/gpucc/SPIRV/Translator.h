@@ -35,6 +35,12 @@ private:
   std::string Program;
   std::vector<std::string> Extensions;
   std::unique_ptr<ChildProcess> Waiting;
+  /// The last one to run, which may still be taking itself down.
+  std::unique_ptr<ChildProcess> Ending;
+  /// The translator takes longer to end than to translate a small module, so
+  /// its output is taken as soon as it is complete. A stand-in is heard to the
+  /// end.
+  bool TakesOutputEarly = !getenv("GPUCC_TRANSLATOR");
 };
 
 /// Mends the faults that the translator is known to leave in its output.

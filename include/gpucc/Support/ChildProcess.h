@@ -1,5 +1,8 @@
 // A filter program that is started now and given its input later, so that its
 // start-up overlaps our own work. llvm::sys::ExecuteNoWait has no pipes.
+//
+// The program is killed when the thread that started it ends, by whatever
+// means.
 
 #ifndef GPUCC_SUPPORT_CHILDPROCESS_H
 #define GPUCC_SUPPORT_CHILDPROCESS_H
@@ -22,6 +25,11 @@ public:
     std::string Failure;
   };
 
+  /// In a command, this stands for a file that takes the place of standard
+  /// output. Once the program has written and closed it, finish() returns and
+  /// does not wait to see how it ends.
+  static constexpr llvm::StringLiteral OutputFile = "<output>";
+
   static llvm::Expected<std::unique_ptr<ChildProcess>>
   start(llvm::ArrayRef<std::string> Command);
 
@@ -30,17 +38,29 @@ public:
   /// Kills the program if it is still running.
   ~ChildProcess();
 
-  /// Sends the whole input, and waits for the program to end.
-  Result finish(llvm::StringRef Input);
+  /// Sends the whole input, and waits for the program to end. Unless \p Seconds
+  /// is zero, it has that long, and limits::memoryBytes().
+  Result finish(llvm::StringRef Input, uint64_t Seconds);
+
+  /// Safe in a signal handler.
+  static void killAll();
 
 private:
   ChildProcess() = default;
+  llvm::Expected<std::string> makeOutputFile();
   void closeStream(int Stream);
-  std::string wait();
+  void send(llvm::StringRef &Input);
+  void receive(int Stream, std::string &Text);
+  bool hasEnded() const;
+  /// Kills what is left of the program. Returns how it ended.
+  std::string end();
 
   pid_t Pid = 0;
-  /// Our ends of the program's standard input, output and error.
-  std::array<int, 3> Streams = {-1, -1, -1};
+  /// Our ends of the program's standard input, output and error. The last keeps
+  /// OutputFile from looking closed before the program has opened it.
+  std::array<int, 4> Streams = {-1, -1, -1, -1};
+  static constexpr int Holder = 3;
+  bool HasOutputFile = false;
 };
 
 } // namespace gpucc

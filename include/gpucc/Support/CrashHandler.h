@@ -1,8 +1,14 @@
-// Turns a crash into a message and status 1.
+// Turns a crash, or a compile that outgrows its limits, into an error.
+//
+// A program ends with a message and status 1. A library, which must not end its
+// caller, abandons the one compile.
 
 #ifndef GPUCC_SUPPORT_CRASHHANDLER_H
 #define GPUCC_SUPPORT_CRASHHANDLER_H
 
+#include "llvm/ADT/STLFunctionalExtras.h"
+#include "llvm/ADT/Twine.h"
+#include <string>
 #include <vector>
 
 namespace gpucc {
@@ -19,10 +25,26 @@ private:
   std::vector<char> Memory;
 };
 
-/// For a program's main(): fatal LLVM errors, exhausted memory and crash
-/// signals remove temporary files, print a message and exit with status 1. A
+/// While one exists, a program's memory is held to limits::memoryBytes().
+struct MemoryWatch {
+  MemoryWatch();
+  MemoryWatch(const MemoryWatch &) : MemoryWatch() {}
+  MemoryWatch &operator=(const MemoryWatch &) = default;
+  ~MemoryWatch();
+};
+
+/// For a program's main(). A crash, exhausted memory or an interrupt leaves no
+/// temporary file and no child process, and a crash leaves a reproducer. A
 /// closed pipe or a file size limit becomes an ordinary write error.
 void installCrashHandler();
+
+/// For a library. Runs \p Work on a thread of its own, and returns the message
+/// if it had to be abandoned. Its memory is then lost. The process has its own
+/// signal handlers back when no call is under way.
+std::string runContained(llvm::function_ref<void()> Work);
+
+/// Gives up at once, with an error at \p Place, as in "k.cl:3:1".
+[[noreturn]] void abandon(const llvm::Twine &Place, const llvm::Twine &Message);
 
 /// Names what is being done, for the message: "while <Activity>".
 void setCrashActivity(const char *Activity);

@@ -13,6 +13,11 @@ namespace gpucc {
 llvm::Expected<std::unique_ptr<llvm::MemoryBuffer>>
 readFile(llvm::StringRef Path);
 
+/// Has a file go into the reproducer of a crash, as readFile() does. \p Piped
+/// are the contents of one that cannot be read again.
+void noteInput(llvm::StringRef Path,
+               std::optional<llvm::StringRef> Piped = std::nullopt);
+
 enum class FileMode { Data, Executable };
 
 /// Replaces a file atomically: on failure the previous contents stay. Writes

@@ -1,11 +1,10 @@
-// Finds the files that come with gpucc, relative to the running program. The
-// build folder has the same layout as an installation.
+// Finds the files that come with gpucc.
 
 #ifndef GPUCC_SUPPORT_INSTALLATION_H
 #define GPUCC_SUPPORT_INSTALLATION_H
 
+#include "gpucc/Prefix/Prefix.h"
 #include "llvm/ADT/Twine.h"
-#include <string>
 
 namespace gpucc {
 

@@ -1,0 +1,1 @@
+"""Random kernels, compared with the runtime's own build of their source."""

@@ -1,0 +1,79 @@
+// Headers are decoded as they are included, and not in a file system below
+// Clang, which could not tell them from the files of #embed. System headers are
+// left alone: they are most of a HIP compile, and nobody saves them.
+
+#include "SourceWatch.h"
+#include "gpucc/Support/CrashHandler.h"
+#include "gpucc/Support/Files.h"
+#include "gpucc/Support/Limits.h"
+#include "gpucc/Support/Text.h"
+#include "clang/Frontend/CompilerInstance.h"
+#include "clang/Frontend/Utils.h"
+#include "clang/Lex/Preprocessor.h"
+
+using namespace clang;
+
+namespace gpucc {
+namespace {
+
+class Watcher final : public PPCallbacks {
+public:
+  explicit Watcher(SourceManager &Sources) : Sources(Sources) {}
+
+  void InclusionDirective(SourceLocation At, const Token &, StringRef, bool,
+                          CharSourceRange, OptionalFileEntryRef File, StringRef,
+                          StringRef, const Module *, bool,
+                          SrcMgr::CharacteristicKind Kind) override {
+    if (File && !SrcMgr::isSystem(Kind) && !Sources.hasFileInfo(*File))
+      decode(At, *File);
+  }
+
+  void MacroExpands(const Token &Name, const MacroDefinition &Macro,
+                    SourceRange, const MacroArgs *) override {
+    Tokens += 1 + Macro.getMacroInfo()->getNumTokens();
+    if (Tokens > limits::MacroTokens)
+      refuse(Name.getLocation(), "macros expand to more than the limit of " +
+                                     Twine(limits::MacroTokens) + " tokens");
+  }
+
+private:
+  /// After a fatal error of its own, Clang would still read to the end.
+  [[noreturn]] void refuse(SourceLocation At, const Twine &Message) const {
+    abandon(Sources.getExpansionLoc(At).printToString(Sources), Message);
+  }
+  void decode(SourceLocation At, FileEntryRef File);
+
+  SourceManager &Sources;
+  uint64_t Tokens = 0;
+};
+
+/// A collector is the one way to reach the preprocessor for every action.
+struct Attacher final : DependencyCollector {
+  void attachToPreprocessor(Preprocessor &PP) override {
+    PP.addPPCallbacks(std::make_unique<Watcher>(PP.getSourceManager()));
+  }
+  void attachToASTReader(ASTReader &) override {}
+};
+
+} // namespace
+
+void Watcher::decode(SourceLocation At, FileEntryRef File) {
+  if (File.isNamedPipe())
+    return;
+  noteInput(File.getName());
+  auto Start = llvm::MemoryBuffer::getFileSlice(File.getName(), 2, 0);
+  if (File.getSize() < 2 || !Start ||
+      (!isWideText((*Start)->getBuffer()) &&
+       static_cast<uint64_t>(File.getSize()) <= limits::InputBytes))
+    return;
+  auto Text = readText(File.getName());
+  if (!Text)
+    refuse(At, toString(Text.takeError()));
+  Sources.overrideFileContents(File, std::move(*Text));
+}
+
+void watchSources(CompilerInstance &Clang) {
+  Clang.addDependencyCollector(std::make_shared<Attacher>());
+}
+
+} // namespace gpucc

@@ -1,0 +1,1 @@
+gpucc_library(Prefix SOURCES Prefix.cpp LINK ${CMAKE_DL_LIBS})

@@ -1,0 +1,13 @@
+#!/usr/bin/env bash
+# Builds with the pinned toolchain, so that the package is what the tests have tested. The
+# toolchain's files are not copied: the package links to those of its dependencies.
+set -euo pipefail
+
+./dev install "$PREFIX" --component gpucc
+
+mkdir -p "$PREFIX"/lib/gpucc/{bin,clang}
+cd "$PREFIX/lib/gpucc"
+ln -s ../../../bin/llvm-spirv-19 bin/llvm-spirv
+ln -s ../../clang/19/include clang/include
+ln -s ../amdgcn/bitcode amdgcn
+ln -s ../../etc/OpenCL/vendors vendors
