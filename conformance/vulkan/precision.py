@@ -73,7 +73,7 @@ def fract(x: Array, kind: str) -> Array:
 
 
 def nextafter(x: Array, y: Array, kind: str) -> Array:
-    return np.asarray(np.nextafter(x.astype(TYPES[kind]), y.astype(TYPES[kind])))
+    return np.where(x == y, y, np.nextafter(x.astype(TYPES[kind]), y.astype(TYPES[kind])))
 
 
 @dataclasses.dataclass(frozen=True)
@@ -142,7 +142,7 @@ def samples(kind: str, count: int, seed: int) -> dict[str, Array]:
     """Every pair of special values, then any bits, moderate numbers, and near-cancellations."""
     random, number = np.random.default_rng(seed), TYPES[kind]
     info = np.finfo(number)
-    sizes = [0, 0.5, 1, 1.5, 2, 3, np.inf, np.nan, info.max, info.tiny, 1 - info.epsneg]
+    sizes = [0.0, 0.5, 1, 1.5, 2, 3, np.inf, np.nan, info.max, info.tiny, 1 - info.epsneg]
     specials = np.array(list(itertools.product([s * x for x in sizes for s in (1, -1)], repeat=2)))
 
     def column(first: Array) -> Array:

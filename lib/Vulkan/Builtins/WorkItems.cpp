@@ -9,7 +9,9 @@ namespace gpucc::vulkan {
 
 Value *readBuiltIn(BuiltinCall &C, BuiltIn Which, unsigned Lanes) {
   Type *T = C.B.getInt32Ty();
-  Variable *&V = C.S.Shared[{T, nullptr, uint32_t(Which)}];
+  // Each kernel has its own, since the validator's cost for a built-in grows
+  // with the square of the number of entry points that list it.
+  Variable *&V = C.S.Shared[{C.I.getFunction(), nullptr, uint32_t(Which)}];
   if (!V) {
     V = &C.S.addVariable(
         StorageClass::Input,
