@@ -3,6 +3,7 @@
 import pathlib
 import random
 import re
+import shutil
 import tempfile
 
 from conformance.setup import Setup, run, tally
@@ -75,6 +76,9 @@ def by_gpucc(setup: Setup, signature: list[tuple[str, bool]]) -> Bindings:
 
 def same_bindings(setup: Setup) -> bool:
     """The default bindings are those of mlir-opt-22 --convert-gpu-to-spirv."""
+    if not shutil.which("mlir-opt-22"):
+        print("FAILED: this needs mlir-opt-22, which is in Debian's mlir-22-tools")
+        return False
     seeds, faults = range(setup.seed, setup.seed + (setup.count or 100)), []
     for seed in seeds:
         dice = random.Random(seed)

@@ -37,7 +37,7 @@ def real_compile(setup: Setup) -> bool:
                 [compile_file(f"{setup.gpucc} {target}", *arguments)[0] for target in (TARGET, "")]
                 for _ in range(3)
             ]
-            ratios[file.path.name] = min(ours for ours, _ in times) / min(peer for _, peer in times)
+            ratios[file.path] = min(ours for ours, _ in times) / min(peer for _, peer in times)
     ordered = sorted(ratios.values())
     print(
         f"  time against OpenCL's: median {ordered[len(ordered) // 2]:.2f}, worst {ordered[-1]:.2f}"
