@@ -24,6 +24,8 @@ BUFFER_BYTES = 1 << 20
 SINGLE_CHANNEL = "locallaplacian.cl"
 #: PoCL computes wrong values for it in any larger work-group.
 ONE_BY_ONE = "metaballs.cl"
+#: It adds to a variable that it has not initialised.
+UNDEFINED = "edge.cl"
 #: It writes integers to its second image.
 INTEGER_IMAGE = "diffuse.cl"
 #: With other values these kernels' work-items would race, or overrun an array.
@@ -148,6 +150,8 @@ def compare_first_kernel(setup: Setup, device: Runtime, file: RealFile) -> tuple
     if file.path.name == INTEGER_IMAGE:
         images[1].pixels = np.full((SIDE, SIDE, 4), 7, np.uint32)
     has_image = bool(images)
+    if file.path.name == UNDEFINED:
+        return "no reference: reads an uninitialised variable", has_image
 
     # In a range with more dimensions than the kernel reads, its work-items would race.
     ir = run(setup.gpucc, "-w", *file.flags, "-emit-llvm", "-S", file.path, "-o", "-")
