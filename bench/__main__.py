@@ -7,6 +7,7 @@ import sys
 from collections.abc import Callable
 
 from bench import calls, code_size, compile_time, hip_runtime, kernel_time, scale
+from bench.vulkan import shaders
 from conformance.real import real_files
 from conformance.setup import Runtime, Setup, run
 
@@ -27,6 +28,7 @@ BENCHMARKS: dict[str, Callable[[Setup], bool]] = {
     "hip": hip_runtime.beside_opencl,
     "calls": calls.compare_modes,
     "reader": reader,
+    "vulkan": shaders.against_glsl,
 }
 
 

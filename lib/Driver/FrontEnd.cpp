@@ -85,6 +85,21 @@ static void noteLaunchBounds(CodeGenerator &Generator, const ASTContext &AST) {
                 Bounds->getMax()->EvaluateKnownConstInt(AST).getZExtValue()));
 }
 
+/// With -fgpu-rdc, a static variable that the host uses gets a longer name.
+/// Code that Clang had generated before it saw that use still has the short
+/// one.
+static void joinRenamedVariables(llvm::Module &M) {
+  SmallVector<std::pair<llvm::GlobalVariable *, llvm::GlobalVariable *>> Pairs;
+  for (llvm::GlobalVariable &Long : M.globals())
+    if (auto [Name, Suffix] = Long.getName().split(".static."); !Suffix.empty())
+      if (auto *Short = M.getNamedGlobal(Name); Short && Short->isDeclaration())
+        Pairs.emplace_back(Short, &Long);
+  for (auto [Short, Long] : Pairs) {
+    Short->replaceAllUsesWith(Long);
+    Short->eraseFromParent();
+  }
+}
+
 Unit compileSource(Attempt &A, const Input &In, const Invocation &How) {
   const Job &J = A.J;
   if (J.Opts.TemporariesFolder && !A.TrackLines)
@@ -107,6 +122,7 @@ Unit compileSource(Attempt &A, const Input &In, const Invocation &How) {
     GenerateAction Action(A.Context, J.Opts.ABI, Clang.Warnings);
     if (In.isHIP())
       Action.Inspect = [&](CodeGenerator &Generator, const ASTContext &AST) {
+        joinRenamedVariables(*Generator.GetModule());
         if (J.isPassOfProgram() && !A.TrackLines)
           A.J.Side = describeSide(Generator, AST);
         if (!J.To.isAMDGPU())

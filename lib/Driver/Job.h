@@ -17,6 +17,7 @@
 #include "gpucc/Driver/Driver.h"
 #include "gpucc/Offload/Agreement.h"
 #include "gpucc/SPIRV/Translator.h"
+#include "gpucc/Support/CrashHandler.h"
 #include "gpucc/Support/Diagnostics.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Support/Regex.h"
@@ -71,6 +72,7 @@ struct Job {
   bool IsHost = false;
   /// What such a pass makes of the source, once its front end has succeeded.
   std::optional<offload::Side> Side;
+  MemoryWatch Watch;
 
   const CodeSettings &settings() const { return Invocations.front().Settings; }
   bool isVulkan() const { return Opts.Environment.isVulkan(); }
