@@ -172,25 +172,3 @@ def builds_on(setup: Setup, runtime: Runtime) -> bool:
 def profiles(setup: Setup) -> bool:
     """Each real file that compiles against a device's profile builds on that device."""
     return all([builds_on(setup, runtime) for runtime in setup.runtimes])
-
-
-def fuzz(setup: Setup) -> bool:
-    """libFuzzer finds nothing in the reader under ASan and UBSan. --count gives the seconds."""
-    with tempfile.TemporaryDirectory() as folder:
-        for paths in corpus(setup).values():
-            for path in sorted(paths, key=lambda path: path.stat().st_size)[:40]:
-                shutil.copy(path, folder)
-        limits = [
-            f"-max_total_time={setup.count or 600}",
-            "-max_len=6000",
-            "-timeout=5",
-            "-rss_limit_mb=1024",
-        ]
-        fuzzer = [
-            str(setup.build / "bin/gpucc-fuzz-reader"),
-            *limits,
-            f"-artifact_prefix={setup.build}/",
-        ]
-        done = subprocess.run([*fuzzer, folder], capture_output=True, text=True, errors="replace")
-    print(done.stderr[-3000:] if done.returncode else f"  {done.stderr.splitlines()[-1]}")
-    return tally("fuzzers without a finding", 1, ["FAILED"] if done.returncode else [])

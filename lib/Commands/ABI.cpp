@@ -4,6 +4,7 @@
 #include "gpucc/Interface/Reports.h"
 #include "gpucc/Support/Expected.h"
 #include "gpucc/Support/Files.h"
+#include "gpucc/Support/Text.h"
 #include "llvm/Support/Path.h"
 
 using namespace llvm;
@@ -47,6 +48,8 @@ static std::optional<Described> describe(const Options &Opts,
   std::optional<std::unique_ptr<MemoryBuffer>> Contents =
       reported(readFile(Name.Path));
   if (!Contents)
+    return std::nullopt;
+  if (isWideText((*Contents)->getBuffer()) && !succeeded(decodeText(*Contents)))
     return std::nullopt;
   StringRef Text = (*Contents)->getBuffer();
   if (Text.ltrim(" \t\r\n\xef\xbb\xbf").starts_with("{") ||

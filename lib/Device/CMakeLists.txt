@@ -22,8 +22,6 @@ gpucc_library(Device
     Vulkan/Loader.cpp
     Vulkan/Objects.cpp
     Vulkan/Query.cpp
-  LINK gpuccInterface ${CMAKE_DL_LIBS})
+  LINK gpuccInterface gpuccPrefix ${CMAKE_DL_LIBS})
 target_include_directories(gpuccDevice SYSTEM PUBLIC ${GPUCC_OPENCL_HEADERS})
 target_include_directories(gpuccDevice SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/headers)
-set_property(SOURCE Vulkan/Loader.cpp PROPERTY
-  COMPILE_DEFINITIONS GPUCC_VULKAN_PREFIX="${GPUCC_VULKAN_PREFIX}")

@@ -1,5 +1,5 @@
 #include "gpucc/Device/OpenCL.h"
-#include "gpucc/Config.h"
+#include "gpucc/Prefix/Prefix.h"
 #include <algorithm>
 #include <cstdlib>
 #include <cstring>
@@ -36,7 +36,8 @@ VendorFolder::VendorFolder() {
   if (!mkdtemp(Pattern.data()))
     return;
   Path = Pattern;
-  for (const char *Folder : {"/etc/OpenCL/vendors", config::OpenCLVendors})
+  for (const std::string &Folder :
+       {std::string("/etc/OpenCL/vendors"), toolchainPath("vendors")})
     for (const fs::directory_entry &Driver :
          fs::directory_iterator(Folder, Ignored))
       fs::create_symlink(Driver.path(), Path / Driver.path().filename(),

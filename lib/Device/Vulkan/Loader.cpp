@@ -1,6 +1,7 @@
 // Opens the Vulkan loader, and finds its devices.
 
 #include "API.h"
+#include "gpucc/Prefix/Prefix.h"
 #include <algorithm>
 #include <cstdlib>
 #include <cstring>
@@ -26,19 +27,18 @@ static VkBool32 noteComplaint(VkDebugUtilsMessageSeverityFlagBitsEXT,
 /// Unless the user has named the drivers, the toolchain's lavapipe joins the
 /// machine's own, and its validation layers can be asked for.
 static void offerToolchain() {
-  auto Offer = [](const char *Variable, const char *Path) {
-    if (access(Path, R_OK) == 0)
-      setenv(Variable, Path, /*overwrite=*/0);
+  auto Offer = [](const char *Variable, const char *Name) {
+    if (std::string Path = toolchainPath(Name); access(Path.c_str(), R_OK) == 0)
+      setenv(Variable, Path.c_str(), /*overwrite=*/0);
   };
   if (!getenv("VK_DRIVER_FILES") && !getenv("VK_ICD_FILENAMES"))
-    Offer("VK_ADD_DRIVER_FILES", GPUCC_VULKAN_PREFIX "/share/vulkan/icd.d");
-  Offer("VK_ADD_LAYER_PATH",
-        GPUCC_VULKAN_PREFIX "/share/vulkan/explicit_layer.d");
+    Offer("VK_ADD_DRIVER_FILES", "vulkan/share/vulkan/icd.d");
+  Offer("VK_ADD_LAYER_PATH", "vulkan/share/vulkan/explicit_layer.d");
 }
 
 static Result<> load(API &VK) {
-  void *Library =
-      dlopen(GPUCC_VULKAN_PREFIX "/lib/libvulkan.so.1", RTLD_NOW | RTLD_LOCAL);
+  void *Library = dlopen(toolchainPath("vulkan/lib/libvulkan.so.1").c_str(),
+                         RTLD_NOW | RTLD_LOCAL);
   if (!Library)
     Library = dlopen("libvulkan.so.1", RTLD_NOW | RTLD_LOCAL);
   auto Find = reinterpret_cast<PFN_vkGetInstanceProcAddr>(
