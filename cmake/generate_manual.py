@@ -23,13 +23,12 @@ _gpucc() {
     ;;
   *)
     ((COMP_CWORD == 1)) || return 0
-    words="@COMMANDS@"
-    compopt -o plusdirs -o filenames 2>/dev/null
-    words+=" $(compgen -f -- "$word")"
+    compopt -o filenames 2>/dev/null
+    mapfile -t COMPREPLY < <(compgen -W "@COMMANDS@" -f -- "$word")
+    return 0
     ;;
   esac
-  # shellcheck disable=SC2207
-  COMPREPLY=($(compgen -W "$words" -- "${word#*=}"))
+  mapfile -t COMPREPLY < <(compgen -W "$words" -- "${word#*=}")
   [[ ${COMPREPLY[0]:-} != *= ]] || compopt -o nospace 2>/dev/null
   return 0
 }

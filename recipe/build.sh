@@ -3,6 +3,8 @@
 # toolchain's files are not copied: the package links to those of its dependencies.
 set -euo pipefail
 
+# With the builder's own locale, ccache would find nothing of earlier builds.
+unset LC_ALL
 ./dev install "$PREFIX" --component gpucc
 
 mkdir -p "$PREFIX"/lib/gpucc/{bin,clang}

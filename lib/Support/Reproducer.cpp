@@ -12,6 +12,7 @@
 #include "llvm/Support/TarWriter.h"
 #include <map>
 #include <mutex>
+#include <unistd.h>
 
 using namespace llvm;
 
@@ -33,7 +34,8 @@ void noteInput(StringRef Path, std::optional<StringRef> Piped) {
 
 static std::string absolute(StringRef Path) {
   SmallString<128> Full(Path);
-  sys::fs::make_absolute(Full);
+  if (sys::fs::make_absolute(Full))
+    return "/" + Path.str();
   sys::path::remove_dots(Full, /*remove_dot_dot=*/true);
   return Full.str().str();
 }
@@ -81,10 +83,10 @@ std::string writeReproducer() {
   if (!Command)
     return "";
   SmallVector<const char *> Arguments;
+  BumpPtrAllocator Storage;
   for (StringRef Word :
        drop_begin(split((*Command)->getBuffer().drop_back(), '\0')))
-    Arguments.push_back(Word.data());
-  BumpPtrAllocator Storage;
+    Arguments.push_back(Word.begin());
   consumeError(cl::ExpansionContext(Storage, cl::TokenizeGNUCommandLine)
                    .expandResponseFiles(Arguments));
 
@@ -94,16 +96,21 @@ std::string writeReproducer() {
     if (Argument == "-fno-crash-diagnostics")
       return "";
     if (Argument.consume_front("-fcrash-diagnostics-dir="))
-      sys::fs::create_directories(Path = Argument);
+      Path = Argument;
   }
+  std::error_code EC = sys::fs::create_directories(Path);
   SmallString<32> Name;
   sys::fs::createUniquePath("gpucc-crash-%%%%%%%%", Name, false);
   sys::path::append(Path, Name + ".tar");
   // The sources may be private, and the folder is not.
   int FD = -1;
-  if (!sys::fs::openFileForWrite(Path, FD, sys::fs::CD_CreateNew,
-                                 sys::fs::OF_None, 0600))
-    sys::fs::closeFile(FD);
+  if (!EC)
+    EC = sys::fs::openFileForWrite(Path, FD, sys::fs::CD_CreateNew,
+                                   sys::fs::OF_None, 0600);
+  if (EC)
+    return ("cannot write the reproducer '" + Path + "': " + EC.message())
+        .str();
+  close(FD);
   auto Archive = TarWriter::create(Path, Name);
   if (!Archive)
     return "cannot write a reproducer: " + toString(Archive.takeError());
