@@ -34,7 +34,7 @@ def usage(compiler: Command, file: RealFile) -> Usage | None:
         targets = ((int(here, 16) + int(offset, 16)) % 2**32 for here, offset in sums)
         callees[name] = {at[target] for target in targets if target in at}
 
-    found = {}
+    found: Usage = {}
     fields = r"\.name: +(\S+)\n +\.private_segment_fixed_size: (\d+)\n.*?\.vgpr_count: +(\d+)"
     for name, scratch, registers in re.findall(fields, notes, re.S):
         reached = {name}

@@ -26,7 +26,8 @@ def long_function(count: int) -> str:
 def describe(small: Cost | None, large: Cost | None) -> str:
     if not (small and large):
         return "fails"
-    return f"{small.seconds:.2f} to {large.seconds:.1f} s, {small.megabytes:.0f} to {large.megabytes:.0f} MB"
+    seconds = f"{small.seconds:.2f} to {large.seconds:.1f} s"
+    return f"{seconds}, {small.megabytes:.0f} to {large.megabytes:.0f} MB"
 
 
 def grows_no_faster(ours: list[Cost | None], theirs: list[Cost | None]) -> bool:

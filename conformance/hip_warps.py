@@ -10,14 +10,15 @@ import random
 import subprocess
 import tempfile
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
-import numpy.typing as npt
 
 from conformance.setup import Runtime, Setup, in_parallel, run, tally
 
-Words = npt.NDArray[np.uint32]
-Mask = npt.NDArray[np.bool_]
+#: A 32-bit word for each thread, and a truth value for each.
+Words = Any
+Mask = Any
 SHAPES = [(64, 1), (16, 4), (5, 9), (48, 2)]
 NAMES = "abc"
 WARP = 32
@@ -70,10 +71,12 @@ class Generator:
             [
                 Expression(f"({name} >> {shift}) % 4", lambda b, _: (b.values[name] >> shift) % 4),
                 Expression("rank / 32 % 4", lambda b, _: b.rank // WARP % 4),
-                Expression(f"(rank < {9 << shift})", lambda b, _: np.uint32(1) * (b.rank < 9 << shift)),
+                Expression(
+                    f"(rank < {9 << shift})", lambda b, _: np.uint32(1) * (b.rank < 9 << shift)
+                ),
                 Expression(f"(six >> {shift}) % 4", lambda b, _: b.rank * 0 + (6 >> shift) % 4),
             ]
-        )  # fmt: skip
+        )
 
     def expression(self) -> Expression:
         x, y = self.random.choices(NAMES, k=2)
@@ -91,12 +94,16 @@ class Generator:
         return self.random.choice(
             [
                 Expression(f"{x} ^ {y} >> 3", lambda b, _: b.values[x] ^ b.values[y] >> 3),
-                Expression(f"__shfl({x}, {y} % 32)", lambda b, m: shuffled(b, m, b.values[x], b.values[y])),
+                Expression(
+                    f"__shfl({x}, {y} % 32)", lambda b, m: shuffled(b, m, b.values[x], b.values[y])
+                ),
                 Expression(f"unsigned(__ballot({x} % 2))", lambda b, m: ballots(b, odd(b, m))),
-                Expression(f"__syncthreads_count({x} % 2)", lambda b, m: b.rank * 0 + int(odd(b, m).sum())),
+                Expression(
+                    f"__syncthreads_count({x} % 2)", lambda b, m: b.rank * 0 + int(odd(b, m).sum())
+                ),
                 Expression(f"exchange(shared + {96 * site}, rank, {x}, {y} % size)", exchange),
             ]
-        )  # fmt: skip
+        )
 
     def assignment(self) -> Statement:
         name, e = self.random.choice(NAMES), self.expression()

@@ -30,7 +30,7 @@ Result<std::vector<BundleEntry>> readBundle(std::string_view Bytes) {
   auto Take = [&](uint64_t &Number) {
     if (Rest.size() < NumberSize)
       return false;
-    Number = numberAt(Rest.data());
+    memcpy(&Number, Rest.data(), NumberSize);
     Rest.remove_prefix(NumberSize);
     return true;
   };
