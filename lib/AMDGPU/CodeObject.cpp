@@ -28,9 +28,35 @@ void embedBitcode(Module &M, StringRef Bitcode) {
                       Align(4));
 }
 
+/// LLVM's document crashes on a map whose key is not a scalar.
+static bool hasOnlyStringKeys(StringRef Metadata) {
+  struct Container {
+    uint64_t Left;
+    bool IsMap;
+  };
+  std::vector<Container> Open = {{1, false}};
+  for (msgpack::Reader Reader(Metadata); !Open.empty();) {
+    if (!Open.back().Left) {
+      Open.pop_back();
+      continue;
+    }
+    bool IsKey = Open.back().Left-- % 2 == 0 && Open.back().IsMap;
+    msgpack::Object Item;
+    if (!expectedToOptional(Reader.read(Item)).value_or(false) ||
+        (IsKey && Item.Kind != msgpack::Type::String))
+      return false;
+    if (Item.Kind == msgpack::Type::Map)
+      Open.push_back({2 * Item.Length, true});
+    else if (Item.Kind == msgpack::Type::Array)
+      Open.push_back({Item.Length, false});
+  }
+  return true;
+}
+
 static void readResources(StringRef Metadata, ResourceMap &Resources) {
   msgpack::Document Document;
-  if (!Document.readFromBlob(Metadata, /*Multi=*/false) ||
+  if (!hasOnlyStringKeys(Metadata) ||
+      !Document.readFromBlob(Metadata, /*Multi=*/false) ||
       !Document.getRoot().isMap())
     return;
   msgpack::DocNode Kernels = Document.getRoot().getMap()["amdhsa.kernels"];

@@ -84,8 +84,9 @@ static std::string_view spirvIn(std::string_view Bundle) {
   for (const offload::BundleEntry &E : valueOf(offload::readBundle(Bundle))) {
     if (E.isSPIRV())
       return E.Contents;
+    size_t Dashes = E.Id.rfind("--");
     if (!E.isHost())
-      Others += " " + E.Id.substr(E.Id.rfind("--") + 2);
+      Others += " " + E.Id.substr(Dashes == E.Id.npos ? 0 : Dashes + 2);
   }
   fail(hipErrorNoBinaryForGpu,
        (Others.empty() ? "the file has no device code"

@@ -284,10 +284,17 @@ static void demoteValues(Function &Kernel) {
     if (auto *Phi = dyn_cast<PHINode>(&I))
       Phis.push_back(Phi);
   }
+  SmallVector<AllocaInst *> Slots;
   for (Instruction *I : Escaping)
-    DemoteRegToStack(*I);
+    Slots.push_back(DemoteRegToStack(*I));
   for (PHINode *Phi : Phis)
-    DemotePHIToStack(Phi);
+    Slots.push_back(DemotePHIToStack(Phi));
+  // A runtime may take a value that is undefined in some threads for one that
+  // it can compute again in all of them.
+  for (AllocaInst *Slot : Slots)
+    if (Slot)
+      IRBuilder<>(&*Kernel.front().getFirstNonPHIOrDbgOrAlloca())
+          .CreateStore(Constant::getNullValue(Slot->getAllocatedType()), Slot);
 }
 
 void convergeKernel(Function &Kernel, const CollectiveBuilder &Builder) {

@@ -37,7 +37,8 @@ static SmallPtrSet<const Instruction *, 16> usesOf(const LoadInst &Load) {
   while (!Values.empty())
     for (const Use &U : Values.pop_back_val()->uses()) {
       const auto *User = cast<Instruction>(U.getUser());
-      if (const auto *Phi = dyn_cast<PHINode>(User))
+      if (const auto *Phi = dyn_cast<PHINode>(User);
+          Phi && !Phi->hasConstantOrUndefValue())
         Uses.insert(Phi->getIncomingBlock(U)->getTerminator());
       else if (Uses.insert(User).second && !User->mayHaveSideEffects())
         Values.push_back(User);
