@@ -30,6 +30,27 @@ static bool mayOverwrite(const Instruction &I, const Value *Object) {
          !isIdentifiedObject(Object);
 }
 
+/// PoCL computes a value again only from about ten instructions, and not from
+/// a real number that a loop accumulates.
+static bool mayBeRecomputed(const Instruction &Value) {
+  constexpr size_t MaxInstructions = 16;
+  SmallSetVector<const Instruction *, MaxInstructions> Parts;
+  Parts.insert(&Value);
+  for (size_t I = 0; I < Parts.size(); ++I) {
+    if (const auto *Phi = dyn_cast<PHINode>(Parts[I]);
+        Parts.size() > MaxInstructions ||
+        (Phi && Phi->getType()->isFPOrFPVectorTy() &&
+         !Phi->hasConstantOrUndefValue()))
+      return false;
+    if (!isa<LoadInst, PHINode>(Parts[I]) &&
+        Parts[I]->getType() == Value.getType())
+      for (const Use &Operand : Parts[I]->operands())
+        if (const auto *Part = dyn_cast<Instruction>(Operand))
+          Parts.insert(Part);
+  }
+  return true;
+}
+
 /// Where the load's value, or one that is computed from it alone, is needed.
 static SmallPtrSet<const Instruction *, 16> usesOf(const LoadInst &Load) {
   SmallPtrSet<const Instruction *, 16> Uses;
@@ -40,7 +61,8 @@ static SmallPtrSet<const Instruction *, 16> usesOf(const LoadInst &Load) {
       if (const auto *Phi = dyn_cast<PHINode>(User);
           Phi && !Phi->hasConstantOrUndefValue())
         Uses.insert(Phi->getIncomingBlock(U)->getTerminator());
-      else if (Uses.insert(User).second && !User->mayHaveSideEffects())
+      else if (Uses.insert(User).second && !User->mayHaveSideEffects() &&
+               mayBeRecomputed(*User))
         Values.push_back(User);
     }
   return Uses;
