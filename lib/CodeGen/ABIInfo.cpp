@@ -102,7 +102,9 @@ Passing ABIInfo::scalar(QualType T) const {
   const ASTContext &AST = Types.AST;
   bool IsNarrow = AST.isPromotableIntegerType(T);
   if (const auto *BitInt = T->getAs<BitIntType>()) {
-    bool HasInt128 = AST.getTargetInfo().hasInt128Type();
+    // Clang's SPIR-V has no __int128, although the hook lets HIP use it.
+    bool HasInt128 = AST.getTargetInfo().hasInt128Type() &&
+                     !AST.getTargetInfo().getTriple().isSPIRV();
     if (BitInt->getNumBits() >
         AST.getTypeSize(HasInt128 ? AST.Int128Ty : AST.LongLongTy))
       return inMemory(T, Rule::WideBitInt);
