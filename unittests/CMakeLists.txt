@@ -2,6 +2,7 @@ gpucc_program(gpucc-unittests SHARED
   SOURCES
     ABIInfo.cpp
     Interface.cpp
+    NativeGPUs.cpp
     SPIRV.cpp
     Transforms.cpp
   LINK GTest::gtest_main GTest::gmock)

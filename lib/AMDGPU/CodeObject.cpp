@@ -86,6 +86,9 @@ static Error readSection(const ELFFile<ELF64LE> &File,
   if (!Name)
     return Name.takeError();
   if (Section.sh_type == ELF::SHT_NOTE) {
+    // The range check of notes() overflows on a size that is large enough.
+    if (Error Outside = File.getSectionContents(Section).takeError())
+      return Outside;
     Error E = Error::success();
     for (const ELF64LE::Note Note : File.notes(Section, E))
       if (Note.getType() == ELF::NT_AMDGPU_METADATA)
@@ -106,17 +109,22 @@ static Error readSection(const ELFFile<ELF64LE> &File,
   return Error::success();
 }
 
-static Error readSymbols(const ELF64LEObjectFile &File, CodeObject &Object) {
-  for (const ELFSymbolRef &Symbol : File.symbols()) {
-    StringRef Name;
-    uint32_t Flags = 0;
-    if (Error E = Symbol.getName().moveInto(Name))
-      return E;
-    if (Error E = Symbol.getFlags().moveInto(Flags))
-      return E;
-    if (Flags & SymbolRef::SF_Global)
-      (Flags & SymbolRef::SF_Undefined ? Object.Undefined : Object.Defined)
-          .push_back(Name.str());
+/// ELFObjectFile's own symbols end the process on a damaged table.
+static Error readSymbols(const ELFFile<ELF64LE> &File,
+                         const ELF64LE::Shdr &Table, CodeObject &Object) {
+  auto Symbols = File.symbols(&Table);
+  if (!Symbols)
+    return Symbols.takeError();
+  Expected<StringRef> Names = File.getStringTableForSymtab(Table);
+  if (!Names)
+    return Names.takeError();
+  for (const ELF64LE::Sym &Symbol : *Symbols) {
+    Expected<StringRef> Name = Symbol.getName(*Names);
+    if (!Name)
+      return Name.takeError();
+    if (Symbol.isExternal())
+      (Symbol.isUndefined() ? Object.Undefined : Object.Defined)
+          .push_back(Name->str());
   }
   return Error::success();
 }
@@ -141,10 +149,10 @@ Expected<CodeObject> readCodeObject(MemoryBufferRef Buffer) {
   if (!Sections)
     return Sections.takeError();
   for (const ELF64LE::Shdr &Section : *Sections)
-    if (Error E = readSection(Contents, Section, Object))
+    if (Error E = Section.sh_type == ELF::SHT_SYMTAB
+                      ? readSymbols(Contents, Section, Object)
+                      : readSection(Contents, Section, Object))
       return E;
-  if (Error E = readSymbols(*File, Object))
-    return E;
   return Object;
 }
 

@@ -265,8 +265,9 @@ void Parser::chooseTargets() {
                 "'; choose spirv64, spirv32 or amdgcn-amd-amdhsa");
   for (const std::string &Processor : Processors) {
     // With no AMD GPU, the native device is whatever OpenCL has.
-    std::vector<std::string> Meant = {Processor};
-    if (Processor == "native" && (Meant = nativeGPUs()).empty())
+    std::vector<std::string> Meant =
+        Processor == "native" ? nativeGPUs() : std::vector{Processor};
+    if (Meant.empty())
       Meant = {"spirv64"};
     for (const std::string &Each : Meant)
       addTarget(Each, Arch);

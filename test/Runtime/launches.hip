@@ -6,7 +6,7 @@
 // RUN: gpucc -DMODULE --genco --offload-arch=gfx90a %s -o gfx.co
 // RUN: gpucc -DMODULE -DMANAGED --genco %s -o managed.co
 // RUN: echo 'kernel void k() {}' > opencl.cl && gpucc opencl.cl -o opencl.spv
-// RUN: %hipcc %s -o launches
+// RUN: %compile %s -o launches
 // RUN: ./launches 2>&1 | FileCheck %s
 // RUN: %coarse ./launches 2>&1 | FileCheck %s
 

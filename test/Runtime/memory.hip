@@ -1,6 +1,6 @@
 // Allocations, copies, sets and variables, with each grade of SVM.
 //
-// RUN: %hipcc %s -o %t
+// RUN: %compile %s -o %t
 // RUN: %t system 2>&1 | FileCheck %s
 // RUN: %layer LESSER_SVM=3 %t buffer 2>&1 | FileCheck %s --check-prefixes=CHECK,BUFFER
 // RUN: %coarse LESSER_TRACE=1 %t coarse 2>&1 | FileCheck %s --check-prefixes=CHECK,COARSE,BUFFER

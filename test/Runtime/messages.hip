@@ -1,6 +1,6 @@
 // printf, assert and abort in kernels.
 //
-// RUN: %hipcc -Wno-format %s -o %t
+// RUN: %compile -Wno-format %s -o %t
 // RUN: %t 2>&1 | %exact %s
 // RUN: %coarse %t 2>&1 | %exact %s
 // RUN: %t device > %t.device && %t host > %t.host && diff %t.host %t.device

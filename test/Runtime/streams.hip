@@ -1,8 +1,8 @@
 // The order of work. A gate holds a stream up, so nothing depends on timing.
 //
-// RUN: %hipcc %s -o %t && %t
+// RUN: %compile %s -o %t && %t
 // RUN: %coarse %t
-// RUN: %hipcc -fgpu-default-stream=per-thread %s -o %t.own && %t.own
+// RUN: %compile -fgpu-default-stream=per-thread %s -o %t.own && %t.own
 
 #include "check.h"
 #include <semaphore.h>
