@@ -129,6 +129,11 @@ void checkStandalone(Module &M, DiagnosticList &Diags) {
         *Messages,
         "assert needs the HIP runtime; build a program, or pass -DNDEBUG",
         Diags);
+  // OpenCL's own printf takes no generic format.
+  if (Function *Printf = M.getFunction("printf");
+      Printf && Printf->empty() && !Printf->use_empty())
+    reportAtUses(*Printf, "printf needs the HIP runtime; build a program",
+                 Diags);
   for (const GlobalVariable &Variable : M.globals())
     if (isDynamicShared(Variable) && !Variable.use_empty())
       Diags.error(
