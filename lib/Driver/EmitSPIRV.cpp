@@ -43,19 +43,6 @@ static void checkValidity(Attempt &A, const spirv::ModuleIndex &Index) {
                      Invalid->Message);
 }
 
-static void embedManifest(spirv::Module &M, StringRef Text) {
-  constexpr size_t PieceSize = 65000;
-  size_t Count = divideCeil(Text.size(), PieceSize);
-  spirv::Instructions Pieces;
-  for (size_t I = 0; I < Count; ++I)
-    Pieces.emplace_back(spv::Op::OpString)
-        .add(SPV_OPERAND_TYPE_RESULT_ID, M.newId())
-        .add((offload::ManifestPrefix + Twine(I + 1) + "/" + Twine(Count) +
-              " " + Text.substr(I * PieceSize, PieceSize))
-                 .str());
-  M.Debug.insert(M.Debug.begin(), Pieces.begin(), Pieces.end());
-}
-
 std::string emitSPIRV(Attempt &A, Unit &Program) {
   const Options &Opts = A.J.Opts;
   Module &IR = *Program.Module;
@@ -93,7 +80,7 @@ std::string emitSPIRV(Attempt &A, Unit &Program) {
        spirv::validate(M, spirv::universalEnvironment(M.SPIRVVersion))))
     spirv::keepOnlyLines(M);
   if (!Manifest.empty())
-    embedManifest(M, Manifest);
+    spirv::embedDocument(M, offload::ManifestPrefix, Manifest);
   if (Program.Interface)
     spirv::embedInterface(M, toCompactJSON(*Program.Interface));
 

@@ -95,9 +95,7 @@ Passes::Passes(const Options &Opts, const Input &In, StringRef Output)
   }
   for (Job &J : Jobs) {
     J.ForRuntime = true;
-    J.PassName = J.IsHost          ? "host"
-                 : J.To.isAMDGPU() ? J.To.Processor
-                                   : "spirv64";
+    J.PassName = J.IsHost ? "host" : J.To.name();
   }
   Products.resize(Jobs.size());
 }

@@ -9,16 +9,20 @@ namespace gpucc::spirv {
 static constexpr StringLiteral Prefix = "gpucc.interface ";
 static constexpr size_t PieceSize = 65000;
 
-void embedInterface(Module &M, StringRef JSON) {
-  size_t Count = divideCeil(JSON.size(), PieceSize);
+void embedDocument(Module &M, StringRef Label, StringRef Text) {
+  size_t Count = divideCeil(Text.size(), PieceSize);
   Instructions Pieces;
   for (size_t I = 0; I < Count; ++I)
     Pieces.emplace_back(Op::OpString)
         .add(SPV_OPERAND_TYPE_RESULT_ID, M.newId())
-        .add((Prefix + Twine(I + 1) + "/" + Twine(Count) + " " +
-              JSON.substr(I * PieceSize, PieceSize))
+        .add((Label + Twine(I + 1) + "/" + Twine(Count) + " " +
+              Text.substr(I * PieceSize, PieceSize))
                  .str());
   M.Debug.insert(M.Debug.begin(), Pieces.begin(), Pieces.end());
+}
+
+void embedInterface(Module &M, StringRef JSON) {
+  embedDocument(M, Prefix, JSON);
 }
 
 Expected<std::vector<std::string>> embeddedInterfaces(const Module &M) {

@@ -10,6 +10,8 @@
 
 namespace gpucc::spirv {
 
+/// Embeds any text in this way, in pieces that open with \p Label.
+void embedDocument(Module &M, llvm::StringRef Label, llvm::StringRef Text);
 void embedInterface(Module &M, llvm::StringRef JSON);
 
 /// One document for each gpucc module that went into this one; other linkers
