@@ -61,6 +61,9 @@ def main() -> int:
     parser.add_argument("--build", type=pathlib.Path, required=True)
     parser.add_argument("--pocl", type=pathlib.Path, help="the prefix that has PoCL")
     parser.add_argument("--intel", type=pathlib.Path, help="the prefix that has Intel's runtime")
+    parser.add_argument(
+        "--vulkan-driver", type=pathlib.Path, help="a driver's .json file, instead of lavapipe"
+    )
     parser.add_argument("--clang", default="clang-19", help="the stock Clang to compare with")
     parser.add_argument("--glslang", default="glslang", help="the compiler of the shaders")
     parser.add_argument("--seed", type=int, default=1, help="the first seed")
@@ -71,7 +74,9 @@ def main() -> int:
 
     prefixes = {"PoCL": args.pocl, "Intel": args.intel}
     runtimes = tuple(Runtime(name, prefix) for name, prefix in prefixes.items() if prefix)
-    setup = Setup(args.build.resolve(), runtimes, args.clang, args.glslang, args.seed, args.count)
+    driver = args.vulkan_driver and args.vulkan_driver.resolve()
+    build = args.build.resolve()
+    setup = Setup(build, runtimes, args.clang, args.glslang, args.seed, args.count, driver)
     failed = [name for name in args.suites or SUITES if not SUITES[name](setup)]
     print(f"{len(args.suites or SUITES) - len(failed)} passed, {len(failed)} failed")
     return 1 if failed else 0

@@ -56,6 +56,8 @@ class Setup:
     seed: int = 1
     #: How many cases a generated suite makes; None for its full size.
     count: int | None = None
+    #: The .json file of a Vulkan driver to use instead of lavapipe.
+    vulkan_driver: pathlib.Path | None = None
 
     @property
     def gpucc(self) -> pathlib.Path:

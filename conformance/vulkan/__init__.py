@@ -1,1 +1,1 @@
-"""The suites that run compute shaders on lavapipe."""
+"""The suites that run compute shaders."""

@@ -7,7 +7,7 @@ import shutil
 import tempfile
 
 from conformance.setup import Setup, run, tally
-from conformance.vulkan.lavapipe import TARGET
+from conformance.vulkan.runtimes import TARGET
 
 TYPES = {"int": "i32", "float": "f32", "long": "i64", "double": "f64", "short": "i16"}
 #: For each argument: its set, its binding, its storage class, and whether it is an array.

@@ -6,7 +6,7 @@ import subprocess
 
 from conformance.builtins import PRAGMAS, Overload, overloads
 from conformance.setup import Setup, in_parallel, tally
-from conformance.vulkan.lavapipe import TARGET
+from conformance.vulkan.runtimes import TARGET
 
 BATCH = 250
 

@@ -1,4 +1,4 @@
-"""Measures the mathematical functions on lavapipe in ULPs, against OpenCL's bounds.
+"""Measures the mathematical functions under Vulkan in ULPs, against OpenCL's bounds.
 
 The references are computed in the host's 80-bit long double, or by its C library. Denormal
 arguments are left out and a denormal result may be zero, because Vulkan may flush both.
@@ -19,7 +19,7 @@ import numpy as np
 from conformance import isolated
 from conformance.opencl import Array
 from conformance.setup import Setup, run, tally
-from conformance.vulkan.lavapipe import Lavapipe
+from conformance.vulkan.runtimes import Vulkan
 
 TYPES: dict[str, Any] = {"float": np.float32, "double": np.float64, "half": np.float16}
 PI = 4 * np.arctan(np.longdouble(1))
@@ -187,7 +187,7 @@ def errors(got: Array, wanted: Array, floor: float) -> Array:
 
 
 def measure(setup: Setup, kind: str, functions: list[Function], *flags: str) -> bool:
-    device, inputs = Lavapipe.of(setup, *flags), samples(kind, setup.count or 100_000, setup.seed)
+    device, inputs = Vulkan.of(setup, *flags), samples(kind, setup.count or 100_000, setup.seed)
     text = "#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n" + "".join(
         f"kernel void k{i}(global {kind} *out, global {kind} *xs, global {kind} *ys, "
         f"global {kind} *zs, global int *ns) {{ size_t i = get_global_id(0); "
@@ -226,7 +226,7 @@ def measure(setup: Setup, kind: str, functions: list[Function], *flags: str) -> 
 
 
 def in_ulps(setup: Setup) -> bool:
-    """The mathematical functions are within OpenCL's bounds on lavapipe."""
+    """The mathematical functions are within OpenCL's bounds under Vulkan."""
     with np.errstate(all="ignore"):
         results = [measure(setup, kind, FUNCTIONS) for kind in TYPES]
         results.append(measure(setup, "float", STRICT, "-cl-fp32-correctly-rounded-divide-sqrt"))

@@ -1,14 +1,15 @@
-"""Compares the generated kernels on lavapipe with PoCL's own build of their source."""
+"""Compares the generated kernels under Vulkan with PoCL's own build of their source."""
 
+import functools
 import pathlib
 import tempfile
 
 import numpy as np
 
 from conformance import isolated, opencl
-from conformance.setup import Setup, ToolError, run, tally
+from conformance.setup import Setup, ToolError, in_parallel, run, tally
 from conformance.vulkan import generator
-from conformance.vulkan.lavapipe import Lavapipe, Reference
+from conformance.vulkan.runtimes import Reference, Vulkan
 
 #: The seeds take these in turn.
 VARIANTS = (
@@ -35,7 +36,7 @@ def launch(seed: int) -> isolated.Launch:
 
 def outcome(setup: Setup, seed: int) -> str:
     text, flags = generator.PRELUDE + generator.kernel(seed), VARIANTS[seed % len(VARIANTS)]
-    device, reference = Lavapipe.of(setup, *flags), Reference.of(setup)
+    device, reference = Vulkan.of(setup, *flags), Reference.of(setup)
     try:
         with tempfile.TemporaryDirectory() as folder:
             module = pathlib.Path(folder) / "k.spv"
@@ -51,7 +52,7 @@ def outcome(setup: Setup, seed: int) -> str:
 
 
 def against_pocl(setup: Setup) -> bool:
-    """Random control flow and pointers give the same values on lavapipe as on PoCL."""
+    """Random control flow and pointers give the same values under Vulkan as on PoCL."""
     seeds = range(setup.seed, setup.seed + (setup.count or 300))
-    faults = [fault for seed in seeds if (fault := outcome(setup, seed))]
+    faults = list(filter(None, in_parallel(functools.partial(outcome, setup), seeds)))
     return tally("random programs with PoCL's values", len(seeds), faults)

@@ -1,4 +1,4 @@
-"""The Vulkan suites, by name. Those here run an OpenCL suite on lavapipe."""
+"""The Vulkan suites, by name. Those here run an OpenCL suite under Vulkan."""
 
 import os
 import pathlib
@@ -13,14 +13,14 @@ from conformance.abi.campaign import campaign
 from conformance.setup import TOOLS, Setup, tally
 from conformance.tools.kernel_suite import compile_file
 from conformance.vulkan import mlir, overloads, precision, programs
-from conformance.vulkan.lavapipe import TARGET, Lavapipe
+from conformance.vulkan.runtimes import TARGET, Vulkan
 
 MAX_SLOWDOWN = 5
 
 
 def real_compile(setup: Setup) -> bool:
     """Each real file gives a shader that the newest spirv-val accepts, in reasonable time."""
-    path = f"{Lavapipe.of(setup).tools}/bin{os.pathsep}{os.environ['PATH']}"
+    path = f"{Vulkan.of(setup).tools}/bin{os.pathsep}{os.environ['PATH']}"
     statuses = []
     for version, level in (("1.3", 2), ("1.3", 0), ("1.2", 3), ("1.1", 2)):
         flags = f"--target-env=vulkan{version} -O{level}"
@@ -53,36 +53,36 @@ def real_compile(setup: Setup) -> bool:
 
 
 def real_values(setup: Setup) -> bool:
-    """The first kernel of each real file computes on lavapipe what its source does on PoCL."""
-    return real.values_on(setup, Lavapipe.of(setup))
+    """The first kernel of each real file computes under Vulkan what its source does on PoCL."""
+    return real.values_on(setup, Vulkan.of(setup))
 
 
 def abi_values(setup: Setup) -> bool:
-    """Every member arrives on lavapipe, wherever the plain data is put."""
+    """Every member arrives under Vulkan, wherever the plain data is put."""
     results = []
     for mode, placement in (("safe", "separate"), ("fast", "buffer")):
-        device = Lavapipe.of(setup, f"--pod-args={placement}")
+        device = Vulkan.of(setup, f"--pod-args={placement}")
         checks = [c for c in values.checks(setup, device, mode) if c.features.dialect != "hip"]
-        title = f"values on lavapipe, --abi={mode} --pod-args={placement}"
+        title = f"values on {device.name}, --abi={mode} --pod-args={placement}"
         results.append(campaign(setup, title, checks, 2000, 40))
     return all(results)
 
 
 def optional_builtins(setup: Setup) -> bool:
-    """The optional built-ins give the right values on lavapipe."""
-    return builtin_values.on(setup, Lavapipe.of(setup))
+    """The optional built-ins give the right values under Vulkan."""
+    return builtin_values.on(setup, Vulkan.of(setup))
 
 
 def piglit_tests(setup: Setup) -> bool:
-    """At least 90% of piglit's tests pass on lavapipe."""
-    device = Lavapipe.of(setup, "--enable-global-offset")
+    """At least 90% of piglit's tests pass under Vulkan."""
+    device = Vulkan.of(setup, "--enable-global-offset")
     compiler = " ".join([str(setup.gpucc), *device.flags])
     outcomes = piglit.results(device, "--compiler", compiler, "--shim", device.loader)
     for test, result in outcomes.items():
         if result != "pass":
             print(f"  {result}: {test}")
     passed = list(outcomes.values()).count("pass")
-    print(f"piglit on lavapipe: {passed} of {len(outcomes)}")
+    print(f"piglit on {device.name}: {passed} of {len(outcomes)}")
     return passed >= 0.9 * len(outcomes) > 0
 
 

@@ -1,4 +1,4 @@
-"""lavapipe, as one more runtime for the suites that were written for OpenCL."""
+"""A Vulkan driver, as one more runtime for the suites that were written for OpenCL."""
 
 import dataclasses
 import pathlib
@@ -9,23 +9,26 @@ TARGET = "--target-env=vulkan1.3"
 
 
 @dataclasses.dataclass(frozen=True)
-class Lavapipe(Runtime):
+class Vulkan(Runtime):
     """The shim stands in for OpenCL. The prefix only has a loader for programs to link to."""
 
     build: pathlib.Path = pathlib.Path()
+    driver: pathlib.Path | None = None
 
     @staticmethod
-    def of(setup: Setup, *flags: str) -> "Lavapipe":
-        return Lavapipe("lavapipe", setup.runtimes[0].prefix, (TARGET, *flags), setup.build)
+    def of(setup: Setup, *flags: str) -> "Vulkan":
+        driver = setup.vulkan_driver
+        name = driver.stem if driver else "lavapipe"
+        return Vulkan(name, setup.runtimes[0].prefix, (TARGET, *flags), setup.build, driver)
 
     @property
     def tools(self) -> pathlib.Path:
-        """The prefix of the driver, the layers and the newest spirv-val."""
+        """The prefix of lavapipe, the layers and the newest spirv-val."""
         return self.build / "vulkan-prefix"
 
     def environment(self) -> dict[str, str]:
         return super().environment() | {
-            "VK_DRIVER_FILES": str(self.tools / "share/vulkan/icd.d"),
+            "VK_DRIVER_FILES": str(self.driver or self.tools / "share/vulkan/icd.d"),
             "VK_INSTANCE_LAYERS": "VK_LAYER_KHRONOS_validation",
         }
 
