@@ -28,6 +28,7 @@ add_subdirectory(devicelib/hip)
 add_subdirectory(devicelib/rocm)
 add_subdirectory(runtime)
 add_subdirectory(tools)
+include(LeanLLVM)
 include(Install)
 include(Toolchain)
 

@@ -1,6 +1,7 @@
 gpucc_program(gpucc-unittests SHARED
   SOURCES
     ABIInfo.cpp
+    CodeObject.cpp
     Interface.cpp
     NativeGPUs.cpp
     SPIRV.cpp

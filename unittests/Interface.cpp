@@ -49,6 +49,23 @@ TEST(Interface, MissingTypeIsRefused) {
               HasSubstr("'typeId' is not a number in its range"));
 }
 
+TEST(Interface, NumberThatDoesNotFitIsRefused) {
+  KernelInterface Interface = linkedList();
+  Interface.Types.push_back({TypeKind::Enum, "E", 4, 4, 1});
+  Interface.Types.back().Enumerators = {{"A", -777}};
+  Interface.Functions[0].WorkGroupSize = {888, 1, 1};
+  EXPECT_EQ(faultIn(Interface), "none");
+  for (auto [Good, Bad] : {std::pair<std::string, std::string>{"-777", "9e98"},
+                           {"-777", "9223372036854775808"},
+                           {"888", "4294967297"},
+                           {"888", "-1"},
+                           {"888", "1.5"}}) {
+    std::string Text = toCompactJSON(Interface);
+    Text.replace(Text.find(Good), Good.size(), Bad);
+    EXPECT_FALSE(interfaceFromJSON(Text)) << Bad;
+  }
+}
+
 TEST(Interface, MemberOutsideItsRecordIsRefused) {
   KernelInterface Interface = linkedList();
   Interface.Types[2].Members[1].BitOffset = 72;

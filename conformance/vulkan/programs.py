@@ -1,4 +1,4 @@
-"""Compares the generated kernels under Vulkan with PoCL's own build of their source."""
+"""Compares the generated kernels under Vulkan with OpenCL runtimes' builds of their source."""
 
 import functools
 import pathlib
@@ -6,7 +6,7 @@ import tempfile
 
 import numpy as np
 
-from conformance import isolated, opencl
+from conformance import isolated, opencl, real
 from conformance.setup import Setup, ToolError, in_parallel, run, tally
 from conformance.vulkan import generator
 from conformance.vulkan.runtimes import Reference, Vulkan
@@ -36,23 +36,25 @@ def launch(seed: int) -> isolated.Launch:
 
 def outcome(setup: Setup, seed: int) -> str:
     text, flags = generator.PRELUDE + generator.kernel(seed), VARIANTS[seed % len(VARIANTS)]
-    device, reference = Vulkan.of(setup, *flags), Reference.of(setup)
+    device = Vulkan.of(setup, *flags)
     try:
         with tempfile.TemporaryDirectory() as folder:
             module = pathlib.Path(folder) / "k.spv"
             run(setup.gpucc, "-w", OPTIONS, *device.flags, "-", "-o", module, text=text)
             got = isolated.execute(device, module.read_bytes(), [launch(seed)], timeout=120)[0]
-        wanted = isolated.execute(reference, text, [launch(seed)], OPTIONS, 120)[0]
+        # PoCL miscompiles about one in a hundred, so a second compiler may settle a difference.
+        for reference in (Reference.of(setup), *setup.runtimes[1:]):
+            wanted = isolated.execute(reference, text, [launch(seed)], OPTIONS, 120)[0]
+            if real.same(real.contents(got), real.contents(wanted)):
+                return ""
+            print(f"  seed {seed} differs from the build by {reference.name}", flush=True)
     except ToolError as error:
         return f"FAILED with --seed {seed} --count 1: {error}"
-    for index, (ours, theirs) in enumerate(zip(got.arguments, wanted.arguments, strict=True)):
-        if isinstance(ours, np.ndarray) and not np.array_equal(ours, np.asarray(theirs)):
-            return f"FAILED with --seed {seed} --count 1: argument {index} differs, with {flags}"
-    return ""
+    return f"FAILED with --seed {seed} --count 1: the values differ, with {flags}"
 
 
 def against_pocl(setup: Setup) -> bool:
-    """Random control flow and pointers give the same values under Vulkan as on PoCL."""
+    """Random control flow and pointers give the same values under Vulkan as under OpenCL."""
     seeds = range(setup.seed, setup.seed + (setup.count or 300))
     faults = list(filter(None, in_parallel(functools.partial(outcome, setup), seeds)))
-    return tally("random programs with PoCL's values", len(seeds), faults)
+    return tally("random programs with a runtime's own values", len(seeds), faults)

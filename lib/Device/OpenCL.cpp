@@ -1,6 +1,7 @@
 #include "gpucc/Device/OpenCL.h"
 #include "gpucc/Prefix/Prefix.h"
 #include <algorithm>
+#include <csignal>
 #include <cstdlib>
 #include <cstring>
 #include <dlfcn.h>
@@ -23,13 +24,21 @@ public:
 
 private:
   std::string Path;
+  /// An interrupt waits until the folder is gone.
+  sigset_t BlockedBefore;
 };
 
 } // namespace
 
 VendorFolder::VendorFolder() {
+  pthread_sigmask(SIG_BLOCK, nullptr, &BlockedBefore);
   if (getenv("OCL_ICD_VENDORS") || getenv("OPENCL_VENDOR_PATH"))
     return;
+  sigset_t Interrupts;
+  sigemptyset(&Interrupts);
+  for (int Signal : {SIGHUP, SIGINT, SIGQUIT, SIGTERM})
+    sigaddset(&Interrupts, Signal);
+  pthread_sigmask(SIG_BLOCK, &Interrupts, nullptr);
   std::error_code Ignored;
   std::string Pattern =
       fs::temp_directory_path(Ignored) / "gpucc-vendors-XXXXXX";
@@ -46,11 +55,12 @@ VendorFolder::VendorFolder() {
 }
 
 VendorFolder::~VendorFolder() {
-  if (Path.empty())
-    return;
-  unsetenv("OCL_ICD_VENDORS");
-  std::error_code Ignored;
-  fs::remove_all(Path, Ignored);
+  if (!Path.empty()) {
+    unsetenv("OCL_ICD_VENDORS");
+    std::error_code Ignored;
+    fs::remove_all(Path, Ignored);
+  }
+  pthread_sigmask(SIG_SETMASK, &BlockedBefore, nullptr);
 }
 
 static Result<API> load() {

@@ -1,6 +1,7 @@
 // The stored form of device profiles.
 
 #include "gpucc/Device/Profile.h"
+#include "gpucc/Interface/JSONInteger.h"
 #include <cstdio>
 #include <nlohmann/json.hpp>
 
@@ -54,13 +55,15 @@ static DeviceProfile readDevice(const nlohmann::json &In) {
                      10 * tenths(In, "apiVersion")};
   if (In.at("api") == "vulkan") {
     D.IsVulkan = true;
-    In.at("limits").get_to(D.Limits);
+    for (const auto &[Name, Limit] :
+         In.at("limits").get_ref<const nlohmann::json::object_t &>())
+      D.Limits[Name] = exactInteger<uint64_t>(Limit, Name);
     if (D.Release < 110)
       throw std::runtime_error("'apiVersion' is before Vulkan 1.1");
   } else if (In.at("api") == "opencl") {
     In.at("embedded").get_to(D.IsEmbedded);
-    In.at("addressBits").get_to(D.AddressBits);
-    In.at("maxArgumentBytes").get_to(D.MaxArgumentBytes);
+    D.AddressBits = integerAt<unsigned>(In, "addressBits");
+    D.MaxArgumentBytes = integerAt<uint64_t>(In, "maxArgumentBytes");
   } else {
     throw std::runtime_error(R"('api' is not "opencl" or "vulkan")");
   }
@@ -103,7 +106,7 @@ Result<CommonProfiles> profileFromJSON(std::string_view Text) {
     if (!Document.contains("format") || Document["format"] != "gpucc-devices")
       return Failure{"this is not a device profile; gpucc devices "
                      "--format=json writes one"};
-    if (auto Version = Document.at("version").get<uint64_t>();
+    if (auto Version = integerAt<uint64_t>(Document, "version");
         Version > ProfileVersion)
       return Failure{newerFormat("device profile", Version, ProfileVersion)};
     const nlohmann::json &Devices = Document.at("devices");

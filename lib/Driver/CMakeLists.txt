@@ -7,6 +7,7 @@ gpucc_library(Driver LLVM
     EmitSPIRV.cpp
     EmitVulkan.cpp
     FeatureMacros.cpp
+    FinishSPIRV.cpp
     FrontEnd.cpp
     Help.cpp
     HostLink.cpp

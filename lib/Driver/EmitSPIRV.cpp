@@ -8,6 +8,7 @@
 #include "gpucc/SPIRV/Validator.h"
 #include "gpucc/Support/CrashHandler.h"
 #include "gpucc/Transforms/Passes.h"
+#include "llvm/Bitcode/BitcodeReader.h"
 #include "llvm/IR/DebugInfo.h"
 
 using namespace llvm;
@@ -15,32 +16,22 @@ using namespace llvm;
 namespace gpucc {
 
 /// The translator knows which declarations are built-ins; the others come back
-/// as imports.
-static void checkImports(Attempt &A, const spirv::ModuleIndex &Index,
-                         const Module &IR) {
-  for (const spirv::LinkedSymbol &Symbol : Index.symbols()) {
+/// as imports. Those are rare, so the IR is read again only for them.
+static void checkImports(Attempt &A, const spirv::Module &M,
+                         StringRef Bitcode) {
+  std::unique_ptr<Module> IR;
+  for (const spirv::LinkedSymbol &Symbol : spirv::ModuleIndex(M).symbols()) {
     if (Symbol.Linkage != spv::LinkageType::Import)
       continue;
-    const GlobalValue *Declaration = IR.getNamedValue(Symbol.Name);
-    if (Declaration)
+    if (!IR &&
+        !A.check(parseBitcodeFile({Bitcode, ""}, A.Context).moveInto(IR)))
+      return;
+    if (const GlobalValue *Declaration = IR->getNamedValue(Symbol.Name))
       checkImport(A, *Declaration);
     else
       A.Diags.error("the SPIR-V translator has no instruction for " +
                     quotedName(Symbol.Name));
   }
-}
-
-static void checkValidity(Attempt &A, const spirv::ModuleIndex &Index) {
-  const spirv::TargetEnvironment &Target = A.J.Opts.Environment;
-  const spirv::Module &M = Index.module();
-  std::optional<spirv::Invalidity> Invalid =
-      spirv::validate(M, Target.validator(M.SPIRVVersion));
-  if (!Invalid)
-    return;
-  std::vector<spirv::ModuleIndex::Use> Uses = Index.firstUses(Invalid->At);
-  A.Diags.report(Severity::Error, Uses.empty() ? SourcePlace() : Uses[0].Place,
-                 "this has no valid SPIR-V for " + Target.name() + ": " +
-                     Invalid->Message);
 }
 
 std::string emitSPIRV(Attempt &A, Unit &Program) {
@@ -68,8 +59,12 @@ std::string emitSPIRV(Attempt &A, Unit &Program) {
   A.save("legalized.bc", IR);
 
   setCrashActivity("translating to SPIR-V");
+  std::string Bitcode = toBitcode(IR);
+  Program.Module.reset();
+  std::string Interface =
+      Program.Interface ? toCompactJSON(*Program.Interface) : "";
   spirv::Module M;
-  if (!A.check(A.J.Translator->toSPIRV(toBitcode(IR)).moveInto(M)))
+  if (!A.check(A.J.Translator->toSPIRV(Bitcode).moveInto(M)))
     return {};
   A.save("translated.spv", Opts.TemporariesFolder ? spirv::write(M) : "");
   spirv::repairTranslation(M);
@@ -81,20 +76,11 @@ std::string emitSPIRV(Attempt &A, Unit &Program) {
     spirv::keepOnlyLines(M);
   if (!Manifest.empty())
     spirv::embedDocument(M, offload::ManifestPrefix, Manifest);
-  if (Program.Interface)
-    spirv::embedInterface(M, toCompactJSON(*Program.Interface));
+  if (!Interface.empty())
+    spirv::embedInterface(M, Interface);
 
-  spirv::ModuleIndex Index(M);
-  checkImports(A, Index, IR);
-  spirv::reportMismatches(Index, spirv::analyze(Index), Opts.Environment,
-                          A.Diags);
-  if (!A.failed())
-    checkValidity(A, Index);
-  if (Opts.Goal != Stage::Assembly)
-    return spirv::write(M);
-  std::string Text;
-  A.check(spirv::disassemble(M).moveInto(Text));
-  return Text;
+  checkImports(A, M, Bitcode);
+  return finishSPIRV(A, std::move(M));
 }
 
 } // namespace gpucc

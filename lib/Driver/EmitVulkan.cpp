@@ -3,7 +3,7 @@
 #include "Job.h"
 #include "gpucc/Interface/JSON.h"
 #include "gpucc/SPIRV/EmbeddedInterface.h"
-#include "gpucc/SPIRV/Validator.h"
+
 #include "gpucc/Support/CrashHandler.h"
 #include "gpucc/Vulkan/Compile.h"
 #include "llvm/IR/DebugInfo.h"
@@ -11,21 +11,6 @@
 using namespace llvm;
 
 namespace gpucc {
-
-static void checkModule(Attempt &A, const spirv::Module &M) {
-  const spirv::TargetEnvironment &Target = A.J.Opts.Environment;
-  spirv::ModuleIndex Index(M);
-  spirv::reportMismatches(Index, spirv::analyze(Index), Target, A.Diags);
-  if (A.failed())
-    return;
-  if (auto Invalid = spirv::validate(M, Target.validator(M.SPIRVVersion))) {
-    std::vector<spirv::ModuleIndex::Use> Uses = Index.firstUses(Invalid->At);
-    A.Diags.report(Severity::Error,
-                   Uses.empty() ? SourcePlace() : Uses[0].Place,
-                   "this has no valid shader for " + Target.name() + ": " +
-                       Invalid->Message);
-  }
-}
 
 std::string emitVulkan(Attempt &A, Unit &Program) {
   const Options &Opts = A.J.Opts;
@@ -57,14 +42,10 @@ std::string emitVulkan(Attempt &A, Unit &Program) {
       [&](const Module &Lowered) { A.save("lowered.bc", Lowered); });
   if (!M)
     return {};
+  Program.Module.reset();
   spirv::embedInterface(*M, toCompactJSON(Interface));
   A.save("emitted.spv", Opts.TemporariesFolder ? spirv::write(*M) : "");
-  checkModule(A, *M);
-  if (Opts.Goal != Stage::Assembly)
-    return spirv::write(*M);
-  std::string Text;
-  A.check(spirv::disassemble(*M).moveInto(Text));
-  return Text;
+  return finishSPIRV(A, std::move(*M));
 }
 
 } // namespace gpucc

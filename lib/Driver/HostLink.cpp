@@ -89,10 +89,10 @@ linkerCommand(const Options &Opts, ArrayRef<std::string> Files,
 }
 
 static Error runLinker(const Options &Opts, ArrayRef<std::string> Command,
-                       const FileNames &Names) {
+                       const LinkFiles &Files) {
   setCrashActivity("running the host's linker");
   if (!Opts.NamesLinker)
-    return runLLD(Command.drop_front(), Names);
+    return runLLD(Command.drop_front(), Files);
   auto Linker = ChildProcess::start(Command);
   if (!Linker)
     return createStringError("cannot start the linker '" + Command[0] +
@@ -109,39 +109,27 @@ static Error runLinker(const Options &Opts, ArrayRef<std::string> Command,
 static Expected<std::string> link(const Options &Opts, ArrayRef<Input> Inputs,
                                   ArrayRef<MemoryBufferRef> Made,
                                   StringRef Output) {
-  std::vector<ScratchFile> Scratch;
-  std::vector<std::string> Files;
-  FileNames Names;
-  auto Stage = [&](MemoryBufferRef Object) -> Error {
-    Expected<ScratchFile> Copy = ScratchFile::create("o", Object.getBuffer());
-    if (!Copy)
-      return Copy.takeError();
-    Files.push_back(Copy->path());
-    Names.emplace_back(Copy->path(), Object.getBufferIdentifier());
-    Scratch.push_back(std::move(*Copy));
-    return Error::success();
-  };
+  LinkFiles Files;
+  std::vector<std::string> Paths(Made.size());
   for (auto [Index, Object] : enumerate(Made))
     if (Index < Inputs.size() && Inputs[Index].Kind != InputKind::Source)
-      Files.push_back(Inputs[Index].Path);
-    else if (Error E = Stage(Object))
+      Paths[Index] = Inputs[Index].Path;
+    else if (Error E = Files.addInput(Object).moveInto(Paths[Index]))
       return E;
-  if (Error E = Stage({"", Output}))
-    return E;
+  Expected<std::string> Program = Files.addOutput(Output);
+  if (!Program)
+    return Program.takeError();
 
-  auto Command = linkerCommand(Opts, ArrayRef(Files).drop_back(), Files.back());
+  auto Command = linkerCommand(Opts, Paths, *Program);
   if (!Command)
     return createStringError("these flags leave nothing to link");
   if (Opts.Verbose || Opts.DryRun)
     showStep(Opts.NamesLinker ? "linker" : "lld, in process", *Command);
   if (Opts.DryRun)
     return "";
-  if (Error E = runLinker(Opts, *Command, Names))
+  if (Error E = runLinker(Opts, *Command, Files))
     return E;
-  auto Program = readFile(Files.back());
-  if (!Program)
-    return Program.takeError();
-  return (*Program)->getBuffer().str();
+  return Files.readOutput();
 }
 
 static Expected<std::string> archive(ArrayRef<MemoryBufferRef> Objects) {

@@ -1,11 +1,12 @@
 // One output, and the steps that make it.
 //
-//   Prepare.cpp    flags to settings, by way of Invocation.cpp
-//   FrontEnd.cpp   a source to IR, through Clang
-//   Units.cpp      any other input to IR
-//   Link.cpp       all inputs to one module
-//   Optimize.cpp   LLVM's pipeline
-//   Emit*.cpp      that module to the target's format
+//   Prepare.cpp      flags to settings, by way of Invocation.cpp
+//   FrontEnd.cpp     a source to IR, through Clang
+//   Units.cpp        any other input to IR
+//   Link.cpp         all inputs to one module
+//   Optimize.cpp     LLVM's pipeline
+//   Emit*.cpp        that module to the target's format
+//   FinishSPIRV.cpp  the checks that OpenCL and Vulkan share
 //
 // A HIP program has several jobs for each source; Offload.h is the map to
 // those.
@@ -181,10 +182,12 @@ void linkHIPLibrary(Attempt &A, llvm::Module &M,
                     const llvm::TargetMachine *Machine);
 std::string lowerHIP(Attempt &A, llvm::Module &M);
 
+/// Each may free the program's IR.
 std::string emitLLVM(Attempt &A, Unit &Program);
 std::string emitSPIRV(Attempt &A, Unit &Program);
 std::string emitVulkan(Attempt &A, Unit &Program);
 std::string emitAMDGPU(Attempt &A, Unit &Program);
+std::string finishSPIRV(Attempt &A, spirv::Module M);
 /// Reports a symbol that is still undefined, unless a later link may define it.
 /// Returns true in that case.
 bool checkImport(Attempt &A, const llvm::GlobalValue &Symbol);

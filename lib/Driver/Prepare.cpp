@@ -1,9 +1,9 @@
 // Gets a job ready to run, and shows its steps for -v.
 
 #include "Job.h"
-#include "gpucc/Support/Installation.h"
+
 #include "gpucc/Support/Transcript.h"
-#include "llvm/Support/Process.h"
+
 #include "llvm/Support/Program.h"
 
 using namespace llvm;
@@ -73,10 +73,7 @@ bool prepare(Job &J) {
     if (!J.isWholeProgram() &&
         J.Opts.Environment.allowsExtension("SPV_KHR_linkonce_odr"))
       Extensions.emplace_back("SPV_KHR_linkonce_odr");
-    J.Translator = std::make_unique<spirv::Translator>(
-        sys::Process::GetEnv("GPUCC_TRANSLATOR")
-            .value_or(toolchainPath("bin/llvm-spirv")),
-        Extensions);
+    J.Translator = std::make_unique<spirv::Translator>(Extensions);
   }
   if (J.writesSPIRV() && !J.isVulkan() && !J.Opts.DryRun &&
       !succeeded(J.Translator->warmUp()))

@@ -2,6 +2,7 @@
 // that no consumer has to.
 
 #include "gpucc/Interface/JSON.h"
+#include "gpucc/Interface/JSONInteger.h"
 #include <algorithm>
 #include <nlohmann/json.hpp>
 #include <stdexcept>
@@ -36,8 +37,8 @@ const JSON &list(const JSON &Object, const char *Key) {
 }
 
 uint64_t number(const JSON &Object, const char *Key, uint64_t End = MaxSize) {
-  const JSON &Value = field(Object, Key);
-  if (!Value.is_number_unsigned() || Value.get<uint64_t>() >= End)
+  auto Value = exactInteger<uint64_t>(field(Object, Key), Key);
+  if (Value >= End)
     damaged(std::string("'") + Key + "' is not a number in its range");
   return Value;
 }
@@ -142,7 +143,8 @@ TypeLayout Reader::type(const JSON &In) const {
     for (const JSON &M : list(In, "members"))
       Type.Members.push_back(member(M));
   for (const JSON &E : list(In, "enumerators"))
-    Type.Enumerators.push_back({field(E, "name"), field(E, "value")});
+    Type.Enumerators.push_back(
+        {field(E, "name"), integerAt<int64_t>(E, "value")});
   return Type;
 }
 
@@ -173,7 +175,8 @@ FunctionInterface Reader::function(const JSON &In, bool IsKernel) const {
   F.IsExternal = field(In, "external");
   F.DiffersFromClang = field(In, "differsFromClang");
   F.Mode = choice<ABIMode>(In, "abi");
-  F.WorkGroupSize = list(In, "workGroupSize").get<std::vector<uint32_t>>();
+  for (const JSON &Size : list(In, "workGroupSize"))
+    F.WorkGroupSize.push_back(exactInteger<uint32_t>(Size, "workGroupSize"));
   if (!F.WorkGroupSize.empty() && F.WorkGroupSize.size() != 3)
     damaged("a work-group size does not have three dimensions");
   F.Result = parameter(field(In, "result"));

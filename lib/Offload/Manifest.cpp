@@ -1,6 +1,7 @@
 // The stored form of a manifest.
 
 #include "gpucc/Offload/Manifest.h"
+#include "gpucc/Interface/JSONInteger.h"
 #include <nlohmann/json.hpp>
 
 namespace gpucc::offload {
@@ -53,20 +54,18 @@ std::string toJSON(const Manifest &M) {
       .dump(-1, ' ', /*ensure_ascii=*/true, JSON::error_handler_t::replace);
 }
 
-static uint64_t count(const JSON &Value) {
-  if (!Value.is_number_unsigned())
-    throw std::runtime_error("a size or an offset is not a whole number");
-  return Value;
+static uint64_t count(const JSON &Object, const char *Key) {
+  return integerAt<uint64_t>(Object, Key);
 }
 
 static Manifest read(const JSON &In) {
   Manifest M;
-  M.BlockSize = count(In.at("blockSize"));
-  M.BlockAlign = count(In.at("blockAlign"));
+  M.BlockSize = count(In, "blockSize");
+  M.BlockAlign = count(In, "blockAlign");
   if (!M.BlockAlign || (M.BlockAlign & (M.BlockAlign - 1)))
     throw std::runtime_error("'blockAlign' is not a power of two");
   auto Within = [&](const JSON &Start, uint64_t Size) {
-    uint64_t Offset = count(Start);
+    uint64_t Offset = exactInteger<uint64_t>(Start, "offset");
     if (Offset > M.BlockSize || Size > M.BlockSize - Offset)
       throw std::runtime_error("a variable lies outside its block");
     return Offset;
@@ -75,11 +74,11 @@ static Manifest read(const JSON &In) {
   for (const JSON &K : In.at("kernels"))
     M.Kernels.push_back({K.at("symbol"), K.at("takesSharedMemory"),
                          K.at("takesVariables"), K.at("takesMessages"),
-                         static_cast<uint32_t>(count(K.at("maxBlockSize"))),
-                         count(K.at("sharedBytes")),
-                         count(K.at("scratchBytes")), K.at("followsPointers")});
+                         integerAt<uint32_t>(K, "maxBlockSize"),
+                         count(K, "sharedBytes"), count(K, "scratchBytes"),
+                         K.at("followsPointers")});
   for (const JSON &V : In.at("variables")) {
-    uint64_t Size = count(V.at("size"));
+    uint64_t Size = count(V, "size");
     M.Variables.push_back({V.at("symbol"), Within(V.at("offset"), Size), Size});
   }
   for (const JSON &Part : In.at("initial")) {
@@ -97,7 +96,7 @@ Result<Manifest> manifestFromJSON(std::string_view Text) {
     JSON Document = JSON::parse(Text);
     if (Document.at("format") != "gpucc-manifest")
       throw std::runtime_error("'format' is not \"gpucc-manifest\"");
-    if (uint64_t Version = count(Document.at("version"));
+    if (uint64_t Version = count(Document, "version");
         Version > ManifestVersion)
       return Failure{newerFormat("manifest", Version, ManifestVersion)};
     return read(Document);

@@ -1,12 +1,31 @@
 #include "gpucc/SPIRV/Translator.h"
+#include "gpucc/Prefix/Prefix.h"
 #include "gpucc/SPIRV/Grammar.h"
 #include "gpucc/Support/Files.h"
 #include "gpucc/Support/Limits.h"
 #include "llvm/Support/Endian.h"
+#include "llvm/Support/Process.h"
 
 using namespace llvm;
 
 namespace gpucc::spirv {
+
+static std::string prepended(const char *Variable, const std::string &Entry) {
+  std::string Rest = sys::Process::GetEnv(Variable).value_or("");
+  return Variable + ("=" + Entry) + (Rest.empty() ? "" : ":") + Rest;
+}
+
+Translator::Translator(std::vector<std::string> Extensions)
+    : Extensions(std::move(Extensions)) {
+  std::optional<std::string> Chosen = sys::Process::GetEnv("GPUCC_TRANSLATOR");
+  Program = Chosen.value_or(toolchainPath("bin/llvm-spirv"));
+  // The loader has no way to quote. It splits the first list at these
+  // characters, and the second at spaces too.
+  std::string Folder = toolchainPath("translator");
+  if (!Chosen && Folder.find_first_of(":;") == std::string::npos)
+    LeanVariables = {prepended("LD_LIBRARY_PATH", Folder),
+                     prepended("LD_PRELOAD", "libgpucc-lean-llvm.so")};
+}
 
 std::vector<std::string> Translator::command(Version Cap) const {
   std::vector<std::string> Command = {Program, "--spirv-max-version=" +
@@ -14,15 +33,13 @@ std::vector<std::string> Translator::command(Version Cap) const {
   std::string Allowed = "--spirv-ext=-all";
   for (const std::string &Extension : Extensions)
     Allowed += ",+" + Extension;
-  Command.insert(Command.end(),
-                 {Allowed, "-", "-o",
-                  TakesOutputEarly ? ChildProcess::OutputFile.str() : "-"});
+  Command.insert(Command.end(), {Allowed, "-", "-o", "-"});
   return Command;
 }
 
 Expected<std::unique_ptr<ChildProcess>>
 Translator::start(ArrayRef<std::string> Command) const {
-  auto Child = ChildProcess::start(Command);
+  auto Child = ChildProcess::start(Command, LeanVariables);
   if (!Child)
     return createStringError("cannot start the SPIR-V translator '" + Program +
                              "': " + toString(Child.takeError()) +
@@ -33,6 +50,22 @@ Translator::start(ArrayRef<std::string> Command) const {
 Error Translator::warmUp() {
   return Waiting ? Error::success()
                  : start(command(version(1, 0))).moveInto(Waiting);
+}
+
+Expected<ChildProcess::Result>
+Translator::run(ArrayRef<std::string> Command, StringRef Input,
+                size_t ModuleSize, std::unique_ptr<ChildProcess> Child) {
+  if (!Child)
+    if (Error E = start(Command).moveInto(Child))
+      return E;
+  ChildProcess::Result Result =
+      Child->finish(Input, limits::translatorSeconds(ModuleSize));
+  if (LeanVariables.empty() ||
+      !StringRef(Result.Errors).contains("undefined symbol"))
+    return Result;
+  // The translator has been updated since gpucc was built.
+  LeanVariables.clear();
+  return run(Command, Input, ModuleSize);
 }
 
 Error Translator::failure(const ChildProcess::Result &Result) const {
@@ -74,18 +107,10 @@ Expected<Module> Translator::toSPIRV(StringRef Bitcode) {
   // Given a higher cap, the translator spends it on hints and conveniences. So
   // the cap rises only when the translator says that it has to.
   for (Version Cap = version(1, 0);; Cap += version(0, 1)) {
-    std::unique_ptr<ChildProcess> Child = std::move(Waiting);
-    if (!Child)
-      if (Error E = start(command(Cap)).moveInto(Child))
-        return E;
-    ChildProcess::Result Result =
-        Child->finish(Bitcode, limits::translatorSeconds(Bitcode.size()));
-    Ending = std::move(Child);
-    // Not every system lets a program open another's pipe.
-    if (TakesOutputEarly && Result.Failure.empty() && Result.Output.empty()) {
-      TakesOutputEarly = false;
-      return toSPIRV(Bitcode);
-    }
+    ChildProcess::Result Result;
+    if (Error E = run(command(Cap), Bitcode, Bitcode.size(), std::move(Waiting))
+                      .moveInto(Result))
+      return E;
     StringRef Said = Result.Errors;
     if (Cap < version(1, 6) &&
         (Said.contains("RequiresVersion") || Said.contains("Requires1_1")))
@@ -100,7 +125,7 @@ Expected<Module> Translator::toSPIRV(StringRef Bitcode) {
   }
 }
 
-Expected<std::string> Translator::toBitcode(const Module &M) const {
+Expected<std::string> Translator::toBitcode(const Module &M) {
   // In this direction the translator reads only a file, in this machine's byte
   // order.
   std::vector<uint32_t> Words = toWords(M);
@@ -109,16 +134,15 @@ Expected<std::string> Translator::toBitcode(const Module &M) const {
                                   Words.size() * sizeof(uint32_t)});
   if (!File)
     return File.takeError();
-  auto Child =
-      start({Program, "-r", "--spirv-target-env=SPV-IR", "--spirv-ext=+all",
-             "--spirv-gen-kernel-arg-name-md", File->path(), "-o", "-"});
-  if (!Child)
-    return Child.takeError();
-  ChildProcess::Result Result = (*Child)->finish(
-      "", limits::translatorSeconds(Words.size() * sizeof(uint32_t)));
-  if (!Result.Failure.empty() || Result.Output.empty())
-    return failure(Result);
-  return std::move(Result.Output);
+  Expected<ChildProcess::Result> Result =
+      run({Program, "-r", "--spirv-target-env=SPV-IR", "--spirv-ext=+all",
+           "--spirv-gen-kernel-arg-name-md", File->path(), "-o", "-"},
+          "", Words.size() * sizeof(uint32_t));
+  if (!Result)
+    return Result.takeError();
+  if (!Result->Failure.empty() || Result->Output.empty())
+    return failure(*Result);
+  return std::move(Result->Output);
 }
 
 } // namespace gpucc::spirv

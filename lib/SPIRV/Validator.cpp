@@ -14,8 +14,8 @@ spv_target_env universalEnvironment(Version V) {
   return ByMinor[std::min<size_t>(V >> 8 & 0xff, std::size(ByMinor) - 1)];
 }
 
-std::optional<Invalidity> validate(const Module &M, spv_target_env Env) {
-  std::vector<uint32_t> Words = toWords(M);
+std::optional<Invalidity> validate(ArrayRef<uint32_t> Words,
+                                   spv_target_env Env) {
   spv_const_binary_t Binary = {Words.data(), Words.size()};
   spv_validator_options Options = spvValidatorOptionsCreate();
   auto CleanUp = make_scope_exit([&] { spvValidatorOptionsDestroy(Options); });
@@ -27,25 +27,29 @@ std::optional<Invalidity> validate(const Module &M, spv_target_env Env) {
                              &Diagnostic.Handle) == SPV_SUCCESS)
     return std::nullopt;
 
-  Invalidity Result = {StringRef(Diagnostic.message()).split('\n').first.str()};
-  // The validator counts instructions from 1.
-  size_t Number = 0;
+  return Invalidity{StringRef(Diagnostic.message()).split('\n').first.str(),
+                    Diagnostic.Handle ? Diagnostic.Handle->position.index : 0};
+}
+
+const Instruction *Invalidity::instructionIn(const Module &M) const {
+  const Instruction *Found = nullptr;
+  size_t Count = 0;
   M.forEach([&](const Instruction &I) {
-    if (Diagnostic.Handle && ++Number == Diagnostic.Handle->position.index)
-      Result.At = &I;
+    if (++Count == Number)
+      Found = &I;
   });
-  return Result;
+  return Found;
 }
 
 Error checkValid(const Module &M, spv_target_env Env) {
   std::optional<Invalidity> Invalid = validate(M, Env);
   if (!Invalid)
     return Error::success();
+  const Instruction *At = Invalid->instructionIn(M);
   return createStringError(
       "invalid SPIR-V" +
-      (Invalid->At ? " at word " + std::to_string(Invalid->At->wordOffset())
-                   : "") +
-      ": " + Invalid->Message);
+      (At ? " at word " + std::to_string(At->wordOffset()) : "") + ": " +
+      Invalid->Message);
 }
 
 Expected<std::string> disassemble(const Module &M) {

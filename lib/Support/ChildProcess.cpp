@@ -8,7 +8,7 @@
 #include <csignal>
 #include <cstring>
 #include <fcntl.h>
-#include <filesystem>
+
 #include <map>
 #include <mutex>
 #include <poll.h>
@@ -54,7 +54,7 @@ namespace {
 /// posix_spawn, but for one thing that it cannot do: have the child killed when
 /// we are.
 struct Spawn {
-  std::vector<char *> Arguments;
+  std::vector<char *> Arguments, Environment;
   std::vector<int> Streams;
   pid_t Parent = getpid();
   int Failure = 0;
@@ -78,7 +78,7 @@ int Spawn::inChild(void *Self) {
   sigset_t None;
   sigemptyset(&None);
   sigprocmask(SIG_SETMASK, &None, nullptr);
-  execvp(S.Arguments[0], S.Arguments.data());
+  execvpe(S.Arguments[0], S.Arguments.data(), S.Environment.data());
   S.Failure = errno;
   return 1;
 }
@@ -100,24 +100,21 @@ pid_t Spawn::start() {
   return std::max(Pid, 0);
 }
 
-/// A pipe that the program opens by its name among our own files. One that it
-/// inherited would stay open until it had ended.
-Expected<std::string> ChildProcess::makeOutputFile() {
-  int Ends[2];
-  if (pipe2(Ends, O_CLOEXEC))
-    return createStringError(sys::StrError());
-  closeStream(STDOUT_FILENO);
-  Streams[STDOUT_FILENO] = Ends[0];
-  Streams[Holder] = Ends[1];
-  HasOutputFile = true;
-  std::error_code Unknown;
-  return ("/proc" / std::filesystem::read_symlink("/proc/self", Unknown) /
-          "fd" / std::to_string(Ends[0]))
-      .string();
+static std::vector<char *> environmentWith(MutableArrayRef<std::string> Own) {
+  std::vector<char *> All;
+  for (std::string &Setting : Own)
+    All.push_back(Setting.data());
+  auto Name = [](StringRef Setting) { return Setting.split('=').first; };
+  for (char **Setting = environ; *Setting; ++Setting)
+    if (!is_contained(map_range(Own, Name), Name(*Setting)))
+      All.push_back(*Setting);
+  All.push_back(nullptr);
+  return All;
 }
 
 Expected<std::unique_ptr<ChildProcess>>
-ChildProcess::start(ArrayRef<std::string> Command) {
+ChildProcess::start(ArrayRef<std::string> Command,
+                    ArrayRef<std::string> Variables) {
   std::unique_ptr<ChildProcess> Child(new ChildProcess);
   {
     std::scoped_lock Lock(StartersGuard);
@@ -127,21 +124,18 @@ ChildProcess::start(ArrayRef<std::string> Command) {
   auto CleanUp = make_scope_exit([&] { for_each(Theirs.Streams, close); });
 
   // A socket pair is a pipe that can be written without risking SIGPIPE.
-  for (int &Stream : drop_end(Child->Streams)) {
+  for (int &Stream : Child->Streams) {
     int Ends[2];
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, Ends))
       return createStringError(sys::StrError());
     Stream = Ends[0];
     Theirs.Streams.push_back(Ends[1]);
   }
-  std::vector<std::string> Words = Command;
-  for (std::string &Word : Words) {
-    if (Word == OutputFile)
-      if (Error E = Child->makeOutputFile().moveInto(Word))
-        return E;
+  std::vector<std::string> Words = Command, Settings = Variables;
+  for (std::string &Word : Words)
     Theirs.Arguments.push_back(Word.data());
-  }
   Theirs.Arguments.push_back(nullptr);
+  Theirs.Environment = environmentWith(Settings);
   Child->Pid = Theirs.start();
   if (Theirs.Failure)
     return createStringError(sys::StrError(Theirs.Failure));
@@ -149,10 +143,10 @@ ChildProcess::start(ArrayRef<std::string> Command) {
 }
 
 ChildProcess::~ChildProcess() {
-  // It goes first, or OutputFile might come to name some other file of ours.
+
   if (Pid)
     end();
-  for (int Stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO, Holder})
+  for (int Stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO})
     closeStream(Stream);
   std::scoped_lock Lock(StartersGuard);
   Starters.erase(this);
@@ -237,12 +231,7 @@ ChildProcess::Result ChildProcess::finish(StringRef Input, uint64_t Seconds) {
       receive(STDOUT_FILENO, R.Output);
     if (Events[STDERR_FILENO].revents)
       receive(STDERR_FILENO, R.Errors);
-    if (!R.Output.empty() || Streams[STDERR_FILENO] < 0)
-      closeStream(Holder);
-    if (HasOutputFile && !R.Output.empty() && Streams[STDOUT_FILENO] < 0) {
-      kill(-Pid, SIGKILL);
-      return R;
-    }
+
     if (Seconds && Waited > seconds(Seconds))
       R.Failure = "did not finish in " + std::to_string(Seconds) +
                   " s (GPUCC_TRANSLATOR_TIMEOUT can allow more)";

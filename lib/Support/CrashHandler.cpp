@@ -50,11 +50,6 @@ static void say(const Twine &Message) {
   std::ignore = write(STDERR_FILENO, Text.data(), Text.size());
 }
 
-static void cleanUp() {
-  ChildProcess::killAll();
-  sys::RunInterruptHandlers();
-}
-
 /// Lets one thread of a program go on to end it, and only once.
 static void beginEnding() {
   static std::atomic<pid_t> Ender = 0;
@@ -67,7 +62,8 @@ static void beginEnding() {
   signal(SIGVTALRM, SIG_IGN);
   handle(SIGALRM, [](int, siginfo_t *, void *) { _exit(1); });
   alarm(10);
-  cleanUp();
+  ChildProcess::killAll();
+  sys::RunInterruptHandlers();
 }
 
 /// Clang keeps a stack of what it is working on, as in "k.cl:3:1: parsing".
@@ -142,11 +138,10 @@ static void handleLLVMErrors() {
   sys::SetInterruptFunction(nullptr);
 }
 
-/// A shell or make has to see the signal, or it would go on to the next file.
 static void onInterrupt(int Signal, siginfo_t *, void *) {
-  cleanUp();
-  signal(Signal, SIG_DFL);
-  raise(Signal);
+  beginEnding();
+  say("gpucc: error: interrupted by signal " + Twine(Signal));
+  _exit(1);
 }
 
 static void onMemoryTick(int, siginfo_t *, void *) {

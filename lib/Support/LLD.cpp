@@ -9,6 +9,27 @@ using namespace llvm;
 
 namespace gpucc {
 
+Expected<std::string> LinkFiles::addInput(MemoryBufferRef Object) {
+  Expected<ScratchFile> Copy = ScratchFile::create("o", Object.getBuffer());
+  if (!Copy)
+    return Copy.takeError();
+  Files.emplace_back(std::move(*Copy), Object.getBufferIdentifier());
+  return Files.back().first.path();
+}
+
+Expected<std::string> LinkFiles::addOutput(StringRef Name) {
+  if (Error E = addInput({"", Name}).moveInto(Output))
+    return E;
+  return Output;
+}
+
+Expected<std::string> LinkFiles::readOutput() const {
+  auto Linked = readFile(Output);
+  if (!Linked)
+    return Linked.takeError();
+  return (*Linked)->getBuffer().str();
+}
+
 static void replaceAll(std::string &Text, const std::string &Old,
                        const std::string &New) {
   for (size_t At = 0; (At = Text.find(Old, At)) != std::string::npos;
@@ -16,7 +37,12 @@ static void replaceAll(std::string &Text, const std::string &Old,
     Text.replace(At, Old.size(), New);
 }
 
-Error runLLD(ArrayRef<std::string> Arguments, const FileNames &Names) {
+void LinkFiles::restoreNames(std::string &Message) const {
+  for (const auto &[File, Name] : Files)
+    replaceAll(Message, File.path(), Name);
+}
+
+Error runLLD(ArrayRef<std::string> Arguments, const LinkFiles &Files) {
   // A mapped output would turn a full disk into a signal.
   std::vector<const char *> Pointers = {"ld.lld", "--threads=1",
                                         "--no-mmap-output-file"};
@@ -29,8 +55,7 @@ Error runLLD(ArrayRef<std::string> Arguments, const FileNames &Names) {
   std::scoped_lock Lock(OneAtATime);
   bool Failed =
       lld::lldMain(Pointers, OS, OS, {{lld::Gnu, &lld::elf::link}}).retCode;
-  for (const auto &[Path, Name] : Names)
-    replaceAll(Said, Path, Name);
+  Files.restoreNames(Said);
   replaceAll(Said, "ld.lld: ", "gpucc: ");
   if (!Failed) {
     messages() << Said;

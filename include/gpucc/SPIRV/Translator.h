@@ -11,8 +11,7 @@ namespace gpucc::spirv {
 class Translator {
 public:
   /// \p Extensions are those that the output may use.
-  Translator(std::string Program, std::vector<std::string> Extensions)
-      : Program(std::move(Program)), Extensions(std::move(Extensions)) {}
+  explicit Translator(std::vector<std::string> Extensions);
 
   std::vector<std::string> command(Version Cap) const;
 
@@ -25,22 +24,22 @@ public:
   llvm::Expected<Module> toSPIRV(llvm::StringRef Bitcode);
 
   /// Returns bitcode that calls the built-ins by their `__spirv_` names.
-  llvm::Expected<std::string> toBitcode(const Module &M) const;
+  llvm::Expected<std::string> toBitcode(const Module &M);
 
 private:
   llvm::Expected<std::unique_ptr<ChildProcess>>
   start(llvm::ArrayRef<std::string> Command) const;
+  /// Uses \p Child, if that has been started already.
+  llvm::Expected<ChildProcess::Result>
+  run(llvm::ArrayRef<std::string> Command, llvm::StringRef Input,
+      size_t ModuleSize, std::unique_ptr<ChildProcess> Child = nullptr);
   llvm::Error failure(const ChildProcess::Result &Result) const;
 
   std::string Program;
   std::vector<std::string> Extensions;
   std::unique_ptr<ChildProcess> Waiting;
-  /// The last one to run, which may still be taking itself down.
-  std::unique_ptr<ChildProcess> Ending;
-  /// The translator takes longer to end than to translate a small module, so
-  /// its output is taken as soon as it is complete. A stand-in is heard to the
-  /// end.
-  bool TakesOutputEarly = !getenv("GPUCC_TRANSLATOR");
+  /// Have the program load the library of cmake/LeanLLVM.cmake.
+  std::vector<std::string> LeanVariables;
 };
 
 /// Mends the faults that the translator is known to leave in its output.

@@ -25,13 +25,10 @@ public:
     std::string Failure;
   };
 
-  /// In a command, this stands for a file that takes the place of standard
-  /// output. Once the program has written and closed it, finish() returns and
-  /// does not wait to see how it ends.
-  static constexpr llvm::StringLiteral OutputFile = "<output>";
-
+  /// The program has our environment, and \p Variables, as NAME=VALUE.
   static llvm::Expected<std::unique_ptr<ChildProcess>>
-  start(llvm::ArrayRef<std::string> Command);
+  start(llvm::ArrayRef<std::string> Command,
+        llvm::ArrayRef<std::string> Variables = {});
 
   ChildProcess(const ChildProcess &) = delete;
   ChildProcess &operator=(const ChildProcess &) = delete;
@@ -47,7 +44,7 @@ public:
 
 private:
   ChildProcess() = default;
-  llvm::Expected<std::string> makeOutputFile();
+
   void closeStream(int Stream);
   void send(llvm::StringRef &Input);
   void receive(int Stream, std::string &Text);
@@ -56,11 +53,8 @@ private:
   std::string end();
 
   pid_t Pid = 0;
-  /// Our ends of the program's standard input, output and error. The last keeps
-  /// OutputFile from looking closed before the program has opened it.
-  std::array<int, 4> Streams = {-1, -1, -1, -1};
-  static constexpr int Holder = 3;
-  bool HasOutputFile = false;
+  /// Our ends of the program's standard input, output and error.
+  std::array<int, 3> Streams = {-1, -1, -1};
 };
 
 } // namespace gpucc

@@ -3,17 +3,29 @@
 #ifndef GPUCC_SUPPORT_LLD_H
 #define GPUCC_SUPPORT_LLD_H
 
+#include "gpucc/Support/Files.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/Support/Error.h"
 
 namespace gpucc {
 
-/// Each temporary file, and what the user calls its contents.
-using FileNames = std::vector<std::pair<std::string, std::string>>;
+/// The temporary files of one link. Adding one gives its path.
+class LinkFiles {
+public:
+  llvm::Expected<std::string> addInput(llvm::MemoryBufferRef Object);
+  llvm::Expected<std::string> addOutput(llvm::StringRef Name);
+  llvm::Expected<std::string> readOutput() const;
+  /// Replaces each path by what the user calls the file's contents.
+  void restoreNames(std::string &Message) const;
+
+private:
+  std::vector<std::pair<ScratchFile, std::string>> Files;
+  std::string Output;
+};
 
 /// Prints lld's warnings, and returns its errors.
 llvm::Error runLLD(llvm::ArrayRef<std::string> Arguments,
-                   const FileNames &Names);
+                   const LinkFiles &Files);
 
 } // namespace gpucc
 

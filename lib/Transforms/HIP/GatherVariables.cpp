@@ -6,6 +6,7 @@
 
 #include "Internal.h"
 #include "llvm/IR/Operator.h"
+#include "llvm/IR/ReplaceConstant.h"
 
 using namespace llvm;
 
@@ -146,7 +147,8 @@ void gatherVariables(Module &M, offload::Manifest &Manifest,
               " holds an address that is not known before a kernel runs");
     Variable->setInitializer(nullptr);
   }
-  exposeUses(SmallVector<Constant *>(Variables.begin(), Variables.end()));
+  convertUsersOfConstantsToInstructions(
+      SmallVector<Constant *>(Variables.begin(), Variables.end()));
   for (GlobalVariable *Variable : Variables) {
     addressThroughBlock(*Variable, Offsets[Variable]);
     Variable->replaceAllUsesWith(PoisonValue::get(Variable->getType()));

@@ -4,6 +4,7 @@
 #include "Internal.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/StringSet.h"
+#include "llvm/IR/ReplaceConstant.h"
 
 using namespace llvm;
 
@@ -14,7 +15,7 @@ static void mergeDynamicShared(Module &M) {
   for (GlobalVariable &Variable : make_early_inc_range(M.globals())) {
     if (!isDynamicShared(Variable))
       continue;
-    exposeUses(&Variable);
+    convertUsersOfConstantsToInstructions(&Variable);
     for (Use &U : make_early_inc_range(Variable.uses()))
       if (auto *I = dyn_cast<Instruction>(U.getUser())) {
         BasicBlock &Entry = I->getFunction()->front();
@@ -99,7 +100,8 @@ offload::Manifest lowerForRuntime(Module &M, DiagnosticList &Diags) {
   StringSet<> Variables = handDown(M, primitive::Variables);
   StringSet<> Messages = handDown(M, primitive::Messages);
 
-  exposeUses(SmallVector<Constant *>(make_pointer_range(M.globals())));
+  convertUsersOfConstantsToInstructions(
+      SmallVector<Constant *>(make_pointer_range(M.globals())));
   FunctionSet Following = functionsReaching(M, [](Instruction &I) {
     return isa<IntToPtrInst>(I) ||
            (I.mayReadFromMemory() && !isa<CallInst>(I) &&

@@ -1,6 +1,5 @@
 #include "Internal.h"
 #include "gpucc/Support/Installation.h"
-#include "llvm/IR/ReplaceConstant.h"
 #include "llvm/TargetParser/Triple.h"
 
 using namespace llvm;
@@ -69,10 +68,6 @@ FunctionSet functionsReaching(Module &M,
       if (auto *Call = dyn_cast<CallInst>(U))
         Found.insert(Call->getFunction());
   return Found;
-}
-
-void exposeUses(ArrayRef<Constant *> Variables) {
-  convertUsersOfConstantsToInstructions(Variables);
 }
 
 } // namespace gpucc::hip

@@ -64,9 +64,6 @@ FunctionSet
 functionsReaching(llvm::Module &M,
                   llvm::function_ref<bool(llvm::Instruction &)> Wanted);
 
-/// Makes each use of a variable in code an operand of an instruction.
-void exposeUses(llvm::ArrayRef<llvm::Constant *> Variables);
-
 /// The blocks whose branch may send the threads of one block different ways.
 std::vector<llvm::BasicBlock *> divergentBranches(llvm::Function &Kernel);
 

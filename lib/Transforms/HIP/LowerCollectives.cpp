@@ -7,6 +7,7 @@
 
 #include "Internal.h"
 #include "gpucc/Support/BitcodeLibrary.h"
+#include "llvm/IR/ReplaceConstant.h"
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Transforms/InstCombine/InstCombine.h"
 #include "llvm/Transforms/Scalar/ADCE.h"
@@ -187,7 +188,7 @@ void lowerCollectives(Module &M, DiagnosticList &Diags) {
   for (GlobalVariable &Variable : M.globals())
     if (Variable.getAddressSpace() == LocalSpace)
       Shared.push_back(&Variable);
-  exposeUses(Shared);
+  convertUsersOfConstantsToInstructions(Shared);
   // Runtimes expect shared memory to be named only in kernels, as in OpenCL C.
   FunctionSet Affected = functionsReaching(M, [&](Instruction &I) {
     return isCollective(I) || calleeName(I) == primitive::Exit ||

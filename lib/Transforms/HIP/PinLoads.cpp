@@ -30,6 +30,16 @@ static bool mayOverwrite(const Instruction &I, const Value *Object) {
          !isIdentifiedObject(Object);
 }
 
+/// Otherwise PoCL may have saved \p Part, and need not compute it again.
+static bool servesOnly(const Instruction &Part, const Instruction &User) {
+  if (!Part.hasOneUse())
+    return false;
+  const Instruction *I = &Part;
+  while (I && I != &User && !isBarrier(*I))
+    I = I->getNextNode();
+  return I == &User;
+}
+
 /// PoCL computes a value again only from about ten instructions, and not from
 /// a real number that a loop accumulates.
 static bool mayBeRecomputed(const Instruction &Value) {
@@ -45,8 +55,28 @@ static bool mayBeRecomputed(const Instruction &Value) {
     if (!isa<LoadInst, PHINode>(Parts[I]) &&
         Parts[I]->getType() == Value.getType())
       for (const Use &Operand : Parts[I]->operands())
-        if (const auto *Part = dyn_cast<Instruction>(Operand))
+        if (const auto *Part = dyn_cast<Instruction>(Operand);
+            Part && (isa<PHINode>(Part) || servesOnly(*Part, *Parts[I])))
           Parts.insert(Part);
+  }
+  return true;
+}
+
+/// A value that its own block does not need is moved to where it is needed,
+/// however large it is. That leaves only its loads before the barrier.
+static bool maySink(const Instruction &Value) {
+  SmallSetVector<const Instruction *, 16> Moved;
+  Moved.insert(&Value);
+  for (size_t I = 0; I < Moved.size(); ++I) {
+    if (Moved[I]->mayHaveSideEffects() || Moved[I]->isTerminator())
+      return false;
+    for (const Use &U : Moved[I]->uses()) {
+      const auto *User = cast<Instruction>(U.getUser());
+      if (const auto *Phi = dyn_cast<PHINode>(User))
+        User = Phi->getIncomingBlock(U)->getTerminator();
+      if (User->getParent() == Value.getParent())
+        Moved.insert(User);
+    }
   }
   return true;
 }
@@ -62,7 +92,7 @@ static SmallPtrSet<const Instruction *, 16> usesOf(const LoadInst &Load) {
           Phi && !Phi->hasConstantOrUndefValue())
         Uses.insert(Phi->getIncomingBlock(U)->getTerminator());
       else if (Uses.insert(User).second && !User->mayHaveSideEffects() &&
-               mayBeRecomputed(*User))
+               (mayBeRecomputed(*User) || maySink(*User)))
         Values.push_back(User);
     }
   return Uses;

@@ -85,7 +85,10 @@ class Faults(unittest.TestCase):
                 gpucc = self.start(KERNEL)
                 self.expect(pipe, b"x")
                 gpucc.send_signal(number)
-                self.ends(gpucc, -number)
+                if number == signal.SIGKILL:
+                    self.ends(gpucc, -number)
+                else:
+                    self.ends(gpucc, 1, f"error: interrupted by signal {number}")
                 self.expect(pipe, b"")
 
     def test_interrupt_while_linking(self) -> None:
@@ -95,7 +98,7 @@ class Faults(unittest.TestCase):
             self.expect(pipe, b"x")
             self.assertGreater(len(os.listdir(self.folder)), 1)
             gpucc.send_signal(signal.SIGINT)
-            self.ends(gpucc, -signal.SIGINT)
+            self.ends(gpucc, 1, "interrupted")
             self.expect(pipe, b"")
 
     def test_closed_pipe(self) -> None:
