@@ -1,5 +1,6 @@
 """Fuzzes each parser of ours, starting from what gpucc itself writes."""
 
+import functools
 import io
 import os
 import pathlib
@@ -10,7 +11,7 @@ import tempfile
 
 import numpy
 
-from conformance.setup import TOOLS, Setup, tally
+from conformance.setup import TOOLS, Setup, in_parallel, tally
 
 ROOT = TOOLS.parents[1]
 TYPES = """enum E { A, B = -2 }; union U { half h; long l; };
@@ -54,31 +55,34 @@ def seeds(setup: Setup) -> dict[str, list[bytes]]:
     }
 
 
+def finding(setup: Setup, samples: dict[str, list[bytes]], parser: str) -> str:
+    with tempfile.TemporaryDirectory() as folder:
+        corpus, types = pathlib.Path(folder, "corpus"), pathlib.Path(folder, "types.json")
+        corpus.mkdir()
+        types.write_bytes(samples["interface"][0])
+        for number, contents in enumerate(samples[parser]):
+            (corpus / str(number)).write_bytes(contents)
+        done = subprocess.run(
+            [
+                setup.build / "bin/gpucc-fuzz",
+                f"-seed={setup.seed}",
+                f"-max_total_time={setup.count or 600}",
+                "-timeout=60",
+                f"-artifact_prefix={setup.build}/{parser}-",
+                corpus,
+            ],
+            env=dict(os.environ, GPUCC_FUZZ=parser, GPUCC_FUZZ_TYPES=str(types)),
+            capture_output=True,
+            text=True,
+            errors="replace",
+        )
+    print(f"  {parser}: {done.stderr.splitlines()[-1]}", flush=True)
+    is_clean = done.returncode == 0 and samples[parser]
+    return "" if is_clean else f"FAILED {parser}:\n{done.stderr[-4000:]}"
+
+
 def every_parser(setup: Setup) -> bool:
     """libFuzzer finds nothing in any parser under ASan and UBSan. --count gives the seconds."""
-    samples, failures = seeds(setup), []
-    for parser, inputs in samples.items():
-        with tempfile.TemporaryDirectory() as folder:
-            corpus, types = pathlib.Path(folder, "corpus"), pathlib.Path(folder, "types.json")
-            corpus.mkdir()
-            types.write_bytes(samples["interface"][0])
-            for number, contents in enumerate(inputs):
-                (corpus / str(number)).write_bytes(contents)
-            done = subprocess.run(
-                [
-                    setup.build / "bin/gpucc-fuzz",
-                    f"-seed={setup.seed}",
-                    f"-max_total_time={setup.count or 600}",
-                    "-timeout=60",
-                    f"-artifact_prefix={setup.build}/{parser}-",
-                    corpus,
-                ],
-                env=dict(os.environ, GPUCC_FUZZ=parser, GPUCC_FUZZ_TYPES=str(types)),
-                capture_output=True,
-                text=True,
-                errors="replace",
-            )
-        if done.returncode or not inputs:
-            failures.append(f"FAILED {parser}:\n{done.stderr[-4000:]}")
-        print(f"  {parser}: {done.stderr.splitlines()[-1]}", flush=True)
-    return tally("parsers without a finding", len(samples), failures)
+    samples = seeds(setup)
+    found = in_parallel(functools.partial(finding, setup, samples), samples)
+    return tally("parsers without a finding", len(samples), list(filter(None, found)))

@@ -1,5 +1,6 @@
 """Runs random kernels as gpucc builds them, and as the runtime does."""
 
+import functools
 import pathlib
 import tempfile
 
@@ -7,7 +8,7 @@ import numpy
 
 from conformance import isolated
 from conformance.random_kernels import generator
-from conformance.setup import Runtime, Setup, ToolError, run, tally
+from conformance.setup import Runtime, Setup, ToolError, in_parallel, run, tally
 
 BATCH = 25
 
@@ -49,13 +50,13 @@ def faults(setup: Setup, runtime: Runtime, seeds: list[int]) -> dict[int, str]:
 def against_runtime(setup: Setup) -> bool:
     """Random kernels at -O0 and -O2 give the values of the runtime's own compiler."""
     seeds = list(range(setup.seed, setup.seed + (setup.count or 2000)))
+    batches = [seeds[start : start + BATCH] for start in range(0, len(seeds), BATCH)]
     passed = True
     for runtime in setup.runtimes:
-        failures = []
-        for start in range(0, len(seeds), BATCH):
-            for seed, fault in faults(setup, runtime, seeds[start : start + BATCH]).items():
-                failures.append(
-                    f"FAILED with --seed {seed} --count 1: {fault}\n{generator.source([seed])}"
-                )
+        failures = [
+            f"FAILED with --seed {seed} --count 1: {fault}\n{generator.source([seed])}"
+            for found in in_parallel(functools.partial(faults, setup, runtime), batches)
+            for seed, fault in found.items()
+        ]
         passed &= tally(f"random kernels on {runtime.name}", len(seeds), failures)
     return passed

@@ -100,6 +100,7 @@ std::optional<Product> buildInMemory(const Options &Opts,
     return reported(unbundle(Opts, Inputs[0]));
   Job J = {Opts, chooseTarget(Opts, Inputs), Inputs};
   J.Output = defaultOutput(Opts, Inputs, J.To);
+  J.ReturnsInterface = true;
   if (!succeeded(applyLLVMFlags(Opts)) || !prepare(J))
     return std::nullopt;
   if (!J.Invocations.front().endsInFrontEnd())

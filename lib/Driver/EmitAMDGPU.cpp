@@ -97,7 +97,7 @@ std::string emitAMDGPU(Attempt &A, Unit &Program) {
     return {};
 
   if (Program.Interface)
-    amdgpu::embedInterface(M, toCompactJSON(*Program.Interface));
+    amdgpu::embedInterface(M, packInterface(A.J, Program));
   if (!ForLinking.empty())
     amdgpu::embedBitcode(M, ForLinking);
   setCrashActivity("running the AMDGPU back end");

@@ -1,7 +1,6 @@
 // From linked IR to a validated SPIR-V module.
 
 #include "Job.h"
-#include "gpucc/Interface/JSON.h"
 #include "gpucc/Offload/Manifest.h"
 #include "gpucc/SPIRV/EmbeddedInterface.h"
 #include "gpucc/SPIRV/ModuleIndex.h"
@@ -34,6 +33,33 @@ static void checkImports(Attempt &A, const spirv::Module &M,
   }
 }
 
+static std::optional<spirv::Module> translate(Attempt &A, Unit &Program,
+                                              StringRef Manifest) {
+  const Options &Opts = A.J.Opts;
+  setCrashActivity("translating to SPIR-V");
+  std::string Bitcode = toBitcode(*Program.Module);
+  Program.Module.reset();
+  std::string Interface = packInterface(A.J, Program);
+  spirv::Module M;
+  if (!A.check(A.J.Translator->toSPIRV(Bitcode).moveInto(M)))
+    return std::nullopt;
+  A.save("translated.spv", Opts.TemporariesFolder ? spirv::write(M) : "");
+  spirv::repairTranslation(M);
+  // An object keeps its debug scopes, where they are valid, because the
+  // translator reads lines back only with them.
+  if (Opts.Goal == Stage::Module || A.TrackLines ||
+      (Opts.DebugInfo &&
+       spirv::validate(M, spirv::universalEnvironment(M.SPIRVVersion))))
+    spirv::keepOnlyLines(M);
+  if (!Manifest.empty())
+    spirv::embedDocument(M, offload::ManifestPrefix, Manifest);
+  if (!Interface.empty())
+    spirv::embedInterface(M, Interface);
+
+  checkImports(A, M, Bitcode);
+  return M;
+}
+
 std::string emitSPIRV(Attempt &A, Unit &Program) {
   const Options &Opts = A.J.Opts;
   Module &IR = *Program.Module;
@@ -58,29 +84,8 @@ std::string emitSPIRV(Attempt &A, Unit &Program) {
     return {};
   A.save("legalized.bc", IR);
 
-  setCrashActivity("translating to SPIR-V");
-  std::string Bitcode = toBitcode(IR);
-  Program.Module.reset();
-  std::string Interface =
-      Program.Interface ? toCompactJSON(*Program.Interface) : "";
-  spirv::Module M;
-  if (!A.check(A.J.Translator->toSPIRV(Bitcode).moveInto(M)))
-    return {};
-  A.save("translated.spv", Opts.TemporariesFolder ? spirv::write(M) : "");
-  spirv::repairTranslation(M);
-  // An object keeps its debug scopes, where they are valid, because the
-  // translator reads lines back only with them.
-  if (Opts.Goal == Stage::Module || A.TrackLines ||
-      (Opts.DebugInfo &&
-       spirv::validate(M, spirv::universalEnvironment(M.SPIRVVersion))))
-    spirv::keepOnlyLines(M);
-  if (!Manifest.empty())
-    spirv::embedDocument(M, offload::ManifestPrefix, Manifest);
-  if (!Interface.empty())
-    spirv::embedInterface(M, Interface);
-
-  checkImports(A, M, Bitcode);
-  return finishSPIRV(A, std::move(M));
+  std::optional<spirv::Module> M = translate(A, Program, Manifest);
+  return M ? finishSPIRV(A, std::move(*M)) : "";
 }
 
 } // namespace gpucc

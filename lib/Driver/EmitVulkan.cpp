@@ -1,7 +1,7 @@
 // From linked IR to a validated module of compute shaders.
 
 #include "Job.h"
-#include "gpucc/Interface/JSON.h"
+
 #include "gpucc/SPIRV/EmbeddedInterface.h"
 
 #include "gpucc/Support/CrashHandler.h"
@@ -43,7 +43,7 @@ std::string emitVulkan(Attempt &A, Unit &Program) {
   if (!M)
     return {};
   Program.Module.reset();
-  spirv::embedInterface(*M, toCompactJSON(Interface));
+  spirv::embedInterface(*M, packInterface(A.J, Program));
   A.save("emitted.spv", Opts.TemporariesFolder ? spirv::write(*M) : "");
   return finishSPIRV(A, std::move(*M));
 }

@@ -66,6 +66,8 @@ struct Job {
   /// Null unless the job writes or reads SPIR-V.
   std::unique_ptr<spirv::Translator> Translator;
 
+  /// The caller wants the interface beside the output, and not only in it.
+  bool ReturnsInterface = false;
   /// The output is for the HIP runtime, and may count on its services.
   bool ForRuntime = false;
   /// For one pass of a HIP program, the target's name or "host".
@@ -169,6 +171,9 @@ Unit loadUnit(Attempt &A, const Input &In);
 Unit linkInputs(Attempt &A);
 /// Stores the interface in the IR, where loadUnit finds it.
 void attachInterface(Unit &U);
+/// The interface as it is embedded, or nothing. Frees it if the job is done
+/// with it.
+std::string packInterface(const Job &J, Unit &U);
 std::vector<std::string> detachInterfaces(llvm::Module &M);
 std::string toBitcode(const llvm::Module &M);
 

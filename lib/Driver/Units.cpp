@@ -39,6 +39,13 @@ void attachInterface(Unit &U) {
             Context, MDString::get(Context, toCompactJSON(*U.Interface))));
 }
 
+std::string packInterface(const Job &J, Unit &U) {
+  std::string Text = U.Interface ? toCompactJSON(*U.Interface) : "";
+  if (!J.ReturnsInterface)
+    U.Interface.reset();
+  return Text;
+}
+
 std::vector<std::string> detachInterfaces(Module &M) {
   std::vector<std::string> Documents;
   NamedMDNode *List = M.getNamedMetadata(InterfaceMetadata);

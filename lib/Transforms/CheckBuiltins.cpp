@@ -3,10 +3,10 @@
 // The translator goes by the name alone. Given a call with the wrong arguments
 // it crashes or emits nonsense, and what it does not know becomes an import.
 
-#include "Utils.h"
 #include "gpucc/Builtins/Catalogue.h"
 #include "gpucc/Support/Diagnostics.h"
 #include "gpucc/Transforms/Passes.h"
+#include "gpucc/Transforms/Utils.h"
 
 using namespace llvm;
 

@@ -3,9 +3,9 @@
 // Left to the translator, these end in a crash, an invalid module or a message
 // without a place. Runs last, as optimisation removes many of them.
 
-#include "Utils.h"
 #include "gpucc/Support/Diagnostics.h"
 #include "gpucc/Transforms/Passes.h"
+#include "gpucc/Transforms/Utils.h"
 #include "llvm/ADT/SCCIterator.h"
 #include "llvm/Analysis/CallGraph.h"
 #include "llvm/IR/IntrinsicInst.h"

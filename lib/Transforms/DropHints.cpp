@@ -4,9 +4,9 @@
 //
 // Of a loop's metadata only the request to unroll or not to unroll stays.
 
-#include "Utils.h"
 #include "gpucc/SPIRV/Environment.h"
 #include "gpucc/Transforms/Passes.h"
+#include "gpucc/Transforms/Utils.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/IntrinsicInst.h"
 

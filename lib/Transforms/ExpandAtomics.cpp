@@ -3,9 +3,9 @@
 // An operation that the target lacks becomes a compare-and-swap loop, which is
 // exact, and needs no extension. Pointers are exchanged as integers.
 
-#include "Utils.h"
 #include "gpucc/SPIRV/Environment.h"
 #include "gpucc/Transforms/Passes.h"
+#include "gpucc/Transforms/Utils.h"
 #include "llvm/Transforms/Utils/LowerAtomic.h"
 
 using namespace llvm;

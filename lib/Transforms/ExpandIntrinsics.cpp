@@ -5,8 +5,8 @@
 // intrinsics, which are expanded in turn. Leaves the intrinsics that map to one
 // SPIR-V instruction, and on odd widths only ctlz, cttz and ctpop.
 
-#include "Utils.h"
 #include "gpucc/Transforms/Passes.h"
+#include "gpucc/Transforms/Utils.h"
 #include "llvm/Analysis/TargetTransformInfo.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/Transforms/Utils/LoopUtils.h"

@@ -2,8 +2,8 @@
 // of the same width: division, conversion to and from floating point, and
 // switch. Needs scalars. LegalizeIntegers then splits what is left.
 
-#include "Utils.h"
 #include "gpucc/Transforms/Passes.h"
+#include "gpucc/Transforms/Utils.h"
 #include "llvm/Transforms/Utils/IntegerDivision.h"
 
 using namespace llvm;

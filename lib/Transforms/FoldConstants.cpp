@@ -6,8 +6,8 @@
 // Leaves only expressions that depend on an address, and in initialisers, no
 // address computation.
 
-#include "Utils.h"
 #include "gpucc/Transforms/Passes.h"
+#include "gpucc/Transforms/Utils.h"
 #include "llvm/Analysis/ConstantFolding.h"
 
 using namespace llvm;

@@ -6,8 +6,8 @@
 //
 // Leaves i1 in logical operations, equality, selects, phis and extensions.
 
-#include "Utils.h"
 #include "gpucc/Transforms/Passes.h"
+#include "gpucc/Transforms/Utils.h"
 
 using namespace llvm;
 

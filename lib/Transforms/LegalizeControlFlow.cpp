@@ -4,8 +4,8 @@
 // phis go through a new block. A block comes after its dominators, and
 // variables come first in their function.
 
-#include "Utils.h"
 #include "gpucc/Transforms/Passes.h"
+#include "gpucc/Transforms/Utils.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/IR/Dominators.h"

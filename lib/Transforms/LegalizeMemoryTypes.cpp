@@ -8,8 +8,8 @@
 // Leaves no such type in a variable, a parameter attribute or an address
 // computation. Loads and stores of them are left to the passes that follow.
 
-#include "Utils.h"
 #include "gpucc/Transforms/Passes.h"
+#include "gpucc/Transforms/Utils.h"
 #include "llvm/Analysis/ConstantFolding.h"
 #include "llvm/Analysis/Utils/Local.h"
 #include "llvm/IR/ReplaceConstant.h"

@@ -7,8 +7,8 @@
 //
 // Leaves the odd types inside function bodies only.
 
-#include "Utils.h"
 #include "gpucc/Transforms/Passes.h"
+#include "gpucc/Transforms/Utils.h"
 
 using namespace llvm;
 

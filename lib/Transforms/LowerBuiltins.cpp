@@ -3,10 +3,10 @@
 // Needs the built-ins checked. Leaves calls that the translator turns into the
 // right instruction.
 
-#include "Utils.h"
 #include "gpucc/Builtins/Catalogue.h"
 #include "gpucc/SPIRV/Environment.h"
 #include "gpucc/Transforms/Passes.h"
+#include "gpucc/Transforms/Utils.h"
 
 using namespace llvm;
 

@@ -4,8 +4,8 @@
 // version. Events always live in private memory, so the call can take the
 // private pointer itself.
 
-#include "Utils.h"
 #include "gpucc/Transforms/Passes.h"
+#include "gpucc/Transforms/Utils.h"
 
 using namespace llvm;
 

@@ -3,8 +3,8 @@
 // Leaves no alias, no list of used symbols, no unreachable block, no function
 // that other modules may also define, and one OpenCL version.
 
-#include "Utils.h"
 #include "gpucc/Transforms/Passes.h"
+#include "gpucc/Transforms/Utils.h"
 #include "llvm/Transforms/Utils/Local.h"
 
 using namespace llvm;

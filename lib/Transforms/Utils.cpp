@@ -1,4 +1,4 @@
-#include "Utils.h"
+#include "gpucc/Transforms/Utils.h"
 
 using namespace llvm;
 

@@ -4,7 +4,7 @@
 #ifndef GPUCC_LIB_TRANSFORMS_VALUESPLITTER_H
 #define GPUCC_LIB_TRANSFORMS_VALUESPLITTER_H
 
-#include "Utils.h"
+#include "gpucc/Transforms/Utils.h"
 #include "llvm/Analysis/InstSimplifyFolder.h"
 
 namespace gpucc {

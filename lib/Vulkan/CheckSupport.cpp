@@ -1,8 +1,8 @@
 // Reports, each at its line, what a Vulkan shader cannot express. What cannot
 // be done with a pointer or a built-in is reported where those are lowered.
 
-#include "../Transforms/Utils.h"
 #include "Shader.h"
+#include "gpucc/Transforms/Utils.h"
 #include "llvm/ADT/SCCIterator.h"
 #include "llvm/Analysis/CallGraph.h"
 #include "llvm/IR/IntrinsicInst.h"

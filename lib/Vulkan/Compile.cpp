@@ -1,9 +1,9 @@
 // The order of the steps. They run at every optimisation level, because a
 // shader needs its images and most of its pointers traced to their arguments.
 
-#include "../Transforms/Utils.h"
 #include "Shader.h"
 #include "gpucc/Transforms/Passes.h"
+#include "gpucc/Transforms/Utils.h"
 #include "llvm/IR/ReplaceConstant.h"
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Transforms/InstCombine/InstCombine.h"

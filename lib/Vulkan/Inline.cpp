@@ -6,9 +6,9 @@
 //
 // Needs no recursion. Leaves no body that a kernel does not call.
 
-#include "../Transforms/Utils.h"
 #include "Shader.h"
 #include "gpucc/Transforms/Passes.h"
+#include "gpucc/Transforms/Utils.h"
 #include "llvm/Transforms/Utils/Cloning.h"
 
 using namespace llvm;

@@ -1,8 +1,8 @@
 // Turns the intrinsics that the optimiser and ExpandIntrinsics leave into
 // primitives and plain arithmetic. Leaves none.
 
-#include "../Transforms/Utils.h"
 #include "Shader.h"
+#include "gpucc/Transforms/Utils.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include <spirv/unified1/GLSL.std.450.h>
 

@@ -3,10 +3,10 @@
 #ifndef GPUCC_LIB_TRANSFORMS_HIP_INTERNAL_H
 #define GPUCC_LIB_TRANSFORMS_HIP_INTERNAL_H
 
-#include "../Utils.h"
 #include "gpucc/Support/Diagnostics.h"
 #include "gpucc/Transforms/HIP.h"
 #include "gpucc/Transforms/Passes.h"
+#include "gpucc/Transforms/Utils.h"
 #include "llvm/ADT/SetVector.h"
 
 namespace gpucc::hip {

@@ -5,10 +5,10 @@
 #ifndef GPUCC_LIB_VULKAN_BUILTINS_CALL_H
 #define GPUCC_LIB_VULKAN_BUILTINS_CALL_H
 
-#include "../../Transforms/Utils.h"
 #include "../Shader.h"
 #include "Library.h"
 #include "gpucc/Builtins/Catalogue.h"
+#include "gpucc/Transforms/Utils.h"
 
 namespace gpucc::vulkan {
 

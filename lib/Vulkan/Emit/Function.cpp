@@ -1,5 +1,5 @@
 #include "Function.h"
-#include "../../Transforms/Utils.h"
+#include "gpucc/Transforms/Utils.h"
 #include "llvm/Analysis/ConstantFolding.h"
 
 using namespace llvm;

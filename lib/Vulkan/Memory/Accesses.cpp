@@ -1,5 +1,5 @@
 #include "Accesses.h"
-#include "../../Transforms/Utils.h"
+#include "gpucc/Transforms/Utils.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/Support/KnownBits.h"

@@ -8,9 +8,9 @@
 //
 // An access that may be to several regions branches on the region's number.
 
-#include "../../Transforms/Utils.h"
 #include "Atomics.h"
 #include "Pointers.h"
+#include "gpucc/Transforms/Utils.h"
 #include "llvm/IR/PatternMatch.h"
 #include "llvm/Transforms/Utils/LowerAtomic.h"
 

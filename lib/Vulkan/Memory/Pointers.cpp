@@ -1,8 +1,8 @@
 // Computes the address of each pointer, and what depends on addresses alone.
 
 #include "Pointers.h"
-#include "../../Transforms/Utils.h"
 #include "Accesses.h"
+#include "gpucc/Transforms/Utils.h"
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/Analysis/ConstantFolding.h"
 

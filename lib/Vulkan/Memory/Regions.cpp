@@ -1,7 +1,7 @@
 // Finds a function's regions, and which of them each pointer may point into.
 
-#include "../../Transforms/Utils.h"
 #include "Pointers.h"
+#include "gpucc/Transforms/Utils.h"
 #include "llvm/Analysis/ValueTracking.h"
 
 using namespace llvm;

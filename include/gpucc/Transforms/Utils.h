@@ -1,7 +1,7 @@
 // The types that SPIR-V has, and helpers shared by the legalisation passes.
 
-#ifndef GPUCC_LIB_TRANSFORMS_UTILS_H
-#define GPUCC_LIB_TRANSFORMS_UTILS_H
+#ifndef GPUCC_TRANSFORMS_UTILS_H
+#define GPUCC_TRANSFORMS_UTILS_H
 
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"

@@ -1,0 +1,24 @@
+"""Lists the includes that go against the order of the libraries in docs/architecture.md."""
+
+import pathlib
+import re
+import sys
+
+root = pathlib.Path(sys.argv[1])
+rows = dict(
+    re.findall(r"^\| `(\w+)` \| (.*) \|$", (root / "docs/architecture.md").read_text(), re.M)
+)
+order = list(rows)
+plain = {name for name, job in rows.items() if job.endswith("No LLVM")}
+for top in ("lib", "include/gpucc"):
+    for folder in filter(pathlib.Path.is_dir, (root / top).iterdir()):
+        allowed = set(order[: order.index(folder.name) + 1])
+        allowed = allowed & plain if folder.name in plain else allowed | {"llvm"}
+        if folder.name in ("CodeGen", "Driver"):
+            allowed.add("clang")
+        for path in (*folder.rglob("*.h"), *folder.rglob("*.cpp")):
+            for name in re.findall(r'^#include "(.*)"', path.read_text(), re.M):
+                used = re.match(r"gpucc/(\w+)/|(llvm|clang)/", name)
+                is_outside = not (path.parent / name).resolve().is_relative_to(folder.resolve())
+                if is_outside or (used and (used[1] or used[2]) not in allowed):
+                    print(f"{path.relative_to(root)} includes {name}")
