@@ -5,6 +5,7 @@
 #include "gpucc/Support/Files.h"
 #include "gpucc/Support/Transcript.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSet.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
@@ -165,6 +166,13 @@ static std::optional<Product> compileModule(const Options &Opts,
   return Result;
 }
 
+std::vector<size_t> sizesOf(ArrayRef<Input> Inputs) {
+  std::vector<size_t> Sizes;
+  for (const Input &In : Inputs)
+    Sizes.push_back(In.Contents->getBufferSize());
+  return Sizes;
+}
+
 /// Makes one output.
 static bool build(const Options &Opts, ArrayRef<Input> Inputs,
                   Workers &Threads) {
@@ -211,16 +219,23 @@ bool runDriver(const Options &Opts) {
   if (!Good)
     return false;
 
-  // Outputs that share standard output have to come in order.
-  bool SharesOutput = Opts.Goal == Stage::FrontEnd && Inputs.size() > 1;
+  // Outputs that share a name, or standard output, have to come in order.
+  StringSet<> Stems;
+  for (const Input &In : Inputs)
+    Stems.insert(In.stem());
+  bool SharesOutput =
+      Opts.Goal == Stage::FrontEnd
+          ? Inputs.size() > 1
+          : Opts.Goal != Stage::Module && Stems.size() < Inputs.size();
   Workers Threads(SharesOutput || !Opts.LLVMFlags.empty() ? 1 : Opts.Threads);
   if (Opts.Goal == Stage::Module)
     return build(Opts, Inputs, Threads);
   if (Inputs.size() > 1 && !Opts.Output.empty())
     return succeeded(createStringError(
         "-o cannot name the outputs of several files with -c, -S or -E"));
-  return Threads.runFiles(
-      Inputs.size(), [&](size_t I) { return build(Opts, Inputs[I], Threads); });
+  return Threads.runFiles(sizesOf(Inputs), [&](size_t I) {
+    return build(Opts, Inputs[I], Threads);
+  });
 }
 
 } // namespace gpucc

@@ -161,7 +161,7 @@ bool buildProgram(const Options &Opts, ArrayRef<Input> Inputs,
   Compiling.Goal = Stage::Object;
   std::vector<Product> Compiled(Inputs.size());
   std::vector<std::vector<File>> SideFiles(Inputs.size());
-  if (!Threads.runFiles(Inputs.size(), [&](size_t I) {
+  if (!Threads.runFiles(sizesOf(Inputs), [&](size_t I) {
         if (Inputs[I].Kind != InputKind::Source)
           return true;
         auto Object = compileOffloaded(Compiling, Inputs[I], Output, Threads,

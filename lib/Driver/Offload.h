@@ -71,6 +71,9 @@ llvm::Expected<std::vector<DeviceCode>> deviceCodeIn(const Input &In);
 bool buildProgram(const Options &Opts, llvm::ArrayRef<Input> Inputs,
                   Workers &Threads);
 
+/// For Workers::runFiles().
+std::vector<size_t> sizesOf(llvm::ArrayRef<Input> Inputs);
+
 } // namespace gpucc
 
 #endif

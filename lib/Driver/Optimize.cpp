@@ -4,6 +4,7 @@
 #include "gpucc/Support/CrashHandler.h"
 #include "gpucc/Transforms/HIP.h"
 #include "gpucc/Transforms/Passes.h"
+#include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Passes/PassPlugin.h"
@@ -24,11 +25,28 @@ static OptimizationLevel levelOf(const CodeSettings &Settings) {
   return BySpeed[std::min(Settings.SpeedLevel, 3U)];
 }
 
+/// LLVM obeys any count in `#pragma unroll`, until memory runs out.
+static void capUnrollCounts(Module &M) {
+  constexpr unsigned MaxCount = 1024;
+  for (Function &F : M)
+    for (BasicBlock &B : F) {
+      MDNode *Loop = B.getTerminator()->getMetadata(LLVMContext::MD_loop);
+      MDNode *Hint = findOptionMDForLoopID(Loop, "llvm.loop.unroll.count");
+      if (!Hint || Hint->getNumOperands() != 2)
+        continue;
+      auto *Count = mdconst::dyn_extract<ConstantInt>(Hint->getOperand(1));
+      if (Count && Count->getValue().ugt(MaxCount))
+        Hint->replaceOperandWith(1, ConstantAsMetadata::get(ConstantInt::get(
+                                        Count->getType(), MaxCount)));
+    }
+}
+
 void optimize(Attempt &A, Module &M, TargetMachine *Machine) {
   const CodeSettings &Settings = A.J.settings();
   if (!Settings.RunOptimizer)
     return;
   setCrashActivity("optimising");
+  capUnrollCounts(M);
 
   // For SPIR-V, vectorising is left to the runtime, which knows the device.
   PipelineTuningOptions Tuning;

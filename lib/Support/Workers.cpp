@@ -1,6 +1,7 @@
 #include "gpucc/Support/Workers.h"
 #include "gpucc/Support/CrashHandler.h"
 #include "gpucc/Support/Transcript.h"
+#include "llvm/ADT/Sequence.h"
 #include "llvm/Support/Threading.h"
 #include "llvm/Support/thread.h"
 #include <chrono>
@@ -64,12 +65,23 @@ bool Workers::takeThread() {
   return Seen > 0;
 }
 
-bool Workers::runFiles(size_t Count, function_ref<bool(size_t)> Task) {
-  return run(Count, Task, Repeats::Print, /*ShowProgress=*/true);
+bool Workers::runFiles(ArrayRef<size_t> Sizes,
+                       function_ref<bool(size_t)> Task) {
+  auto Order = to_vector(seq(Sizes.size()));
+  // A large file that began last would leave the other threads idle.
+  if (Spare > 0)
+    stable_sort(Order, [&](size_t A, size_t B) { return Sizes[A] > Sizes[B]; });
+  return run(Order, Task, Repeats::Print, /*ShowProgress=*/true);
 }
 
 bool Workers::run(size_t Count, function_ref<bool(size_t)> Task,
+                  Repeats Repeated) {
+  return run(to_vector(seq(Count)), Task, Repeated, /*ShowProgress=*/false);
+}
+
+bool Workers::run(ArrayRef<size_t> Order, function_ref<bool(size_t)> Task,
                   Repeats Repeated, bool ShowProgress) {
+  size_t Count = Order.size();
   if (Count == 1)
     return Task(0);
 
@@ -78,9 +90,10 @@ bool Workers::run(size_t Count, function_ref<bool(size_t)> Task,
   std::atomic<size_t> Next = 0;
   std::atomic<bool> Succeeded = true;
   auto TakeOne = [&] {
-    size_t Index = Next++;
-    if (Index >= Count)
+    size_t Turn = Next++;
+    if (Turn >= Count)
       return false;
+    size_t Index = Order[Turn];
     if (!Transcripts[Index].record([&] { return Task(Index); }))
       Succeeded = false;
     return Done[Index] = true;

@@ -7,6 +7,7 @@
 #ifndef GPUCC_SUPPORT_WORKERS_H
 #define GPUCC_SUPPORT_WORKERS_H
 
+#include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/STLFunctionalExtras.h"
 #include <atomic>
 #include <memory>
@@ -33,18 +34,17 @@ public:
 
   enum class Repeats { Print, Drop };
 
-  /// The same as run(), and on a terminal shows how many files of a long build
-  /// are done.
-  bool runFiles(size_t Count, llvm::function_ref<bool(size_t)> Task);
+  /// The same as run(), for files of these \p Sizes. On a terminal it shows how
+  /// many of a long build are done.
+  bool runFiles(llvm::ArrayRef<size_t> Sizes,
+                llvm::function_ref<bool(size_t)> Task);
 
   /// Returns true if all tasks did. Their messages appear in the tasks' order.
   bool run(size_t Count, llvm::function_ref<bool(size_t)> Task,
-           Repeats Repeated = Repeats::Print) {
-    return run(Count, Task, Repeated, /*ShowProgress=*/false);
-  }
+           Repeats Repeated = Repeats::Print);
 
 private:
-  bool run(size_t Count, llvm::function_ref<bool(size_t)> Task,
+  bool run(llvm::ArrayRef<size_t> Order, llvm::function_ref<bool(size_t)> Task,
            Repeats Repeated, bool ShowProgress);
   bool takeThread();
 
