@@ -6,7 +6,7 @@
 #include "llvm/ADT/StringSet.h"
 #include "llvm/IR/InstrTypes.h"
 #include "llvm/Target/TargetMachine.h"
-#include "llvm/Transforms/IPO/GlobalDCE.h"
+#include <malloc.h>
 
 using namespace llvm;
 
@@ -111,6 +111,10 @@ std::string emitAMDGPU(Attempt &A, Unit &Program) {
     return Code;
 
   A.save("compiled.o", Code);
+  // The back end has freed many times the code's size, which lld's
+  // mapped files would come on top of.
+  if (Code.size() > (1 << 20))
+    malloc_trim(0);
   setCrashActivity("running lld");
   std::vector<MemoryBufferRef> Objects = {
       MemoryBufferRef(Code, A.J.Inputs.front().displayName())};
