@@ -1,7 +1,6 @@
 // Links objects into a code object.
 
 #include "gpucc/AMDGPU/Backend.h"
-
 #include "gpucc/Support/LLD.h"
 
 using namespace llvm;

@@ -1,9 +1,7 @@
 // From linked IR to a validated module of compute shaders.
 
 #include "Job.h"
-
 #include "gpucc/SPIRV/EmbeddedInterface.h"
-
 #include "gpucc/Support/CrashHandler.h"
 #include "gpucc/Vulkan/Compile.h"
 #include "llvm/IR/DebugInfo.h"

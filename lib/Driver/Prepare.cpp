@@ -1,9 +1,7 @@
 // Gets a job ready to run, and shows its steps for -v.
 
 #include "Job.h"
-
 #include "gpucc/Support/Transcript.h"
-
 #include "llvm/Support/Program.h"
 
 using namespace llvm;

@@ -8,7 +8,6 @@
 #include <csignal>
 #include <cstring>
 #include <fcntl.h>
-
 #include <map>
 #include <mutex>
 #include <poll.h>
@@ -143,7 +142,6 @@ ChildProcess::start(ArrayRef<std::string> Command,
 }
 
 ChildProcess::~ChildProcess() {
-
   if (Pid)
     end();
   for (int Stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO})

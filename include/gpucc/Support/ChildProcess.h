@@ -44,7 +44,6 @@ public:
 
 private:
   ChildProcess() = default;
-
   void closeStream(int Stream);
   void send(llvm::StringRef &Input);
   void receive(int Stream, std::string &Text);
