@@ -151,9 +151,13 @@ bool Parser::takeShared(const opt::Arg &A) {
       Opts.HostTriple = Triple::normalize(A.getValue());
       return Opts.NamesHost = true;
     }
-    [[fallthrough]];
-  case flag::OPT_offload_EQ:
     TripleName = A.getValue();
+    return true;
+  case flag::OPT_offload_EQ:
+    if (A.getNumValues() == 1)
+      TripleName = A.getValue();
+    else
+      fail("--offload= takes one target");
     return true;
   case flag::OPT_mcpu_EQ:
     Processors = {A.getValue()};

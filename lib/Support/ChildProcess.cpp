@@ -229,7 +229,6 @@ ChildProcess::Result ChildProcess::finish(StringRef Input, uint64_t Seconds) {
       receive(STDOUT_FILENO, R.Output);
     if (Events[STDERR_FILENO].revents)
       receive(STDERR_FILENO, R.Errors);
-
     if (Seconds && Waited > seconds(Seconds))
       R.Failure = "did not finish in " + std::to_string(Seconds) +
                   " s (GPUCC_TRANSLATOR_TIMEOUT can allow more)";
