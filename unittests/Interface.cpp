@@ -55,11 +55,12 @@ TEST(Interface, NumberThatDoesNotFitIsRefused) {
   Interface.Types.back().Enumerators = {{"A", -777}};
   Interface.Functions[0].WorkGroupSize = {888, 1, 1};
   EXPECT_EQ(faultIn(Interface), "none");
-  for (auto [Good, Bad] : {std::pair<std::string, std::string>{"-777", "9e98"},
-                           {"-777", "9223372036854775808"},
-                           {"888", "4294967297"},
-                           {"888", "-1"},
-                           {"888", "1.5"}}) {
+  for (const auto &[Good, Bad] :
+       {std::pair<std::string, std::string>{"-777", "9e98"},
+        {"-777", "9223372036854775808"},
+        {"888", "4294967297"},
+        {"888", "-1"},
+        {"888", "1.5"}}) {
     std::string Text = toCompactJSON(Interface);
     Text.replace(Text.find(Good), Good.size(), Bad);
     EXPECT_FALSE(interfaceFromJSON(Text)) << Bad;
