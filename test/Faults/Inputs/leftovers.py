@@ -12,6 +12,7 @@ from typing import IO
 EXAMPLES = pathlib.Path(sys.argv.pop())
 KERNEL, PROGRAM = str(EXAMPLES / "saxpy.cl"), "program.hip"
 TARGETS = [[KERNEL], [KERNEL, "-mcpu=gfx90a"], [PROGRAM, "-nogpuinc"]]
+INTERRUPTS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 pathlib.Path(PROGRAM).write_text("int main() {}\n")
 
 
@@ -22,6 +23,9 @@ class Faults(unittest.TestCase):
         self.output = self.folder / "out"
         self.output.write_text("previous")
         self.environment = dict(os.environ, TMPDIR=str(self.folder))
+        # Whatever started the tests may be ignoring these, and gpucc would inherit that.
+        for number in INTERRUPTS:
+            signal.signal(number, signal.SIG_DFL)
 
     def tearDown(self) -> None:
         self.assertEqual(os.listdir(self.folder), ["out"])
@@ -33,8 +37,6 @@ class Faults(unittest.TestCase):
             stdout=stdout,
             stderr=subprocess.PIPE,
             text=True,
-            # Whatever started the tests may be ignoring it.
-            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
         )
 
     def ends(self, gpucc: "subprocess.Popen[str]", status: int, message: str = "") -> None:
@@ -79,7 +81,7 @@ class Faults(unittest.TestCase):
             self.expect(pipe, b"x", b"")
 
     def test_interrupt_while_translating(self) -> None:
-        for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGKILL):
+        for number in (*INTERRUPTS, signal.SIGKILL):
             script = "exec sleep 900" if number == signal.SIGKILL else "sleep 900 & wait"
             with self.translator(script) as pipe:
                 gpucc = self.start(KERNEL)
@@ -90,6 +92,12 @@ class Faults(unittest.TestCase):
                 else:
                     self.ends(gpucc, 1, f"error: interrupted by signal {number}")
                 self.expect(pipe, b"")
+
+    def test_hangup_under_nohup(self) -> None:
+        signal.signal(signal.SIGHUP, signal.SIG_IGN)
+        with self.translator('kill -HUP $PPID && exec llvm-spirv-19 "$@"'):
+            gpucc = self.start(KERNEL)
+            self.assertEqual((gpucc.communicate()[1], gpucc.returncode), ("", 0))
 
     def test_interrupt_while_linking(self) -> None:
         linker, pipe = self.stand_in("sleep 900 & wait")
