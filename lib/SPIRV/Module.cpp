@@ -41,6 +41,14 @@ Id Instruction::result() const {
   return 0;
 }
 
+SmallVector<Id> Instruction::uses(size_t First) const {
+  SmallVector<Id> Ids;
+  for (size_t Index = First; Index < size(); ++Index)
+    if (Operands[Index].isUse())
+      Ids.push_back((*this)[Index]);
+  return Ids;
+}
+
 uint64_t Instruction::number(size_t Index) const {
   const Operand &O = Operands[Index];
   return Words[O.Offset] |
@@ -127,12 +135,9 @@ SmallVector<Id> Block::successors() const {
   const Instruction &Last = terminator();
   if (Last.opcode() == Op::OpBranch)
     return {Last[0]};
-  SmallVector<Id> Targets;
   if (Last.opcode() == Op::OpBranchConditional || Last.opcode() == Op::OpSwitch)
-    for (size_t I = 1; I < Last.size(); ++I)
-      if (Last.operands()[I].isUse())
-        Targets.push_back(Last[I]);
-  return Targets;
+    return Last.uses(1);
+  return {};
 }
 
 SmallVector<const Instruction *> Function::parameters() const {

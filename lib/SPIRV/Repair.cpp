@@ -125,9 +125,8 @@ void keepOnlyLines(Module &M) {
       return I.opcode() == Op::OpExtInst && I[2] == Set;
     });
     for (const Instruction &I : List)
-      for (const Operand &O : I.operands())
-        if (O.isUse())
-          Used.insert(I.words()[O.Offset]);
+      for (Id Use : I.uses())
+        Used.insert(Use);
   });
   erase_if(M.Debug, [&](const Instruction &I) {
     return I.opcode() == Op::OpString && !Used.contains(I.result());

@@ -23,9 +23,8 @@ static void repairConstantOrder(Module &M) {
     const Instruction *I = Waiting.lookup(Value);
     if (!Waiting.erase(Value))
       return;
-    for (const Operand &O : I->operands())
-      if (O.isUse())
-        Place(I->words()[O.Offset]);
+    for (Id Use : I->uses())
+      Place(Use);
     Ordered.push_back(*I);
   };
   // Types need only the lengths of arrays, and everything else can follow them.

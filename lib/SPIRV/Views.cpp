@@ -10,14 +10,6 @@ namespace gpucc::spirv {
 /// Names are for people, and types may nest without end or share their parts.
 constexpr unsigned MaxDepth = 4, MaxParts = 16;
 
-static SmallVector<Id> usesFrom(const Instruction &I, size_t First) {
-  SmallVector<Id> Ids;
-  for (size_t Index = First; Index < I.size(); ++Index)
-    if (I.operands()[Index].isUse())
-      Ids.push_back(I[Index]);
-  return Ids;
-}
-
 Type typeAt(const ModuleIndex &Index, Id TypeId) {
   Type T;
   if (!TypeId)
@@ -46,11 +38,11 @@ Type typeAt(const ModuleIndex &Index, Id TypeId) {
     T.Element = I[1];
     break;
   case Op::OpTypeStruct:
-    T.Members = usesFrom(I, 1);
+    T.Members = I.uses(1);
     break;
   case Op::OpTypeFunction:
     T.Element = I[1];
-    T.Members = usesFrom(I, 2);
+    T.Members = I.uses(2);
     break;
   case Op::OpTypePointer:
     T.Storage = I.as<spv::StorageClass>(1);
@@ -173,7 +165,7 @@ std::optional<Constant> constantAt(const ModuleIndex &Index, Id Value) {
     [[fallthrough]];
   case Op::OpConstantComposite:
   case Op::OpSpecConstantComposite:
-    C.Parts = usesFrom(I, 2);
+    C.Parts = I.uses(2);
     break;
   default:
     return std::nullopt;
@@ -246,14 +238,14 @@ std::vector<EntryPoint> entryPoints(const ModuleIndex &Index) {
 
   std::vector<EntryPoint> Entries;
   for (const Instruction &I : M.EntryPoints) {
-    EntryPoint E = {I.string(2), I.as<spv::ExecutionModel>(0), I[1],
-                    usesFrom(I, 3), Modes.lookup(I[1])};
+    EntryPoint E = {I.string(2), I.as<spv::ExecutionModel>(0), I[1], I.uses(3),
+                    Modes.lookup(I[1])};
     for (const Instruction *Mode : E.Modes)
       if (Mode->as<spv::ExecutionMode>(1) == spv::ExecutionMode::LocalSize)
         E.WorkGroupSize = {(*Mode)[2], (*Mode)[3], (*Mode)[4]};
       else if (Mode->as<spv::ExecutionMode>(1) ==
                spv::ExecutionMode::LocalSizeId)
-        E.WorkGroupSize = sizeFrom(Index, usesFrom(*Mode, 2));
+        E.WorkGroupSize = sizeFrom(Index, Mode->uses(2));
     if (!Override.empty())
       E.WorkGroupSize = Override;
     Entries.push_back(std::move(E));

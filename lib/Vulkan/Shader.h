@@ -5,9 +5,9 @@
 //   CheckSupport.cpp    what Vulkan cannot express
 //   Inline.cpp          whatever has a pointer or an image goes into its kernel
 //   Builtins/           calls of built-ins to IR, primitives and the library
-//   Memory/             pointers to (region, offset), and accesses to
-//   primitives NarrowIndices.cpp   size_t arithmetic to 32 bits, where only
-//   those count LowerIntrinsics.cpp LLVM's intrinsics to primitives
+//   Memory/             pointers to (region, offset), accesses to primitives
+//   NarrowIndices.cpp   size_t arithmetic to 32 bits, where only those count
+//   LowerIntrinsics.cpp LLVM's intrinsics to primitives
 //   Structurize.cpp     any control flow to nested selections and loops
 //   Emit/               that IR to SPIR-V
 //

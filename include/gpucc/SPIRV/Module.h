@@ -53,6 +53,8 @@ public:
   /// All operands, including the type and the result.
   llvm::ArrayRef<Operand> operands() const { return Operands; }
   size_t size() const { return Operands.size(); }
+  /// The ids that the operands from \p First on refer to.
+  llvm::SmallVector<Id> uses(size_t First = 0) const;
   /// The words after the opcode.
   llvm::ArrayRef<uint32_t> words() const { return Words; }
   /// The first word of an operand.

@@ -235,6 +235,19 @@ Scalars FunctionEmitter::emitInstruction(const Instruction &I) {
                                  : scalarsOf(PoisonValue::get(I.getType()));
 }
 
+/// Values are taken apart before it is known which parts are wanted.
+static void dropUnusedParts(spirv::Function &F) {
+  DenseSet<Id> Used;
+  for (const spirv::Block &B : F.Blocks)
+    for (const spirv::Instruction &I : B.Body)
+      for (Id Use : I.uses())
+        Used.insert(Use);
+  for (spirv::Block &B : F.Blocks)
+    erase_if(B.Body, [&](const spirv::Instruction &I) {
+      return I.opcode() == Op::OpCompositeExtract && !Used.contains(I.result());
+    });
+}
+
 unsigned FunctionEmitter::run() {
   spirv::Function Result;
   emitHeader(Result);
@@ -264,6 +277,7 @@ unsigned FunctionEmitter::run() {
   }
   spirv::Instructions &Entry = Result.Blocks[0].Body;
   Entry.insert(Entry.begin() + 1, Locals.begin(), Locals.end());
+  dropUnusedParts(Result);
   Out.M.Functions.push_back(std::move(Result));
   return FloatWidths;
 }
