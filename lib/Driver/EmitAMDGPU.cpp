@@ -3,10 +3,10 @@
 #include "Job.h"
 #include "gpucc/AMDGPU/CodeObject.h"
 #include "gpucc/Support/CrashHandler.h"
+#include "gpucc/Support/Memory.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/IR/InstrTypes.h"
 #include "llvm/Target/TargetMachine.h"
-#include <malloc.h>
 
 using namespace llvm;
 
@@ -111,10 +111,7 @@ std::string emitAMDGPU(Attempt &A, Unit &Program) {
     return Code;
 
   A.save("compiled.o", Code);
-  // The back end has freed many times the code's size, which lld's
-  // mapped files would come on top of.
-  if (Code.size() > (1 << 20))
-    malloc_trim(0);
+  makeRoomFor(Code.size());
   setCrashActivity("running lld");
   std::vector<MemoryBufferRef> Objects = {
       MemoryBufferRef(Code, A.J.Inputs.front().displayName())};

@@ -4,6 +4,7 @@
 #include "Job.h"
 #include "gpucc/SPIRV/ModuleIndex.h"
 #include "gpucc/SPIRV/Validator.h"
+#include "gpucc/Support/Memory.h"
 
 using namespace llvm;
 
@@ -44,6 +45,7 @@ std::string finishSPIRV(Attempt &A, spirv::Module M) {
   std::vector<uint32_t> Words = spirv::toWords(std::exchange(M, {}));
   StringRef Bytes(reinterpret_cast<const char *>(Words.data()),
                   Words.size() * sizeof(uint32_t));
+  makeRoomFor(Bytes.size());
   if (std::optional<spirv::Invalidity> Fault = spirv::validate(Words, Rules))
     reportInvalid(A, Bytes, *Fault);
   return A.J.Opts.Goal == Stage::Assembly ? Output : Bytes.str();

@@ -9,6 +9,7 @@ gpucc_library(Support LLVM
     LibraryPack.cpp
     Limits.cpp
     LLD.cpp
+    Memory.cpp
     Reproducer.cpp
     Text.cpp
     Transcript.cpp
