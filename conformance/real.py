@@ -22,8 +22,15 @@ SIDE = 16
 BUFFER_BYTES = 1 << 20
 #: Its images have one channel, and it leaves the other lanes of a pixel uninitialised.
 SINGLE_CHANNEL = "locallaplacian.cl"
-#: PoCL computes wrong values for it in any larger work-group.
-ONE_BY_ONE = "metaballs.cl"
+#: The range and the work-group, where the usual ones will not do.
+SHAPES = {
+    # PoCL computes wrong values for it in any larger work-group.
+    "metaballs.cl": ((SIDE, SIDE), (1, 1)),
+    # Each work-item writes a row in either half, so a square range would race.
+    "swap-quadrants.cl": ((SIDE, SIDE // 2), (SIDE, 4)),
+    # The rows of a work-group would race for its local memory.
+    "cumsum.cl": ((SIDE, SIDE), (SIDE, 1)),
+}
 #: It adds to a variable that it has not initialised.
 UNDEFINED = "edge.cl"
 #: It writes integers to its second image.
@@ -159,9 +166,7 @@ def compare_first_kernel(setup: Setup, device: Runtime, file: RealFile) -> tuple
     rank = 1 + max(map(int, re.findall(r"_idj\(i32 noundef (\d)\)", body)), default=0)
     local = tuple(kernel.get("workGroupSize", (SIDE, 4, 1)[:rank]))
     size = tuple(max(pair) for pair in zip(local, (SIDE, SIDE, 1), strict=False))
-    if file.path.name == ONE_BY_ONE:
-        local = (1,) * rank
-    launch = isolated.Launch(kernel["name"], arguments, size, local)
+    launch = isolated.Launch(kernel["name"], arguments, *SHAPES.get(file.path.name, (size, local)))
 
     runtime, text = setup.runtimes[0], file.path.read_text(errors="replace")
     # PoCL's own headers declare the image functions only in its default language version.
