@@ -1,6 +1,6 @@
 #include "gpucc/API/Compile.h"
 #include "gpucc/Driver/Driver.h"
-#include "gpucc/Support/CrashHandler.h"
+#include "gpucc/Support/Contained.h"
 #include "gpucc/Support/Transcript.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Regex.h"

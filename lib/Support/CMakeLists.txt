@@ -2,6 +2,7 @@ gpucc_library(Support LLVM
   SOURCES
     BitcodeLibrary.cpp
     ChildProcess.cpp
+    Contained.cpp
     CrashHandler.cpp
     Diagnostics.cpp
     Files.cpp
@@ -10,6 +11,7 @@ gpucc_library(Support LLVM
     Limits.cpp
     LLD.cpp
     Memory.cpp
+    MemoryWatch.cpp
     Reproducer.cpp
     Text.cpp
     Transcript.cpp

@@ -1,5 +1,6 @@
 #include "gpucc/Support/Workers.h"
 #include "gpucc/Support/CrashHandler.h"
+#include "gpucc/Support/MemoryWatch.h"
 #include "gpucc/Support/Transcript.h"
 #include "llvm/ADT/Sequence.h"
 #include "llvm/Support/Threading.h"
@@ -116,6 +117,7 @@ bool Workers::run(ArrayRef<size_t> Order, function_ref<bool(size_t)> Task,
       Threads.emplace_back(std::optional(StackBytes), [&] {
         HugePageHeap Heap;
         CrashStack ForThisThread;
+        MemoryShare Share;
         while (TakeOne())
           ;
         ++Spare;

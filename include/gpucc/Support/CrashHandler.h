@@ -1,14 +1,12 @@
 // Turns a crash, or a compile that outgrows its limits, into an error.
 //
-// A program ends with a message and status 1. A library, which must not end its
-// caller, abandons the one compile.
+// A program ends with a message and status 1. Within runContained(), only the
+// one compile ends.
 
 #ifndef GPUCC_SUPPORT_CRASHHANDLER_H
 #define GPUCC_SUPPORT_CRASHHANDLER_H
 
-#include "llvm/ADT/STLFunctionalExtras.h"
 #include "llvm/ADT/Twine.h"
-#include <string>
 #include <vector>
 
 namespace gpucc {
@@ -25,23 +23,10 @@ private:
   std::vector<char> Memory;
 };
 
-/// While one exists, a program's memory is held to limits::memoryBytes().
-struct MemoryWatch {
-  MemoryWatch();
-  MemoryWatch(const MemoryWatch &) : MemoryWatch() {}
-  MemoryWatch &operator=(const MemoryWatch &) = default;
-  ~MemoryWatch();
-};
-
 /// For a program's main(). A crash, exhausted memory or an interrupt leaves no
 /// temporary file and no child process, and a crash leaves a reproducer. A
 /// closed pipe or a file size limit becomes an ordinary write error.
 void installCrashHandler();
-
-/// For a library. Runs \p Work on a thread of its own, and returns the message
-/// if it had to be abandoned. Its memory is then lost. The process has its own
-/// signal handlers back when no call is under way.
-std::string runContained(llvm::function_ref<void()> Work);
 
 /// Gives up at once, with an error at \p Place, as in "k.cl:3:1".
 [[noreturn]] void abandon(const llvm::Twine &Place, const llvm::Twine &Message);

@@ -1,0 +1,30 @@
+// What the crash handler shares with contained runs and the memory watch.
+
+#ifndef GPUCC_LIB_SUPPORT_SIGNALS_H
+#define GPUCC_LIB_SUPPORT_SIGNALS_H
+
+#include "llvm/ADT/SmallString.h"
+#include <csignal>
+
+namespace gpucc {
+
+using CrashMessage = llvm::SmallString<1024>;
+
+constexpr int CrashSignals[] = {SIGSEGV, SIGBUS,  SIGILL,
+                                SIGFPE,  SIGABRT, SIGTRAP};
+
+/// Where the message goes, within runContained().
+extern thread_local CrashMessage *Contained;
+
+/// Has \p Handler run on the thread's CrashStack.
+void setHandler(int Signal, void (*Handler)(int, siginfo_t *, void *));
+
+/// The handler of the CrashSignals. It does not return.
+void onCrash(int Signal, siginfo_t *Info, void *Context);
+
+/// Treats LLVM's fatal errors and failed allocations like crashes.
+void handleLLVMErrors();
+
+} // namespace gpucc
+
+#endif
