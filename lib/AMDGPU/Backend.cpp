@@ -6,6 +6,8 @@
 #include "llvm/MC/TargetRegistry.h"
 #include "llvm/Support/TargetSelect.h"
 #include "llvm/Target/TargetMachine.h"
+#include "llvm/Transforms/IPO/GlobalDCE.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
 #include <mutex>
 
 using namespace llvm;
@@ -33,8 +35,19 @@ createTargetMachine(StringRef Triple, StringRef Processor,
                                  Options, Reloc::PIC_, std::nullopt, Level));
 }
 
+/// The back end generates code in the order of the call graph, and then counts
+/// the registers of every function, even of one that the graph never reached.
+static void removeDeadFunctions(Module &M) {
+  for (Function &F : M)
+    if (!F.isDeclaration())
+      EliminateUnreachableBlocks(F);
+  ModuleAnalysisManager Unused;
+  GlobalDCEPass().run(M, Unused);
+}
+
 Expected<std::string> emit(Module &M, TargetMachine &Machine,
                            CodeGenFileType Type) {
+  removeDeadFunctions(M);
   SmallString<0> Output;
   raw_svector_ostream OS(Output);
   {
