@@ -5,6 +5,7 @@ gpucc_library(Support LLVM
     Contained.cpp
     CrashHandler.cpp
     Diagnostics.cpp
+    FileRoles.cpp
     Files.cpp
     Installation.cpp
     LibraryPack.cpp

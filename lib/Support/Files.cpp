@@ -1,11 +1,11 @@
 #include "gpucc/Support/Files.h"
+#include "FileRoles.h"
 #include "gpucc/Support/Limits.h"
 #include "llvm/ADT/ScopeExit.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Signals.h"
 #include "llvm/Support/raw_ostream.h"
-#include <filesystem>
 #include <unistd.h>
 #include <utility>
 
@@ -51,6 +51,8 @@ static Expected<std::unique_ptr<MemoryBuffer>> read(StringRef Path) {
 }
 
 Expected<std::unique_ptr<MemoryBuffer>> readFile(StringRef Path) {
+  if (Error E = protectInput(Path))
+    return E;
   auto Buffer = read(Path);
   if (!Buffer)
     return createStringError("cannot read '" + Path +
@@ -65,20 +67,6 @@ static std::error_code writeAll(int FD, StringRef Contents, bool Close) {
   std::error_code EC = OS.error();
   OS.clear_error();
   return EC;
-}
-
-/// Follows symbolic links, even to a file that does not exist yet.
-static std::string followLinks(StringRef Path) {
-  constexpr int MaxLinks = 40;
-  std::filesystem::path Current = Path.str();
-  std::error_code NotALink;
-  for (int I = 0; I < MaxLinks; ++I) {
-    std::filesystem::path Next = read_symlink(Current, NotALink);
-    if (NotALink)
-      break;
-    Current = Current.parent_path() / Next;
-  }
-  return Current.string();
 }
 
 /// Adds a new file's name to the folder in \p Path. A signal removes the file
@@ -130,6 +118,8 @@ static std::error_code write(StringRef Path, StringRef Contents,
 }
 
 Error writeFile(StringRef Path, StringRef Contents, FileMode Mode) {
+  if (Error E = checkNotInput(Path))
+    return E;
   if (std::error_code EC = write(Path, Contents, Mode))
     return createStringError(
         "cannot write " +

@@ -4,6 +4,7 @@
 #include "gpucc/Commands/Commands.h"
 #include "gpucc/Driver/Driver.h"
 #include "gpucc/Support/CrashHandler.h"
+#include "gpucc/Support/Files.h"
 #include "gpucc/Support/Workers.h"
 #include "clang/Basic/Stack.h"
 #include "llvm/Support/Process.h"
@@ -38,6 +39,7 @@ int main(int Count, const char **Arguments) {
   HugePageHeap Heap;
   clang::noteBottomOfStack();
   installCrashHandler();
+  guardFiles();
   if (llvm::sys::Process::FixupStandardFileDescriptors())
     return 1;
   bool Succeeded = run(llvm::ArrayRef(Arguments, Count));

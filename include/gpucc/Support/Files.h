@@ -18,6 +18,18 @@ readFile(llvm::StringRef Path);
 void noteInput(llvm::StringRef Path,
                std::optional<llvm::StringRef> Piped = std::nullopt);
 
+/// For a program's main(). From now on no file is both an input and an output,
+/// under any spelling and through any link, whichever of the two comes first.
+/// Devices and pipes are exempt. readFile() and writeFile() see to this.
+void guardFiles();
+
+/// For an input that something other than readFile() reads.
+llvm::Error protectInput(llvm::StringRef Path);
+
+/// Fails if \p Path is an input, or is claimed for another \p Purpose, as in
+/// "the output of 'k.cl'". Claim all outputs before the work that makes them.
+llvm::Error claimOutput(llvm::StringRef Path, const llvm::Twine &Purpose);
+
 enum class FileMode { Data, Executable };
 
 /// Replaces a file atomically: on failure the previous contents stay. Writes
