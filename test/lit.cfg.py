@@ -14,8 +14,6 @@ config.test_exec_root = str(build / "test")
 folders = [build / "bin", pathlib.Path(config.filecheck).parent, config.llvm_tools]
 config.environment.update(
     PATH=os.pathsep.join([*map(str, folders), os.environ["PATH"]]),
-    # Only PoCL, whatever else the machine has.
-    OCL_ICD_VENDORS=f"{config.llvm_prefix}/etc/OpenCL/vendors",
     POCL_CACHE_DIR=str(build / "test/pocl-cache"),
     PYTHONPATH=str(here.parent),
     PYTHONDONTWRITEBYTECODE="1",
@@ -23,12 +21,26 @@ config.environment.update(
     TMPDIR=config.test_exec_root,
 )
 
+# conformance/lit_tests.py runs tests again, with -Dopencl=PREFIX and -Dlevel=-ON.
+opencl = lit_config.params.get("opencl", config.llvm_prefix)
+if opencl == config.llvm_prefix:
+    config.available_features.add("pocl")
+else:
+    config.environment["LD_LIBRARY_PATH"] = f"{opencl}/lib"
+# Only that runtime, whatever else the machine has.
+config.environment["OCL_ICD_VENDORS"] = f"{opencl}/etc/OpenCL/vendors"
+if level := lit_config.params.get("level"):
+    config.substitutions.append(("gpucc run (?!-O)", f"gpucc run {level} "))
+
 config.recursiveExpansionLimit = 5
 config.substitutions += [
     ("%amdgpu-ir", "%ir --offload-arch=gfx90a -nogpulib"),
     ("%ir", "gpucc -S -emit-llvm -O0 -Xclang -disable-llvm-passes -o -"),
     ("%hip", f"-nogpuinc --cuda-device-only -include {here}/Inputs/hip.h"),
     ("%run-levels", f"sh {here}/Inputs/run-levels.sh"),
+    # These build the test as a HIP program and run it, and compile it for two AMD GPUs.
+    ("%passes-at", f"sh {here}/HIP/Inputs/passes.sh %s %t"),
+    ("%for-amd", "gpucc -c --offload-arch=gfx90a --offload-arch=gfx1100 %s -o %t.o"),
     ("%fails", f"sh {here}/Inputs/fails.sh"),
     ("%exact", "FileCheck --match-full-lines"),
     ("%errors", "FileCheck --implicit-check-not=error: --implicit-check-not=warning:"),
