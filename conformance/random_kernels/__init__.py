@@ -1,1 +1,1 @@
-"""Random kernels, compared with the runtime's own build of their source."""
+"""Random OpenCL and HIP programs, compared with a model that runs them on the host."""

@@ -1,195 +1,397 @@
-"""Writes a random OpenCL C kernel whose result the language defines exactly.
+"""What random OpenCL and HIP programs share: their frame, their control flow and their helpers.
 
-Arithmetic that could overflow is done unsigned, divisors are odd and positive, shift counts and
-indices are masked, loops are bounded, and floats only meet correctly rounded operations.
+A program mixes everything that it computes into three words for each thread. Its simple
+statements come from topics, each in a file of its own.
 """
 
+import abc
 import dataclasses
 import random
+import re
+from collections.abc import Callable
+from typing import Any
 
-BITS = {"char": 8, "short": 16, "int": 32, "long": 64}
-WORK_ITEMS, GROUP, INPUTS = 8, 4, 64
+from conformance.random_kernels import syntax
+from conformance.random_kernels.machine import Block, Pointer, Thread
+from conformance.random_kernels.syntax import (
+    WORD,
+    Expression,
+    Place,
+    Statement,
+    Threads,
+    advanced,
+    assign,
+    braced,
+    branch,
+    declare,
+    inert,
+    jump,
+    repeat,
+    sequence,
+    variable,
+    word,
+)
+
+#: The blocks of a launch, and the tiles that a grid-stride loop shares among them.
+GROUPS, TILES = 2, 3
+RANK, GROUP = variable("rank"), variable("group")
+A, B, C = STATE = variable("a"), variable("b"), variable("c")
+DIGEST = A + B * 3 + C * 5
+
+
+@dataclasses.dataclass
+class Parameter:
+    type: str
+    name: str
+    #: As `gpucc run` takes it.
+    argument: str
+    #: For a buffer that the kernel may write, what it holds in the model.
+    contents: list[int] | bytearray | None = None
+
+
+@dataclasses.dataclass
+class Program:
+    """The parts of a kernel. Names that lie outside the body carry the seed."""
+
+    seed: int
+    shape: tuple[int, int]
+    definitions: list[str]
+    parameters: list[Parameter]
+    local_arrays: list[str]
+    body: Statement
+    #: The statements that a reduction can try to leave out, the outer before the inner.
+    removable: list[int]
 
 
 @dataclasses.dataclass(frozen=True)
-class Type:
-    base: str
-    signed: bool
-    lanes: int = 1
+class Scope:
+    """Where a statement stands."""
 
-    def __str__(self) -> str:
-        return f"{'' if self.signed else 'u'}{self.base}{self.lanes if self.lanes > 1 else ''}"
+    depth: int
+    #: Whether some threads may be elsewhere.
+    divergent: bool = False
+    in_helper: bool = False
+    #: The jumps that may be taken from here.
+    exits: tuple[Statement, ...] = ()
+    #: The counters of the loops around, if all threads agree on them.
+    counters: tuple[Expression, ...] = ()
 
-    @property
-    def scalar(self) -> "Type":
-        return Type(self.base, self.signed)
+    def inner(self, **changes: Any) -> "Scope":
+        return dataclasses.replace(self, depth=self.depth - 1, **changes)
+
+    def apart(self) -> "Scope":
+        """Inside a branch on which threads disagree, from which not all jumps are safe."""
+        return self.inner(divergent=True, exits=self.exits if self.divergent else ())
 
 
-UINT, ULONG = Type("int", False), Type("long", False)
+#: Ways to make a statement, each with its weight.
+Makers = list[tuple[float, Callable[[Scope], Statement]]]
+BREAK, CONTINUE = jump("break"), jump("continue")
 
 
-class Generator:
-    def __init__(self, seed: int) -> None:
-        self.seed, self.random = seed, random.Random(seed)
-        #: What can be read, and what of that can be assigned.
-        self.values: list[tuple[str, Type]] = [("id", UINT)]
-        self.places: list[tuple[str, Type]] = []
-        self.helpers: list[tuple[str, Type, list[Type]]] = []
-        self.names = 0
+@dataclasses.dataclass
+class Array:
+    """Words that a block shares, in rows that have one word for each thread."""
+
+    pointer: Place
+    space: str
+    rows: int = 1
+
+
+class Topic:
+    """A family of statements, and the variables that they need."""
+
+    def __init__(self, generator: "Generator") -> None:
+        self.generator, self.random = generator, generator.random
+
+    def makers(self, scope: Scope) -> Makers:
+        raise NotImplementedError
+
+    def around(self, body: Statement) -> Statement:
+        """Sets the variables up before the body, and mixes them into the result after it."""
+        return body
+
+
+def pattern(count: int) -> list[int]:
+    """What a buffer of words holds at first."""
+    return [i * 2654435761 % (1 << 32) >> 12 for i in range(count)]
+
+
+def mentions(text: object, name: object) -> bool:
+    return re.search(rf"\b{name}\b", str(text)) is not None
+
+
+class Generator(abc.ABC):
+    #: How the language spells these.
+    FUNCTION: str
+    RESTRICT: str
+    ATOMIC_ADD: str
+    CONSTANT: str
+
+    def __init__(self, seed: int, shape: tuple[int, int], omitted: frozenset[int]) -> None:
+        self.seed, self.shape, self.omitted = seed, shape, omitted
+        self.random, self.size = random.Random(seed), shape[0] * shape[1]
+        self.topics: list[Topic] = []
+        self.definitions: dict[str, str] = {}
+        self.parameters: list[Parameter] = []
+        self.local_arrays: list[str] = []
+        #: What each block and thread has before the first statement.
+        self.preparations: list[Callable[[Block], dict[str, Any]]] = []
+        self.removable: list[int] = []
+        self.names = self.statements = 0
+        self.mode, self.out = variable(f"mode{seed}"), variable(f"out{seed}")
+        spaces = {"s": "local", "r": "local", "g": "global", "h": "global"}
+        self.arrays = [Array(variable(f"{stem}{seed}"), space) for stem, space in spaces.items()]
+        #: How often a pointer parameter is restrict.
+        self.restriction = self.random.choice([0, 0.7, 1])
+
+    @abc.abstractmethod
+    def pointer_type(self, space: str) -> str: ...
+
+    @abc.abstractmethod
+    def barrier_text(self, space: str) -> str: ...
+
+    @abc.abstractmethod
+    def allocate_local(self, name: str, words: int) -> None: ...
+
+    def barrier(self, space: str) -> Statement:
+        text = self.barrier_text(space)
+        return Statement(text, lambda threads: threads[0].block.touched[space].clear())
 
     def name(self, stem: str) -> str:
         self.names += 1
         return f"{stem}{self.seed}_{self.names}"
 
-    def type(self) -> Type:
-        pick = self.random.choice
-        return Type(pick(list(BITS)), pick([True, False]), pick([1] * 8 + [2, 3, 4, 8]))
+    def temporary(self, stem: str) -> Place:
+        self.names += 1
+        return variable(f"{stem}_{self.names}")
 
-    def constant(self, to: Type) -> str:
-        top = 1 << BITS[to.base]
-        choices = [0, 1, 2, top // 2 - 1, top // 2, top - 1, self.random.randrange(top)]
-        return f"({to})(({to.scalar}){self.random.choice(choices)}UL)"
+    def chance(self, of: float) -> bool:
+        return self.random.random() < of
 
-    def convert(self, text: str, source: Type, to: Type) -> str:
-        if source.lanes == to.lanes:
-            return f"convert_{to}{self.random.choice(['', '', '_sat'])}({text})"
-        if source.lanes > 1:
-            text = f"({text}).s{self.random.randrange(source.lanes)}"
-        return f"({to})(({to.scalar})({text}))"
+    def parameter_type(self, space: str) -> str:
+        return self.pointer_type(space) + (self.RESTRICT if self.chance(self.restriction) else "")
 
-    def indexed(self, text: str) -> str:
-        """Gives an element of an array a subscript."""
-        return text.replace("[]", self.random.choice(["[id & 3]", "[1]", "[(id >> 1) & 3]"]))
+    def function(self, result: str, stem: str, parameters: str, *body: Statement) -> str:
+        """Defines a helper, and returns its name."""
+        name = self.name(stem)
+        inlining = "__attribute__((noinline)) " if self.chance(0.4) else ""
+        head = f"{self.FUNCTION} {inlining}{result} {name}({parameters})"
+        self.definitions[name] = f"{head} {braced(*body)}"
+        return name
 
-    def condition(self, depth: int) -> str:
-        of = self.type().scalar
-        operator = self.random.choice(["<", "<=", "==", "!=", ">", ">="])
-        test = f"{self.expression(of, depth)} {operator} {self.expression(of, depth)}"
-        if depth and self.random.random() < 0.3:
-            return f"({test}) {self.random.choice(['&&', '||'])} ({self.condition(depth - 1)})"
+    def state(self) -> Place:
+        return self.random.choice(STATE)
+
+    def value(self, depth: int = 1) -> Expression:
+        if depth == 0:
+            return self.random.choice([*STATE, *STATE, RANK, word(self.random.randrange(99))])
+        x, y, shift = self.state(), self.value(depth - 1), self.random.randrange(1, 9)
+        return self.random.choice([x + y, x - y, x * 3 + y, (x >> shift) ^ y, (x << shift) | y, x])
+
+    def mix(self, new: Expression) -> Statement:
+        place = self.state()
+        return assign(place, place * 5 + new)
+
+    def uniform(self, scope: Scope) -> Expression:
+        """A number below 4 on which a block agrees."""
+        bits = self.mode >> self.random.randrange(24)
+        return self.random.choice([bits, bits, *(bits + x for x in (GROUP, *scope.counters))]) % 4
+
+    def varying(self) -> Expression:
+        """A number below 4 that depends on the thread."""
+        bits = self.state() >> self.random.randrange(6)
+        return self.random.choice([bits, bits, RANK, RANK // max(self.size // 3, 1)]) % 4
+
+    def small(self, scope: Scope, divergent: bool) -> Expression:
+        return self.varying() if divergent else self.uniform(scope)
+
+    def condition(self, scope: Scope, divergent: bool) -> Expression:
+        x, bound = self.small(scope, divergent), self.random.randrange(1, 4)
+        test = self.random.choice([x < bound, x >= bound, x.equals(bound)])
+        if self.chance(0.2):
+            join = self.random.choice([syntax.both, syntax.either])
+            return join(test, self.condition(scope, divergent))
         return test
 
-    def expression(self, to: Type, depth: int) -> str:
-        pick = self.random.choice
-        if depth == 0:
-            if self.random.random() < 0.2:
-                return self.constant(to)
-            text, source = pick(self.values)
-            return self.convert(self.indexed(text), source, to)
+    def diverges(self, scope: Scope) -> bool:
+        return self.chance(0.75 if scope.divergent else 0.35)
 
-        def part(of: Type = to) -> str:
-            return self.expression(of, self.random.randrange(depth))
+    def conditional(self, scope: Scope) -> Statement:
+        """An if, perhaps with a chain of else-ifs on one number."""
+        divergent = self.diverges(scope)
+        inner = scope.apart() if divergent else scope.inner()
+        rest = self.block(inner) if self.chance(0.4) else None
+        if self.chance(0.5):
+            return branch(self.condition(scope, divergent), self.block(inner), rest)
+        selector = self.small(scope, divergent)
+        for case in self.random.sample(range(4), 2):
+            rest = branch(selector.equals(case), self.block(inner), rest)
+        assert rest
+        return rest
 
-        wide = Type("long" if to.base == "long" else "int", False, to.lanes)
-        real = f"float{to.lanes if to.lanes > 1 else ''}"
-        match self.random.randrange(13):
-            case 0 | 1 | 2:
-                return f"convert_{to}({part(wide)} {pick('+-*&|^')} {part(wide)})"
-            case 3:
-                divisor = f"(({part()} & ({to})(63)) | ({to})(1))"
-                return f"convert_{to}({part()} {pick('/%')} {divisor})"
-            case 4:
-                of, operator = pick([(to, ">>"), (wide, "<<")])
-                return f"convert_{to}({part(of)} {operator} ({part(of)} & ({of})(7)))"
-            case 5:
-                names = ["min", "max", "add_sat", "sub_sat", "hadd", "rhadd", "mul_hi", "rotate"]
-                return f"{pick(names)}({part()}, {part()})"
-            case 6:
-                return f"{pick(['popcount', 'clz'])}({part()})"
-            case 7:
-                return f"convert_{to}(({self.condition(depth - 1)}) ? {part()} : {part()})"
-            case 8:
-                return f"{pick(['select', 'bitselect'])}({part()}, {part()}, {part()})"
-            case 9:
-                short = Type("short", True, to.lanes)
-                a, b = (f"convert_{real}({part(short)})" for _ in range(2))
-                result = f"{pick(['floor', 'fabs', 'rint', ''])}({a} {pick('+-*')} {b} * 0.375f)"
-                return self.convert(
-                    f"convert_int{real[5:]}({result})", Type("int", True, to.lanes), to
-                )
-            case 10 if to.lanes > 1:
-                order = "".join(str(self.random.randrange(to.lanes)) for _ in range(to.lanes))
-                return pick([f"({part()}).s{order}", f"convert_{to}({part()} < {part()})"])
-            case 11 if self.helpers:
-                name, result_type, parameters = pick(self.helpers)
-                arguments = ", ".join(map(part, parameters))
-                return self.convert(f"{name}(id, {arguments})", result_type, to)
-        source = self.type()
-        return self.convert(part(source), source, to)
+    def switch(self, scope: Scope, falls_apart: bool = False) -> Statement:
+        """Threads that fall into another's arm need not join it, so most arms here end."""
+        divergent = self.diverges(scope)
+        inner = scope.apart() if divergent else scope.inner()
+        inner = dataclasses.replace(inner, exits=tuple(e for e in inner.exits if e is not BREAK))
+        arms = {}
+        for case in self.random.sample([0, 1, 2, 3, None], self.random.randint(2, 3)):
+            falls = (falls_apart or not divergent) and self.chance(0.3)
+            arms[case] = sequence(self.block(inner, 1), inert() if falls else BREAK)
+        return syntax.switch(self.small(scope, divergent), arms)
 
-    def statement(self, depth: int, in_loop: bool) -> str:
-        match self.random.randrange(8) if depth else -1:
-            case 0 | 1:
-                then, otherwise = (self.block(depth - 1, in_loop) for _ in range(2))
-                return f"if ({self.condition(1)}) {then} else {otherwise}"
-            case 2 | 3:
-                counter = self.name("i")
-                trips = self.random.choice(["3", "(id & 7)", f"({self.expression(UINT, 0)} & 7)"])
-                self.values.append((counter, UINT))
-                body = self.block(depth - 1, True)
-                self.values.pop()
-                return f"for (uint {counter} = 0; {counter} < {trips}; ++{counter}) {body}"
-            case 4:
-                cases = "".join(
-                    f"case {label}: {self.block(0, False)} {self.random.choice(['break;', ''])}\n"
-                    for label in self.random.sample(range(8), 3)
-                )
-                return f"switch ({self.expression(UINT, 1)} & 7) {{\n{cases}}}"
-            case 5 if in_loop:
-                return f"if ({self.condition(0)}) {self.random.choice(['break', 'continue'])};"
-        place, of = self.random.choice(self.places)
-        return f"{self.indexed(place)} = {self.expression(of, 2)};"
+    def loop(self, scope: Scope) -> Statement:
+        counter, exits = self.temporary("i"), (BREAK, CONTINUE)
+        if self.diverges(scope) or scope.divergent:
+            inner = scope.inner(divergent=True, exits=exits)
+            trips = self.varying()
+            return syntax.for_loop(counter, trips, counter, counter - 1, self.statements_of(inner))
+        inner = scope.inner(exits=exits, counters=(*scope.counters, counter))
+        trips = self.random.choice([word(2), self.uniform(scope), self.uniform(scope) + 1])
+        return repeat(counter, trips, self.statements_of(inner))
 
-    def block(self, depth: int, in_loop: bool) -> str:
-        count = self.random.randint(1, 2)
-        return "{\n" + "\n".join(self.statement(depth, in_loop) for _ in range(count)) + "\n}"
+    def grid_stride(self, scope: Scope) -> Statement:
+        tile, row = self.temporary("tile"), self.temporary("row")
+        body = self.statements_of(scope.inner(exits=(), counters=(*scope.counters, tile)))
+        return syntax.for_loop(
+            tile,
+            GROUP,
+            tile < variable("tiles"),
+            tile + variable("groups"),
+            declare(row, advanced(self.out, tile * self.size), self.pointer_type("global")),
+            self.mix(row[RANK]),
+            body,
+            assign(row[RANK], self.value()),
+        )
 
-    def helper(self) -> str:
-        name, result = self.name("f"), self.type()
-        self.places = [(self.name("p"), self.type()) for _ in range(2)]
-        self.values = [("id", UINT), *self.places]
-        parameters = ", ".join(f"{of} {parameter}" for parameter, of in self.places)
-        inlining = self.random.choice(["", "__attribute__((noinline)) "])
-        body = f"{self.statement(1, False)}\nreturn {self.expression(result, 2)};"
-        self.helpers.append((name, result, [of for _, of in self.places]))
-        return f"{inlining}{result} {name}(uint id, {parameters}) {{\n{body}\n}}\n"
+    def guarded_in_loop(self, scope: Scope) -> Statement:
+        """Threads leave the loop at different times, but all after the round that has barriers."""
+        counter, end, when = self.temporary("i"), self.temporary("end"), self.random.randrange(2)
+        guarded = branch(counter.equals(when), self.block(scope.inner(exits=()), 1))
+        loop = repeat(counter, end, guarded, self.mix(counter))
+        return braced(declare(end, self.varying() + (when + 1)), loop)
 
-    def kernel(self) -> str:
-        helpers = "".join(self.helper() for _ in range(self.random.randrange(3)))
-        a, b, element, other = (self.type() for _ in range(4))
-        self.places = [("s.a", a), ("s.b", b), ("s.row[]", element), ("v", other), ("w", ULONG)]
-        self.values = [("id", UINT), *self.places]
-        parts = [(place.replace("[]", f"[{i}]"), of) for place, of in self.places for i in range(4)]
-        parts = list(dict.fromkeys(parts))
+    def leave(self, scope: Scope) -> Statement:
+        return branch(self.condition(scope, scope.divergent), self.random.choice(scope.exits))
 
-        lines = [f"struct {{ {a} a; {element} row[4]; {b} b; }} s, copy;", f"{other} v; ulong w;"]
-        for place, of in parts:
-            starts = (self.random.randrange(INPUTS - WORK_ITEMS) for _ in range(of.lanes))
-            lanes = ", ".join(f"({of.scalar})in[id + {start}]" for start in starts)
-            lines.append(f"{place} = ({of})({lanes});")
-        lines += [self.statement(2, False) for _ in range(3)]
-        if self.random.random() < 0.3:
-            lines += [
-                f"shared[id % {GROUP}] = {self.expression(ULONG, 1)};",
-                "barrier(CLK_LOCAL_MEM_FENCE);",
-                f"w += shared[(id + 1) % {GROUP}];",
-            ]
-        lines.append("copy = s;")
-        for place, of in parts:
-            suffixes = [f".s{lane}" for lane in range(of.lanes)] if of.lanes > 1 else [""]
-            place = place.replace("s.", "copy.")
-            lines += [f"sum = sum * 31 + (ulong){place}{suffix};" for suffix in suffixes]
-        body = "\n".join(lines)
-        return f"""{helpers}kernel void k{self.seed}(global const ulong *in, global ulong *out) {{
-local ulong shared[{GROUP}];
-uint id = get_global_id(0);
-ulong sum = 0;
-{body}
-out[id] = sum;
-}}
-"""
+    def helper_scope(self, scope: Scope) -> Scope:
+        exits = (jump("return", f"return {syntax.bare(DIGEST)};"),)
+        return scope.inner(in_helper=True, exits=exits, counters=())
+
+    def call(self, scope: Scope) -> Statement:
+        """Statements in a function of their own, which takes the arrays that they use."""
+        body, result = self.statements_of(self.helper_scope(scope)), self.state()
+        types = {str(x): "uint " for x in (*STATE, RANK, GROUP, self.mode)}
+        types |= {str(x.pointer): self.parameter_type(x.space) + " " for x in self.arrays}
+        end = inert(f"return {syntax.bare(DIGEST)};")
+        names = [name for name in types if mentions(sequence(body, end), name)]
+        name = self.function("uint", "part", ", ".join(types[n] + n for n in names), body, end)
+
+        def run(threads: Threads) -> None:
+            callers = [t.values.copy() for t in threads]
+            body.run(threads)
+            syntax.land(threads, "return")
+            for thread, values in zip(threads, callers, strict=True):
+                returned, thread.values = DIGEST.value(thread), values
+                result.store(thread, returned)
+
+        return Statement(f"{result} = {name}({', '.join(names)});", run)
+
+    def makers(self, scope: Scope) -> Makers:
+        makers: Makers = [(1.5, lambda _: self.mix(self.value(2)))]
+        if scope.exits:
+            makers.append((1, self.leave))
+        if scope.depth:
+            makers += [(3, self.conditional), (2, self.switch), (2, self.loop), (1.5, self.call)]
+        if scope.depth and not scope.divergent:
+            makers.append((0.5, self.guarded_in_loop))
+            if not scope.in_helper:
+                makers.append((1.5, self.grid_stride))
+        return makers + [maker for topic in self.topics for maker in topic.makers(scope)]
+
+    def statement(self, scope: Scope, makers: Makers | None = None) -> Statement:
+        number, first = self.statements, len(self.removable)
+        self.statements += 1
+        weights, functions = zip(*(makers or self.makers(scope)), strict=True)
+        made: Statement = self.random.choices(functions, weights)[0](scope)
+        if made.labels:
+            return made
+        if number in self.omitted:
+            del self.removable[first:]
+            return inert()
+        self.removable.insert(first, number)
+        return made
+
+    def statements_of(self, scope: Scope, most: int = 2) -> Statement:
+        return sequence(*(self.statement(scope) for _ in range(self.random.randint(1, most))))
+
+    def block(self, scope: Scope, most: int = 2) -> Statement:
+        return braced(self.statements_of(scope, most))
+
+    def buffer(self, pointer: Place, words: int) -> None:
+        contents = pattern(words)
+        argument = ",".join(map(str, contents))
+        self.parameters.append(
+            Parameter(self.parameter_type("global"), pointer.text, argument, contents)
+        )
+        self.preparations.append(lambda _: {pointer.text: Pointer("global", contents)})
+
+    def with_array(self, array: Array, body: Statement) -> Statement:
+        pointer, words = array.pointer, array.rows * self.size
+        if array.space == "global":
+            self.buffer(pointer, GROUPS * words)
+            return sequence(assign(pointer, advanced(pointer, GROUP * words)), body)
+        self.allocate_local(pointer.text, words)
+        self.preparations.append(lambda _: {pointer.text: Pointer("local", [None] * words)})
+        clear = [assign(pointer[RANK + row * self.size], A + row) for row in range(1, array.rows)]
+        if clear:
+            clear.append(self.barrier("local"))
+        return sequence(*clear, assign(pointer[RANK], B), body, assign(C, C * 5 + pointer[RANK]))
+
+    def result(self) -> Statement:
+        place = self.out[GROUP * self.size + RANK]
+        return assign(place, place + DIGEST)
+
+    def program(self, length: int) -> Program:
+        """Writes the program and runs it, which leaves the right values in its parameters."""
+        mode = self.random.randrange(WORD)
+        body = sequence(*(self.statement(Scope(2)) for _ in range(length)))
+        for topic in self.topics:
+            body = topic.around(body)
+        for array in self.arrays:
+            if mentions(body, array.pointer):
+                body = self.with_array(array, body)
+        self.buffer(self.out, TILES * self.size)
+        self.parameters.append(Parameter("uint", self.mode.text, str(mode)))
+        starts = (self.out[GROUP * self.size + RANK], RANK * 5 + GROUP, RANK * 7 ^ self.mode)
+        body = sequence(*map(declare, STATE, starts), body, self.result())
+
+        for group in range(GROUPS):
+            block = Block(self.size)
+            given = {"group": group, "groups": GROUPS, "tiles": TILES, self.mode.text: mode}
+            for prepare in self.preparations:
+                given |= prepare(block)
+            for thread in block.threads:
+                thread.values = given | {"rank": thread.rank}
+            body.run(block.threads)
+
+        # A definition comes after those that it uses.
+        used: list[str] = []
+        types = [parameter.type for parameter in self.parameters]
+        for name, text in reversed(self.definitions.items()):
+            if any(mentions(user, name) for user in (body, *types, *used)):
+                used.insert(0, text)
+        return Program(
+            self.seed, self.shape, used, self.parameters, self.local_arrays, body, self.removable
+        )
 
 
-def source(seeds: list[int]) -> str:
-    """The kernel of seed N is named kN."""
-    return "#pragma OPENCL FP_CONTRACT OFF\n" + "".join(Generator(s).kernel() for s in seeds)
+def atomic_add(generator: Generator, pointer: Expression, amount: Expression) -> Expression:
+    def fetch_and_add(thread: Thread) -> int:
+        old: int = pointer[0].value(thread)
+        pointer[0].store(thread, old + amount.value(thread) & WORD)
+        return old
+
+    text = f"{generator.ATOMIC_ADD}({syntax.bare(pointer)}, {syntax.bare(amount)})"
+    return Expression(text, fetch_and_add)
