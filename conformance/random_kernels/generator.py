@@ -98,14 +98,14 @@ class Array:
     rows: int = 1
 
 
-class Topic:
+class Topic(abc.ABC):
     """A family of statements, and the variables that they need."""
 
     def __init__(self, generator: "Generator") -> None:
         self.generator, self.random = generator, generator.random
 
-    def makers(self, scope: Scope) -> Makers:
-        raise NotImplementedError
+    @abc.abstractmethod
+    def makers(self, scope: Scope) -> Makers: ...
 
     def around(self, body: Statement) -> Statement:
         """Sets the variables up before the body, and mixes them into the result after it."""
@@ -127,6 +127,8 @@ class Generator(abc.ABC):
     RESTRICT: str
     ATOMIC_ADD: str
     CONSTANT: str
+    #: Whether divergent code can tell which threads run it together.
+    HAS_WARPS: bool
 
     def __init__(self, seed: int, shape: tuple[int, int], omitted: frozenset[int]) -> None:
         self.seed, self.shape, self.omitted = seed, shape, omitted
@@ -230,14 +232,14 @@ class Generator(abc.ABC):
         assert rest
         return rest
 
-    def switch(self, scope: Scope, falls_apart: bool = False) -> Statement:
-        """Threads that fall into another's arm need not join it, so most arms here end."""
+    def switch(self, scope: Scope) -> Statement:
         divergent = self.diverges(scope)
         inner = scope.apart() if divergent else scope.inner()
         inner = dataclasses.replace(inner, exits=tuple(e for e in inner.exits if e is not BREAK))
         arms = {}
         for case in self.random.sample([0, 1, 2, 3, None], self.random.randint(2, 3)):
-            falls = (falls_apart or not divergent) and self.chance(0.3)
+            # Lanes that fall into an arm need not join those that jumped to it.
+            falls = not (divergent and self.HAS_WARPS) and self.chance(0.3)
             arms[case] = sequence(self.block(inner, 1), inert() if falls else BREAK)
         return syntax.switch(self.small(scope, divergent), arms)
 

@@ -60,6 +60,7 @@ class HIPGenerator(Generator):
     RESTRICT = "__restrict__"
     ATOMIC_ADD = "atomicAdd"
     CONSTANT = "__constant__"
+    HAS_WARPS = True
 
     def __init__(self, seed: int, omitted: frozenset[int]) -> None:
         super().__init__(seed, SHAPES[seed % len(SHAPES)], omitted)

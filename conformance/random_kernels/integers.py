@@ -12,7 +12,15 @@ from typing import Any
 import numpy as np
 
 from conformance.random_kernels import syntax
-from conformance.random_kernels.generator import RANK, Generator, Makers, Parameter, Scope, Topic
+from conformance.random_kernels.generator import (
+    RANK,
+    Generator,
+    Makers,
+    Parameter,
+    Scope,
+    Topic,
+    mentions,
+)
 from conformance.random_kernels.machine import Thread
 from conformance.random_kernels.syntax import Expression, Place, Statement, assign, formula, inert
 
@@ -243,6 +251,8 @@ class Integers(Topic):
         self.helpers.append((call, result, [of for _, of in parameters]))
 
     def around(self, body: Statement) -> Statement:
+        if not mentions(body, "(typed|v|w)"):
+            return body
         generator, name = self.generator, self.generator.name("numbers")
         # Small values make comparisons go both ways.
         limits = [self.random.choice([5, 1 << 64, 1 << 64]) for _ in range(generator.size + 16)]

@@ -26,6 +26,7 @@ class OpenCLGenerator(Generator):
     RESTRICT = "restrict"
     ATOMIC_ADD = "atomic_add"
     CONSTANT = "constant"
+    HAS_WARPS = False
 
     def __init__(self, seed: int, omitted: frozenset[int]) -> None:
         super().__init__(seed, SHAPES[seed // BATCH % len(SHAPES)], omitted)
@@ -43,9 +44,6 @@ class OpenCLGenerator(Generator):
             self.parameters.append(Parameter(self.parameter_type("local"), name, f"local:{words}"))
         else:
             self.local_arrays.append(f"local uint {name}[{words}];")
-
-    def switch(self, scope: Scope, falls_apart: bool = True) -> Statement:
-        return super().switch(scope, falls_apart)
 
     def broadcast(self, _: Scope) -> Statement:
         leader = self.random.choice([0, self.random.randrange(self.size)])
