@@ -22,6 +22,7 @@ def reader(setup: Setup) -> bool:
 
 BENCHMARKS: dict[str, Callable[[Setup], bool]] = {
     "compile-time": compile_time.beside_peers,
+    "vulkan-compile": compile_time.vulkan_beside_opencl,
     "code-size": code_size.beside_clang,
     "kernel-time": kernel_time.beside_stock,
     "scale": scale.beside_clang,

@@ -8,11 +8,13 @@ import tempfile
 from bench import chart
 from bench.calls import print_table
 from bench.timing import Command, Cost, clang_for_amdgpu, in_turn, median
-from conformance.hip_programs import ROOT, rocm_folder
+from conformance.hip_programs import rocm_folder
 from conformance.real import real_files
-from conformance.setup import TOOLS, Setup, ToolError
+from conformance.setup import ROOT, TOOLS, Setup, ToolError
+from conformance.vulkan.runtimes import TARGET
 
 GPUS = ("gfx906", "gfx908", "gfx90a", "gfx1030")
+MAX_VULKAN_SLOWDOWN = 5
 
 
 @dataclasses.dataclass
@@ -115,3 +117,18 @@ def beside_peers(setup: Setup) -> bool:
     drawing.write_text(chart.bars([(row.label(), row.ratio(), row.goal) for row in rows]))
     print(f"\nThe chart is {drawing}")
     return all(row.ratio() >= row.goal for row in rows)
+
+
+def vulkan_beside_opencl(setup: Setup) -> bool:
+    """How many times as long a real file takes for Vulkan as for OpenCL."""
+    ratios = {}
+    with tempfile.TemporaryDirectory() as folder:
+        for file in real_files():
+            command: Command = [setup.gpucc, "-w", *file.flags, file.path, "-o", "out"]
+            vulkan, opencl = in_turn([[*command, TARGET], command], pathlib.Path(folder), 3)
+            if not (vulkan and opencl):
+                raise ToolError(f"gpucc failed at {file.name}")
+            ratios[file.name] = vulkan.seconds / opencl.seconds
+    worst = max(ratios, key=lambda name: ratios[name])
+    print(f"median {statistics.median(ratios.values()):.2f}, worst {ratios[worst]:.2f} ({worst})")
+    return ratios[worst] < MAX_VULKAN_SLOWDOWN

@@ -12,14 +12,16 @@ from conformance import (
     hip_programs,
     hip_runtime,
     hip_warps,
+    lit_tests,
     modules,
     piglit,
     real,
+    real_values,
     shipping,
 )
 from conformance.abi import differential, values
 from conformance.random_kernels import compare
-from conformance.setup import Runtime, Setup
+from conformance.setup import Runtime, Setup, ToolError
 from conformance.vulkan import suites as vulkan
 
 SUITES: dict[str, Callable[[Setup], bool]] = {
@@ -30,7 +32,7 @@ SUITES: dict[str, Callable[[Setup], bool]] = {
     "abi-losses": values.losses_are_seen,
     "real-compile": real.compile_everywhere,
     "real-offsets": real.offsets,
-    "real-values": real.values,
+    "real-values": real_values.on_pocl,
     "real-profiles": modules.profiles,
     "builtins": builtins.sweep,
     "builtin-values": builtin_values.everywhere,
@@ -42,6 +44,7 @@ SUITES: dict[str, Callable[[Setup], bool]] = {
     "redis": shipping.remote_cache,
     "random": compare.against_runtime,
     "piglit": piglit.everywhere,
+    "cases": lit_tests.cases,
     "hip-warps": hip_warps.divergence,
     "hip-programs": hip_programs.everywhere,
     "hip-rocm": hip_programs.with_rocm,
@@ -51,15 +54,23 @@ SUITES: dict[str, Callable[[Setup], bool]] = {
 }
 
 
+def passes(name: str, setup: Setup) -> bool:
+    try:
+        return SUITES[name](setup)
+    except ToolError as error:
+        print(f"FAILED {name}: {error}", flush=True)
+        return False
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(
         prog="./dev conformance",
         formatter_class=argparse.RawDescriptionHelpFormatter,
-        epilog="\n".join(f"  {name:14}{suite.__doc__}" for name, suite in SUITES.items()),
+        epilog="\n".join(f"  {name:16}{suite.__doc__}" for name, suite in SUITES.items()),
     )
     parser.add_argument("suites", nargs="*", help="the suites to run; all by default")
     parser.add_argument("--build", type=pathlib.Path, required=True)
-    parser.add_argument("--pocl", type=pathlib.Path, help="the prefix that has PoCL")
+    parser.add_argument("--pocl", type=pathlib.Path, required=True, help="the prefix that has PoCL")
     parser.add_argument("--intel", type=pathlib.Path, help="the prefix that has Intel's runtime")
     parser.add_argument(
         "--vulkan-driver", type=pathlib.Path, help="a driver's .json file, instead of lavapipe"
@@ -67,7 +78,8 @@ def main() -> int:
     parser.add_argument("--clang", default="clang-19", help="the stock Clang to compare with")
     parser.add_argument("--glslang", default="glslang", help="the compiler of the shaders")
     parser.add_argument("--seed", type=int, default=1, help="the first seed")
-    parser.add_argument("--count", type=int, help="how many cases a generated suite makes")
+    parser.add_argument("--count", type=int, help="how many cases each suite makes or takes")
+    parser.add_argument("--only", default="", help="a regular expression for the cases to take")
     args = parser.parse_args()
     if unknown := set(args.suites) - SUITES.keys():
         parser.error(f"no suite is named {', '.join(sorted(unknown))}")
@@ -76,8 +88,10 @@ def main() -> int:
     runtimes = tuple(Runtime(name, prefix) for name, prefix in prefixes.items() if prefix)
     driver = args.vulkan_driver and args.vulkan_driver.resolve()
     build = args.build.resolve()
-    setup = Setup(build, runtimes, args.clang, args.glslang, args.seed, args.count, driver)
-    failed = [name for name in args.suites or SUITES if not SUITES[name](setup)]
+    setup = Setup(
+        build, runtimes, args.clang, args.glslang, args.seed, args.count, driver, args.only
+    )
+    failed = [name for name in args.suites or SUITES if not passes(name, setup)]
     print(f"{len(args.suites or SUITES) - len(failed)} passed, {len(failed)} failed")
     return 1 if failed else 0
 

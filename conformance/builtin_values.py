@@ -7,8 +7,8 @@ import tempfile
 
 import numpy as np
 
-from conformance import isolated, opencl
-from conformance.setup import Runtime, Setup, run, tally
+from conformance import isolated, known, opencl
+from conformance.setup import Runtime, Setup, run
 
 SOURCE = pathlib.Path(__file__).with_suffix(".cl")
 EXPECTED = dict(
@@ -37,9 +37,11 @@ def on(setup: Setup, runtime: Runtime) -> bool:
         ]
         done = isolated.execute(runtime, module.read_bytes(), launches, "-cl-std=CL3.0")
     got = {one.kernel: " ".join(map(str, np.asarray(one.arguments[0]))) for one in done}
-    print(f"  {runtime.name} lacks: {' '.join(sorted(EXPECTED.keys() - got.keys())) or 'none'}")
-    faults = [f"FAILED {name}: {text}" for name, text in got.items() if text != EXPECTED[name]]
-    return tally(f"optional built-ins with the right values on {runtime.name}", len(got), faults)
+    found = dict.fromkeys(EXPECTED, "left out, because its macro is not defined")
+    for name, text in got.items():
+        found[name] = "" if text == EXPECTED[name] else f"gives {text}, not {EXPECTED[name]}"
+    title = f"optional built-ins with the right values on {runtime.name}"
+    return known.judge(title, found, known.load("builtin-values", runtime.name))
 
 
 def everywhere(setup: Setup) -> bool:

@@ -11,9 +11,8 @@ import tempfile
 
 import numpy
 
-from conformance.setup import TOOLS, Setup, in_parallel, tally
+from conformance.setup import ROOT, Setup, in_parallel, run, tally
 
-ROOT = TOOLS.parents[1]
 TYPES = """enum E { A, B = -2 }; union U { half h; long l; };
 typedef struct { float3 v; union U u[2]; enum E e; uchar c; double d; } S;
 kernel void k(global S *s, short2 n, local int *t) { t[n.x] = s->c; s->d = sin(s->d + t[0]); }"""
@@ -23,8 +22,9 @@ __global__ void k(int *p) { printf("%d", *first + *p); }"""
 
 def seeds(setup: Setup) -> dict[str, list[bytes]]:
     def output(source: str, *flags: str) -> bytes:
-        command = [str(setup.gpucc), *flags, "-w", "-", "-o", "-"]
-        return subprocess.check_output(command, input=source.encode())
+        with tempfile.TemporaryDirectory() as folder:
+            run(setup.gpucc, *flags, "-w", "-", "-o", f"{folder}/out", text=source)
+            return pathlib.Path(folder, "out").read_bytes()
 
     def saved(array: numpy.typing.NDArray[numpy.generic]) -> bytes:
         numpy.save(file := io.BytesIO(), array)
@@ -84,5 +84,6 @@ def finding(setup: Setup, samples: dict[str, list[bytes]], parser: str) -> str:
 def every_parser(setup: Setup) -> bool:
     """libFuzzer finds nothing in any parser under ASan and UBSan. --count gives the seconds."""
     samples = seeds(setup)
-    found = in_parallel(functools.partial(finding, setup, samples), samples)
-    return tally("parsers without a finding", len(samples), list(filter(None, found)))
+    parsers = [name for name in samples if re.search(setup.only, name)]
+    found = in_parallel(functools.partial(finding, setup, samples), parsers)
+    return tally("parsers without a finding", len(parsers), list(filter(None, found)))

@@ -4,27 +4,37 @@ import pathlib
 import subprocess
 import tempfile
 
-from conformance.setup import Setup, ToolError, run, tally
-from conformance.tools.kernel_suite import unpacked
+from conformance import known, lit_tests
+from conformance.debian import unpacked
+from conformance.setup import ROOT, Runtime, Setup, ToolError, in_parallel, run, tally
 
-ROOT = pathlib.Path(__file__).resolve().parent.parent
+
+def outcome(program: pathlib.Path, runtime: Runtime) -> str:
+    try:
+        done = subprocess.run(
+            program, env=runtime.environment(), capture_output=True, text=True, timeout=600
+        )
+    except subprocess.TimeoutExpired:
+        return "did not finish"
+    if done.returncode == 0 and done.stdout.endswith("passed\n"):
+        return ""
+    return f"ended with {done.returncode}: {done.stdout}{done.stderr}"
 
 
 def everywhere(setup: Setup) -> bool:
-    """The self-checking programs of test/HIP, on each runtime."""
-    sources = [s for s in sorted(ROOT.glob("test/HIP/*.hip")) if "%passes-at" in s.read_text()]
-    failures = []
-    with tempfile.TemporaryDirectory() as folder:
-        program = pathlib.Path(folder, "program")
-        for source, level in ((s, level) for s in sources for level in ("-O0", "-O2")):
-            run(setup.gpucc, level, source, "-o", program)
-            for runtime in setup.runtimes:
-                done = subprocess.run(
-                    program, env=runtime.environment(), capture_output=True, text=True
-                )
-                if done.returncode or not done.stdout.endswith("passed\n"):
-                    failures.append(f"{source.name} {level} on {runtime.name}: {done.stdout}")
-    return tally("HIP programs", 2 * len(sources) * len(setup.runtimes), failures)
+    """The lit tests' self-checking HIP programs pass on each runtime, at -O0, -O2 and -O3."""
+
+    def check(job: tuple[str, str]) -> dict[str, str]:
+        name, level = job
+        with tempfile.TemporaryDirectory() as folder:
+            program = pathlib.Path(folder, "program")
+            run(setup.gpucc, level, lit_tests.TESTS / name, "-o", program)
+            return {f"{name} {level} on {r.name}": outcome(program, r) for r in setup.runtimes}
+
+    names = setup.choose(lit_tests.with_command("%passes-at"))
+    jobs = [(name, level) for name in names for level in ("-O0", "-O2", "-O3")]
+    found = {case: fault for each in in_parallel(check, jobs) for case, fault in each.items()}
+    return known.judge("HIP programs", found, {})
 
 
 def rocm_folder() -> pathlib.Path:

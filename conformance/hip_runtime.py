@@ -1,21 +1,24 @@
 """Runs the tests of the HIP runtime on other drivers, and under sanitizers."""
 
 import pathlib
-import subprocess
 
+from conformance import known, lit_tests
 from conformance.setup import Setup, ToolError, in_parallel, run, tally
 
-TESTS = pathlib.Path(__file__).resolve().parents[1] / "test/Runtime"
+TESTS = lit_tests.TESTS / "Runtime"
+
+
+def chosen_tests(setup: Setup) -> list[str]:
+    return setup.choose(name for name in lit_tests.with_command("") if name.startswith("Runtime/"))
 
 
 def on_each_runtime(setup: Setup, sanitizer: str = "") -> bool:
-    passed = bool(setup.runtimes)
+    results = []
     for runtime in setup.runtimes:
-        print(f"HIP runtime on {runtime.name}, sanitizer: {sanitizer or 'none'}", flush=True)
-        options = [f"-Dopencl={runtime.prefix}", f"-Dsanitizer={sanitizer}"]
-        command = ["lit", "--succinct", "--verbose", "--no-progress-bar", *options]
-        passed &= subprocess.call([*command, setup.build / "test/Runtime"]) == 0
-    return passed
+        found = lit_tests.outcomes(setup, runtime, chosen_tests(setup), f"-Dsanitizer={sanitizer}")
+        title = f"HIP runtime on {runtime.name}, sanitizer: {sanitizer or 'none'}"
+        results.append(known.judge(title, found, {}))
+    return all(results)
 
 
 def everywhere(setup: Setup) -> bool:
@@ -29,7 +32,7 @@ def everywhere(setup: Setup) -> bool:
             return str(error)
         return ""
 
-    sources = sorted(TESTS.glob("*.hip"))
+    sources = [lit_tests.TESTS / name for name in chosen_tests(setup) if name.endswith(".hip")]
     failures = [failure for failure in in_parallel(compile_for_amd, sources) if failure]
     compiled = tally("HIP runtime tests for gfx90a and gfx1100", len(sources), failures)
     return on_each_runtime(setup) and compiled
@@ -37,5 +40,4 @@ def everywhere(setup: Setup) -> bool:
 
 def sanitized(setup: Setup) -> bool:
     """The same tests, with the runtime and the programs under ASan and TSan."""
-    run("cmake", "--build", setup.build, "--target", "gpucc-hip-address", "gpucc-hip-thread")
     return all([on_each_runtime(setup, sanitizer) for sanitizer in ("address", "thread")])

@@ -10,10 +10,9 @@ import subprocess
 import tempfile
 from collections.abc import Callable
 
-from conformance import isolated
-from conformance.real import RealFile, real_files
-from conformance.setup import TOOLS, Runtime, Setup, ToolError, in_parallel, tally
-from conformance.tools.kernel_suite import unpacked
+from conformance import isolated, known, real
+from conformance.debian import unpacked
+from conformance.setup import TOOLS, Runtime, Setup, ToolError, in_parallel, run
 
 SHADERS = TOOLS.parent / "shaders"
 OP_CAPABILITY = 2 << 16 | 17
@@ -32,45 +31,57 @@ def succeeds(*command: object) -> bool:
 
 
 @functools.cache
-def corpus(setup: Setup) -> dict[str, list[pathlib.Path]]:
-    """Modules by their maker. A peer that is not installed is left out, with a note."""
+def corpus(setup: Setup) -> dict[str, dict[str, pathlib.Path | ToolError]]:
+    """By maker and by name, each module or the reason why there is none."""
     folder = setup.build / "conformance/modules"
     shutil.rmtree(folder, ignore_errors=True)
     folder.mkdir(parents=True)
 
-    def build(maker: str, commands: list[list[object]]) -> list[pathlib.Path]:
-        if not shutil.which(str(commands[0][0])):
-            print(f"  {commands[0][0]} is not installed, so its modules are left out")
-            return []
-        paths = [folder / f"{maker}-{number}.spv" for number in range(len(commands))]
-        made = in_parallel(
-            lambda job: succeeds(*job[0], "-o", job[1]), zip(commands, paths, strict=True)
-        )
-        return [path for path, is_made in zip(paths, made, strict=True) if is_made]
+    def build(maker: str, commands: dict[str, list[object]]) -> dict[str, pathlib.Path | ToolError]:
+        def one(name: str) -> tuple[str, pathlib.Path | ToolError]:
+            path = folder / f"{maker} {name}.spv".replace("/", " ")
+            try:
+                run(*commands[name], "-o", path)
+            except ToolError as error:
+                return name, error
+            return name, path
 
-    files, shaders = real_files(), sorted(SHADERS.iterdir())
-    peer = ["clang-22", "--target=spirv64", "-O2", "-c"]
-    vulkans = [f"vulkan1.{minor}" for minor in range(4)]
-    glslang = [
-        [setup.glslang, *g, "--target-env", v, s]
-        for s in shaders
-        for v in vulkans
+        return dict(in_parallel(one, setup.choose(commands)))
+
+    def real_files(*compiler: object) -> dict[str, list[object]]:
+        return {file.name: [*compiler, *file.flags, file.path] for file in real.real_files()}
+
+    shaders: dict[str, list[object]] = {
+        " ".join([shader.name, vulkan, *g]): [setup.glslang, *g, "--target-env", vulkan, shader]
+        for shader in sorted(SHADERS.iterdir())
+        for vulkan in (f"vulkan1.{minor}" for minor in range(4))
         for g in ([], ["-g"])
-    ]
+    }
+    libclc = {path.name: path for path in sorted(unpacked("libclc-15").rglob("*.spv"))}
     return {
-        "gpucc": build("gpucc", [[setup.gpucc, *f.flags, f.path] for f in files]),
-        "Clang 22": build("clang", [[*peer, *f.flags, f.path] for f in files]),
-        "glslang": build("glslang", [[*command] for command in glslang]),
-        "libclc": sorted(unpacked("libclc-15").rglob("*.spv")),
+        "gpucc": build("gpucc", real_files(setup.gpucc)),
+        "Clang 22": build("Clang 22", real_files("clang-22", "--target=spirv64", "-O2", "-c")),
+        "glslang": build("glslang", shaders),
+        "libclc": {name: libclc[name] for name in setup.choose(libclc)},
     }
 
 
-def for_each_maker(setup: Setup, title: str, check: Callable[[pathlib.Path], list[str]]) -> bool:
-    results = []
-    for maker, paths in corpus(setup).items():
-        faults = ["\n".join(found) for found in in_parallel(check, paths) if found]
-        results.append(not paths or tally(f"{title}, from {maker}", len(paths), faults))
-    return all(results)
+def for_each_maker(
+    setup: Setup, title: str, check: Callable[[pathlib.Path], list[str]], *tables: str
+) -> bool:
+    """`tables` name the known failures of this check, beside the modules that cannot be made."""
+
+    def outcome(module: pathlib.Path | ToolError) -> str:
+        return f"no module: {module}" if isinstance(module, ToolError) else "\n".join(check(module))
+
+    found: dict[str, str] = {}
+    for maker, modules in corpus(setup).items():
+        names = [f"{name} from {maker}" for name in modules]
+        found |= dict(zip(names, in_parallel(outcome, modules.values()), strict=True))
+    listed = known.load("modules", "unmade")
+    for table in tables:
+        listed |= known.load("modules", table)
+    return known.judge(title, found, listed, whole=setup.is_whole)
 
 
 def round_trip(setup: Setup) -> bool:
@@ -78,13 +89,11 @@ def round_trip(setup: Setup) -> bool:
 
     def check(path: pathlib.Path) -> list[str]:
         done = subprocess.run([setup.build / "bin/gpucc-copy-spirv", path], capture_output=True)
-        if done.returncode == 1 and not succeeds("spirv-dis", path):
-            print(f"  {path.name} is malformed, and spirv-dis refuses it too")
-        elif done.stdout != path.read_bytes():
-            return [f"FAILED {path}: {done.stderr.decode()}"]
-        return []
+        if done.returncode:
+            return [f"ended with {done.returncode}: {done.stderr.decode()}"]
+        return [] if done.stdout == path.read_bytes() else ["other words came back"]
 
-    return for_each_maker(setup, "modules that come back the same", check)
+    return for_each_maker(setup, "modules that come back the same", check, "malformed")
 
 
 def without_capability(path: pathlib.Path, number: int) -> bytes:
@@ -106,10 +115,10 @@ def verdicts(setup: Setup) -> bool:
 
     def check(path: pathlib.Path) -> list[str]:
         done = subprocess.run([setup.gpucc, "inspect", "--format=json", path], capture_output=True)
-        if (done.returncode == 0) != succeeds("spirv-val", path):
-            return [f"FAILED {path}: we and spirv-val differ on whether it is valid"]
+        if done.returncode != (0 if succeeds("spirv-val", path) else 1):
+            return [f"we and spirv-val differ on whether it is valid: {done.stderr.decode()}"]
         if done.returncode:
-            return []
+            return ["we and spirv-val find it invalid"]
         summary, faults = json.loads(done.stdout), []
         declared = {c["name"] for c in summary["requirements"]["capabilities"] if c["declared"]}
         # The list in the summary comes from our own tables alone.
@@ -122,7 +131,7 @@ def verdicts(setup: Setup) -> bool:
                 if lacks and set(lacks) <= UNCHECKED_BY_VALIDATOR.keys() - declared:
                     missed.update(lacks)
                 else:
-                    faults.append(f"FAILED {path}: {verdict} is not what spirv-val says")
+                    faults.append(f"{verdict} is not what spirv-val says")
         for capability in summary["requirements"]["capabilities"]:
             name = capability["name"]
             if capability["necessary"]:
@@ -134,41 +143,27 @@ def verdicts(setup: Setup) -> bool:
                 if done.returncode == 0 and name in UNCHECKED_BY_VALIDATOR:
                     missed[name] += 1
                 elif done.returncode == 0:
-                    faults.append(f"FAILED {path}: spirv-val does not miss {name}")
+                    faults.append(f"spirv-val does not miss {name}")
         return faults
 
-    agrees = for_each_maker(setup, "modules on which spirv-val agrees", check)
+    agrees = for_each_maker(setup, "modules on which spirv-val agrees", check, "invalid")
     for name, count in missed.items():
         print(f"  except that it misses, {count} times: {UNCHECKED_BY_VALIDATOR[name]}")
     return agrees
 
 
 def builds_on(setup: Setup, runtime: Runtime) -> bool:
+    def check(_: real.RealFile, output: pathlib.Path) -> str:
+        isolated.execute(runtime, output.read_bytes(), [])
+        return ""
+
     with tempfile.TemporaryDirectory() as folder:
         profile = pathlib.Path(folder) / "device.json"
         setup.write_profile(runtime, profile)
-
-        def check(file: RealFile) -> str | None:
-            output = pathlib.Path(folder) / f"{hash(file)}.spv"
-            if not succeeds(
-                setup.gpucc, f"--device-profile={profile}", *file.flags, file.path, "-o", output
-            ):
-                print(f"  {file.path.name} does not compile for {runtime.name}")
-                return None
-            try:
-                isolated.execute(runtime, output.read_bytes(), [])
-            except ToolError as error:
-                return f"FAILED {file.path.name}: {error}"
-            return ""
-
-        compiled = [result for result in in_parallel(check, real_files()) if result is not None]
-    return tally(
-        f"real files for its profile that build on {runtime.name}",
-        len(compiled),
-        list(filter(None, compiled)),
-    )
+        title = f"real files for its profile that build on {runtime.name}"
+        return real.check_outputs(setup, title, [f"--device-profile={profile}"], check)
 
 
 def profiles(setup: Setup) -> bool:
-    """Each real file that compiles against a device's profile builds on that device."""
+    """Each real file compiles against each device's profile, and builds on that device."""
     return all([builds_on(setup, runtime) for runtime in setup.runtimes])

@@ -14,7 +14,7 @@ Handle = ctypes.c_void_p
 Size = ctypes.c_size_t
 
 DEVICE_TYPE_ALL = 0xFFFFFFFF
-MEM_COPY_HOST_PTR = 1 << 5
+MEM_USE_HOST_PTR, MEM_COPY_HOST_PTR = 1 << 3, 1 << 5
 PROGRAM_BUILD_LOG = 0x1183
 QUEUE_PROFILING = 1 << 1
 QUEUE_PROPERTIES, DEFAULT_DEVICE_QUEUE = 0x1093, 0b1101
@@ -105,15 +105,18 @@ class Device:
             raise OpenCLError(f"{error}: {log.value.decode(errors='replace')}") from None
         return program
 
+    def storage(self, data: Array) -> tuple[int, int]:
+        """The flags and the host address with which to make a memory object that holds `data`."""
+        return MEM_COPY_HOST_PTR, data.ctypes.data
+
     def allocate(self, argument: Array | Image) -> Handle:
-        flags = ctypes.c_uint64(MEM_COPY_HOST_PTR)
+        how, address = self.storage(argument.pixels if isinstance(argument, Image) else argument)
+        flags, data = ctypes.c_uint64(how), Handle(address)
         if not isinstance(argument, Image):
-            data = Handle(argument.ctypes.data)
             return self.create("clCreateBuffer", self.context, flags, Size(argument.nbytes), data)
         height, width, channels = argument.pixels.shape
         form = (ctypes.c_uint * 2)(CHANNELS[channels], CHANNEL_TYPES[argument.pixels.dtype.name])
         shape = (Size * 9)(IMAGE_2D, width, height)
-        data = Handle(argument.pixels.ctypes.data)
         return self.create("clCreateImage", self.context, flags, form, shape, data)
 
     def read_back(self, memory: Handle, argument: Array | Image) -> None:

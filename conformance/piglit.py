@@ -1,43 +1,81 @@
-"""piglit's OpenCL execution tests, with their own expected values."""
+"""piglit's OpenCL execution tests, with their own expected values.
+
+A library in front of the runtime has gpucc compile each source that a test builds.
+"""
 
 import pathlib
+import re
+import shlex
 import subprocess
-import sys
 import tempfile
 
-from conformance.setup import TOOLS, Runtime, Setup, tally
+from conformance import known
+from conformance.debian import unpacked
+from conformance.setup import TOOLS, Runtime, Setup, in_parallel, run
 
 
-def results(runtime: Runtime, *flags: str) -> dict[str, str]:
-    with tempfile.TemporaryDirectory() as folder:
-        listing = pathlib.Path(folder) / "results"
-        script = [sys.executable, str(TOOLS / "piglit_suite.py"), "--opencl", str(runtime.prefix)]
-        command = [*script, "--results", str(listing), *flags]
-        subprocess.run(command, stdout=subprocess.DEVNULL, env=runtime.environment())
-        return {test: result for result, test in map(str.split, listing.read_text().splitlines())}
+def root() -> pathlib.Path:
+    return unpacked("piglit") / "usr/lib/x86_64-linux-gnu/piglit"
 
 
-def failing(outcomes: dict[str, str]) -> list[str]:
-    return [test for test, result in outcomes.items() if result not in ("pass", "skip")]
+def tests() -> dict[str, pathlib.Path]:
+    folders = (root() / "tests/cl/program/execute", root() / "generated_tests/cl")
+    return {
+        str(path.relative_to(folder).with_suffix("")): path
+        for folder in folders
+        for path in sorted(folder.rglob("*"))
+        if path.suffix in (".cl", ".program_test")
+    }
 
 
-def passes_on(setup: Setup, runtime: Runtime) -> bool:
-    ours = results(runtime, "--compiler", str(setup.gpucc))
-    excused: dict[str, str] = {}
-    for cause, flags in (
-        ("its own compiler", []),
-        ("the stock pipeline", ["--compiler", str(TOOLS / "stock-spirv")]),
-    ):
-        if unexplained := [test for test in failing(ours) if test not in excused]:
-            others = results(runtime, "--only", "|".join(unexplained), *flags)
-            excused |= dict.fromkeys(failing(others), cause)
-    for test, cause in excused.items():
-        print(f"  {runtime.name} also fails with {cause}: {test}")
-    faults = [f"FAILED {test}" for test in failing(ours) if test not in excused]
-    passed = list(ours.values()).count("pass")
-    return tally(f"piglit on {runtime.name}, apart from those", passed + len(faults), faults)
+def outcome(test: pathlib.Path, environment: dict[str, str]) -> str:
+    """Empty for a pass. A skip is no pass."""
+    try:
+        done = subprocess.run(
+            ["bin/cl-program-tester", str(test.relative_to(root()))],
+            cwd=root(),
+            env=environment,
+            timeout=600,
+            capture_output=True,
+            text=True,
+            errors="replace",
+        )
+    except subprocess.TimeoutExpired:
+        return "did not finish"
+    if error := re.search(r"\berror: .*", done.stderr):
+        return f"does not compile: {error[0]}"
+    result = re.search(r'PIGLIT: \{"result": "(\w+)"', done.stdout)
+    if not result:
+        return f"crashed with {done.returncode}"
+    if result[1] == "fail":
+        wrong = re.search(r"Expecting .*, but got .*", done.stdout)
+        return f"wrong value: {wrong[0]}" if wrong else f"fails: {done.stderr[:300]}"
+    if result[1] != "pass":
+        return result[1]
+    skipped = re.search(r'PIGLIT: \{"subtest": \{(.*) : "skip"', done.stdout)
+    return f"skips {skipped[1]}" if skipped else ""
+
+
+def passes_on(setup: Setup, runtime: Runtime, shim: str) -> bool:
+    environment = runtime.environment() | {
+        "LD_PRELOAD": shim,
+        "OFFLINE_CL": shlex.join([str(setup.gpucc), *runtime.flags]),
+    }
+    environment["LD_LIBRARY_PATH"] += f":{root()}/lib"
+    paths = tests()
+    names = setup.choose(paths)
+    found = in_parallel(lambda name: outcome(paths[name], environment), names)
+    return known.judge(
+        f"piglit on {runtime.name}",
+        dict(zip(names, found, strict=True)),
+        known.load("piglit", "everywhere") | known.load("piglit", runtime.name),
+        whole=setup.is_whole,
+    )
 
 
 def everywhere(setup: Setup) -> bool:
-    """piglit passes on each runtime, except where that runtime fails without gpucc too."""
-    return all([passes_on(setup, runtime) for runtime in setup.runtimes])
+    """piglit's execution tests pass on each runtime."""
+    with tempfile.TemporaryDirectory() as folder:
+        shim, headers = f"{folder}/offline_cl.so", setup.runtimes[0].prefix / "include"
+        run("cc", "-shared", "-fPIC", "-idirafter", headers, TOOLS / "offline_cl.c", "-o", shim)
+        return all([passes_on(setup, runtime, shim) for runtime in setup.runtimes])

@@ -4,11 +4,13 @@ import concurrent.futures
 import dataclasses
 import os
 import pathlib
+import re
 import subprocess
 from collections.abc import Callable, Iterable, Iterator
 from typing import TypeVar
 
-TOOLS = pathlib.Path(__file__).resolve().parent / "tools"
+ROOT = pathlib.Path(__file__).resolve().parents[1]
+TOOLS = ROOT / "conformance/tools"
 Item = TypeVar("Item")
 Outcome = TypeVar("Outcome")
 
@@ -20,7 +22,10 @@ class ToolError(Exception):
 def run(*command: object, text: str | None = None) -> str:
     """Returns the command's output, or raises with its messages."""
     words = [str(word) for word in command]
-    done = subprocess.run(words, input=text, capture_output=True, text=True, errors="replace")
+    try:
+        done = subprocess.run(words, input=text, capture_output=True, text=True, errors="replace")
+    except FileNotFoundError:
+        raise ToolError(f"{words[0]} is not installed") from None
     if done.returncode:
         raise ToolError(f"{' '.join(words)}\nended with {done.returncode}: {done.stderr[:2000]}")
     return done.stdout
@@ -54,10 +59,21 @@ class Setup:
     clang: str = "clang-19"
     glslang: str = "glslang"
     seed: int = 1
-    #: How many cases a generated suite makes; None for its full size.
+    #: How many cases a suite makes, or takes from its list; None for its full size.
     count: int | None = None
     #: The .json file of a Vulkan driver to use instead of lavapipe.
     vulkan_driver: pathlib.Path | None = None
+    #: A regular expression for the names of the cases that a suite takes from its list.
+    only: str = ""
+
+    @property
+    def is_whole(self) -> bool:
+        return self.count is None and not self.only
+
+    def choose(self, cases: Iterable[Item], name: Callable[[Item], str] = str) -> list[Item]:
+        """The cases that `only` names, and of those `count`, evenly spread."""
+        named = [case for case in cases if re.search(self.only, name(case))]
+        return named[:: max(1, len(named) // self.count)][: self.count] if self.count else named
 
     @property
     def gpucc(self) -> pathlib.Path:

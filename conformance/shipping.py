@@ -10,9 +10,7 @@ import tempfile
 import time
 from collections.abc import Iterator
 
-from conformance.setup import TOOLS, Setup, ToolError, run, tally
-
-ROOT = TOOLS.parents[1]
+from conformance.setup import ROOT, TOOLS, Setup, ToolError, run, tally
 
 
 def prefix(name: str) -> pathlib.Path:

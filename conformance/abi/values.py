@@ -24,6 +24,7 @@ from conformance.setup import Runtime, Setup, ToolError, run, tally
 #: A runtime's cost is mostly per kernel, so each kernel serves several cases.
 CASES_PER_KERNEL = 5
 FLOAT_BITS = {"half": "unsigned short", "float": "unsigned", "double": "u64"}
+UNWRITTEN = 0xDEADDEADDEADDEAD
 Json = dict[str, Any]
 
 
@@ -165,8 +166,8 @@ def plan(
             if index == case.result:
                 returned = [(case.seed, leaf.spelling("result"), value) for leaf, value in pairs]
         expected += returned
-    launch.arguments.insert(0, np.full(len(expected) + 1, 0xDEADDEADDEADDEAD, np.uint64))
-    return launch, expected
+    launch.arguments.insert(0, np.full(len(expected) + 1, UNWRITTEN, np.uint64))
+    return launch, [*expected, (cases[-1].seed, "the word after the last", UNWRITTEN)]
 
 
 def faults(
@@ -195,7 +196,7 @@ def faults(
     found: dict[int, str] = {}
     for launch, (_, expected) in zip(launches, plans, strict=True):
         assert isinstance(written := launch.arguments[0], np.ndarray)
-        for (seed, name, wanted), got in zip(expected, written[:-1].tolist(), strict=True):
+        for (seed, name, wanted), got in zip(expected, written.tolist(), strict=True):
             if got != wanted:
                 found.setdefault(seed, f"{name} is {got:#x}, and should be {wanted:#x}")
     return found
@@ -251,6 +252,8 @@ def losses_are_seen(setup: Setup) -> bool:
             said = run(*command, "-", text=check.source([generate(seed, check.features)]))
         except ToolError as error:
             said = str(error)
-        if "loses bytes" not in said:
+        if ", and should be " not in fault:
+            unwarned.append(f"FAILED: seed {seed}, {check.label}, did not run: {fault}")
+        elif "loses bytes" not in said:
             unwarned.append(f"FAILED: no warning for seed {seed}, {check.label}: {fault}")
     return tally("losses under --abi=clang that had a warning", len(lost), unwarned)

@@ -12,5 +12,5 @@ void main() {
     switch (i) { case 0: case 1: continue; default: partial[i] = gain * i; }
   }
   barrier();
-  data.values[atomicAdd(data.count, 1)] = push.transform * vec4(sin(partial[2]));
+  data.values[atomicAdd(data.count, 1)] = push.transform * vec4(sin(partial[twice - 1]));
 }

@@ -187,6 +187,7 @@ def errors(got: Array, wanted: Array, floor: float) -> Array:
 
 
 def measure(setup: Setup, kind: str, functions: list[Function], *flags: str) -> bool:
+    functions = [function for function in functions if re.search(setup.only, function.call)]
     device, inputs = Vulkan.of(setup, *flags), samples(kind, setup.count or 100_000, setup.seed)
     text = "#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n" + "".join(
         f"kernel void k{i}(global {kind} *out, global {kind} *xs, global {kind} *ys, "
@@ -214,7 +215,7 @@ def measure(setup: Setup, kind: str, functions: list[Function], *flags: str) -> 
         error = errors(got, wanted, function.floor)
         at = int(np.argmax(error))
         worst.append(f"{function.call.split('(')[0]} {error[at]:.2f}")
-        if error[at] > (min(function.ulps, 2) if kind == "half" else function.ulps):
+        if not error[at] <= (min(function.ulps, 2) if kind == "half" else function.ulps):
             faults.append(
                 f"FAILED {kind} {function.call} at {[float(c[at]) for c in columns]}: "
                 f"{got[at]} is {error[at]:.2f} ULP from {wanted[at]}"

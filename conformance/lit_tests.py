@@ -1,0 +1,62 @@
+"""Runs lit tests on another runtime, or at another level, than ./dev test does."""
+
+import json
+import pathlib
+import re
+import subprocess
+import tempfile
+from collections.abc import Sequence
+
+from conformance import known
+from conformance.setup import ROOT, Runtime, Setup, ToolError
+
+TESTS = ROOT / "test"
+#: A command that starts a kernel: gpucc does, or a program that it has just built.
+RUNS_KERNEL = r"gpucc run |%run-levels|%passes-at|gpucc .*(\.hip|%s).* && (env .*)?(%t|\./)"
+
+
+def with_command(pattern: str) -> list[str]:
+    """The names of the tests in which a command matches."""
+    return [
+        str(path.relative_to(TESTS))
+        for path in sorted(TESTS.rglob("*"))
+        if path.suffix in (".cl", ".clcpp", ".hip", ".ll", ".test")
+        and "Inputs" not in path.relative_to(TESTS).parts
+        and re.search(rf"(RUN|DEFINE):.*({pattern})", path.read_text(errors="replace"))
+    ]
+
+
+def outcomes(setup: Setup, runtime: Runtime, names: Sequence[str], *flags: str) -> dict[str, str]:
+    """What went wrong in each test. One that is not supported has not passed."""
+    if not names:
+        return {}
+    with tempfile.TemporaryDirectory() as folder:
+        report = pathlib.Path(folder, "report.json")
+        command = ["lit", f"-Dopencl={runtime.prefix}", *flags, "-o", str(report)]
+        command += [str(setup.build / "test" / name) for name in names]
+        done = subprocess.run(command, capture_output=True, text=True, errors="replace")
+        if not report.exists():
+            raise ToolError(f"lit ended with {done.returncode}: {done.stderr}")
+        results = {t["name"].split(" :: ")[1]: t for t in json.loads(report.read_text())["tests"]}
+    return {
+        name: "" if result["code"] == "PASS" else f"{result['code']}\n{result['output'][-3000:]}"
+        for name, result in ((name, results[name]) for name in names)
+    }
+
+
+def cases_on(setup: Setup, runtime: Runtime, names: list[str]) -> bool:
+    found = outcomes(setup, runtime, names)
+    # %run-levels and the suite hip-programs see to the levels of the others.
+    plain = [name for name in with_command("gpucc run (?!-O)") if name in names]
+    for level in ("-O0", "-O3"):
+        at_level = outcomes(setup, runtime, plain, f"-Dlevel={level}")
+        found |= {f"{name} {level}": fault for name, fault in at_level.items()}
+    listed = known.load("cases", runtime.name)
+    return known.judge(f"tests of values on {runtime.name}", found, listed, whole=setup.is_whole)
+
+
+def cases(setup: Setup) -> bool:
+    """The lit tests that run a kernel pass on each runtime, at -O0, -O2 and -O3."""
+    # Vulkan's tests have their own device, and the runtime's have the suite hip-runtime.
+    names = [n for n in with_command(RUNS_KERNEL) if not n.startswith(("Vulkan/", "Runtime/"))]
+    return all([cases_on(setup, runtime, setup.choose(names)) for runtime in setup.runtimes])
