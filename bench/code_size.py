@@ -6,6 +6,7 @@ import tempfile
 
 from bench.calls import print_table
 from bench.timing import Command, clang_for_amdgpu
+from conformance import known
 from conformance.real import RealFile, real_files
 from conformance.setup import Setup, ToolError, in_parallel, run
 
@@ -13,14 +14,14 @@ MEASURES = ("Instructions", "VGPRs", "Scratch bytes")
 Usage = dict[str, tuple[int, ...]]
 
 
-def usage(compiler: Command, file: RealFile) -> Usage | None:
+def usage(compiler: Command, file: RealFile) -> Usage | ToolError:
     """By kernel. Its instructions include those of the functions that it calls."""
     with tempfile.TemporaryDirectory() as folder:
         output = pathlib.Path(folder, "out")
         try:
             run(*compiler, "-w", *file.flags, file.path, "-o", output)
-        except ToolError:
-            return None
+        except ToolError as error:
+            return error
         code, notes = run("llvm-objdump", "-d", output), run("llvm-readelf", "--notes", output)
 
     own, callees = {}, {}
@@ -40,7 +41,7 @@ def usage(compiler: Command, file: RealFile) -> Usage | None:
         reached = {name}
         while more := set().union(*(callees[f] for f in reached)) - reached:
             reached |= more
-        found[f"{file.path.name}: {name}"] = (
+        found[f"{file.name} {name}"] = (
             sum(own[f] for f in reached),
             int(registers),
             int(scratch),
@@ -48,9 +49,18 @@ def usage(compiler: Command, file: RealFile) -> Usage | None:
     return found
 
 
-def over_files(compiler: Command) -> Usage:
-    each = in_parallel(lambda file: usage(compiler, file), real_files())
-    return {kernel: used for found in each if found for kernel, used in found.items()}
+def over_files(name: str, compiler: Command) -> tuple[Usage, bool]:
+    """Also whether the compiler has given every kernel, but for its known failures."""
+    used: Usage = {}
+    files, faults = real_files(), {}
+    for file, found in zip(files, in_parallel(lambda f: usage(compiler, f), files), strict=True):
+        if isinstance(found, ToolError):
+            faults[file.name] = str(found)
+            continue
+        used |= found
+        missing = [kernel for kernel in file.kernels if f"{file.name} {kernel}" not in found]
+        faults[file.name] = f"lacks {missing[0]}" if missing else ""
+    return used, known.judge(f"files that {name} compiles", faults, known.load("code-size", name))
 
 
 def beside_clang(setup: Setup) -> bool:
@@ -60,7 +70,10 @@ def beside_clang(setup: Setup) -> bool:
         "Clang 19": clang_for_amdgpu(setup, setup.clang),
         "Clang 22": clang_for_amdgpu(setup, "clang-22"),
     }
-    used = {name: over_files(compiler) for name, compiler in compilers.items()}
+    used, results = {}, []
+    for name, compiler in compilers.items():
+        used[name], is_complete = over_files(name, compiler)
+        results.append(is_complete)
     kernels = sorted(set.intersection(*(set(column) for column in used.values())))
     totals = {
         name: [sum(column[k][i] for k in kernels) for i in range(len(MEASURES))]
@@ -77,6 +90,6 @@ def beside_clang(setup: Setup) -> bool:
         ):
             if ours > 1.05 * theirs:
                 print(f"{kernel}: {measure} are {ours}, and {theirs} with Clang 19")
-    return bool(kernels) and all(
+    return all(results) and all(
         a <= b for a, b in zip(totals["gpucc"], totals["Clang 19"], strict=True)
     )

@@ -22,7 +22,8 @@ def on_runtime(program: pathlib.Path, runtime: Runtime) -> bool:
         "Ratio": {label: f"{ours / peer:.2f}" for label, (ours, peer) in times.items()},
     }
     print_table(f"{runtime.name}: microseconds", columns)
-    return all(ours <= LIMITS[label.split(":")[0]] * peer for label, (ours, peer) in times.items())
+    met = [ours <= LIMITS[label.split(":")[0]] * peer for label, (ours, peer) in times.items()]
+    return bool(met) and all(met)
 
 
 def beside_opencl(setup: Setup) -> bool:

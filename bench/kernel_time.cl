@@ -84,6 +84,8 @@ KERNEL(nbody) {
 }
 
 KERNEL(mandelbrot) {
+  // The edge of the set turns on the last bit.
+#pragma OPENCL FP_CONTRACT OFF
   float2 c = (float2)(get_global_id(0), get_global_id(1)) * (2.0f / n) - (float2)(1.5f, 1), z = 0;
   int steps = 0;
   for (; steps < 64 && z.x * z.x + z.y * z.y < 4; ++steps)

@@ -6,8 +6,9 @@ import tempfile
 
 import numpy as np
 
+from bench import kernel_model
 from bench.calls import print_table
-from conformance import isolated, opencl
+from conformance import isolated, known, opencl
 from conformance.setup import TOOLS, Runtime, Setup, run
 
 SOURCE = pathlib.Path(__file__).with_suffix(".cl")
@@ -22,6 +23,16 @@ SQUARES = {"product": 256, "stencil": 1024, "transpose": 1024, "mandelbrot": 512
 ROUNDS, SLACK = 41, 1.03
 
 
+def inputs(name: str) -> opencl.Array:
+    n = (LINES | SQUARES)[name]
+    return np.random.default_rng(1).random(4 * n + 2 * (n if name in LINES else n * n), np.float32)
+
+
+def difference(got: opencl.Array, wanted: opencl.Array) -> str:
+    wrong = np.flatnonzero(~np.isclose(got, wanted, 1e-3, 1e-5))
+    return f"{wrong.size} values are wrong, first at {wrong[0]}" if wrong.size else ""
+
+
 def race(loader: str, codes: list[bytes | str]) -> list[isolated.Launch]:
     """For each kernel, a launch of each program, with its quickest time."""
     device = opencl.Device(loader)
@@ -29,7 +40,7 @@ def race(loader: str, codes: list[bytes | str]) -> list[isolated.Launch]:
     finished = []
     for name, n in (LINES | SQUARES).items():
         size, local = ((n,), (256,)) if name in LINES else ((n, n), (16, 16))
-        values = np.random.default_rng(1).random(4 * n + 2 * int(np.prod(size)), np.float32)
+        values = inputs(name)
         launches = [
             isolated.Launch(
                 name, [values, np.zeros(size, np.float32), np.int32(n).tobytes()], seconds=np.inf
@@ -47,7 +58,9 @@ def race(loader: str, codes: list[bytes | str]) -> list[isolated.Launch]:
     return finished
 
 
-def on_runtime(runtime: Runtime, codes: dict[str, bytes | str]) -> bool:
+def on_runtime(
+    runtime: Runtime, codes: dict[str, bytes | str], wanted: dict[str, opencl.Array]
+) -> bool:
     done = isolated.in_child(
         race, runtime.loader, list(codes.values()), environment=runtime.environment()
     )
@@ -63,16 +76,16 @@ def on_runtime(runtime: Runtime, codes: dict[str, bytes | str]) -> bool:
             for name, ran in by_code.items()
         },
     )
-    # The edge of the Mandelbrot set turns on the last bit.
-    agree = all(
-        np.isclose(
-            np.asarray(ours.arguments[0]), np.asarray(theirs.arguments[0]), 1e-3, 1e-5
-        ).mean()
-        > 0.99
-        for ours, theirs in zip(by_code["gpucc"], by_code["Source"], strict=True)
+    faults = {
+        f"{one.kernel} from {name}": difference(
+            np.asarray(one.arguments[0]).ravel(), wanted[one.kernel]
+        )
+        for name, ran in by_code.items()
+        for one in ran
+    }
+    agree = known.judge(
+        "kernels with the right values", faults, known.load("kernel-time", runtime.name)
     )
-    if not agree:
-        print("gpucc's results differ from those of the runtime's own compiler")
     return agree and means["gpucc"] <= SLACK * means["Stock pipeline"]
 
 
@@ -85,4 +98,6 @@ def beside_stock(setup: Setup) -> bool:
             run(compiler, SOURCE, "-o", module)
             codes[name] = module.read_bytes()
     codes["Source"] = SOURCE.read_text()
-    return all([on_runtime(runtime, codes) for runtime in setup.runtimes])
+    sizes = LINES | SQUARES
+    wanted = {name: kernel_model.result(name, inputs(name), n) for name, n in sizes.items()}
+    return all([on_runtime(runtime, codes, wanted) for runtime in setup.runtimes])

@@ -36,8 +36,10 @@ def in_turn(commands: Sequence[Command], folder: pathlib.Path, rounds: int) -> l
 
 
 def median(costs: Iterable[Cost | None]) -> Cost | None:
-    known = [cost for cost in costs if cost]
-    if not known:
+    """None if any of the runs failed."""
+    runs = list(costs)
+    known = [cost for cost in runs if cost]
+    if len(known) < len(runs):
         return None
     return Cost(statistics.median(c.seconds for c in known), max(c.megabytes for c in known))
 
