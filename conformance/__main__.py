@@ -17,12 +17,19 @@ from conformance import (
     piglit,
     real,
     real_values,
+    sabotage,
     shipping,
 )
 from conformance.abi import differential, values
 from conformance.random_kernels import compare
 from conformance.setup import Runtime, Setup, ToolError
 from conformance.vulkan import suites as vulkan
+
+
+def sabotaged(setup: Setup) -> bool:
+    """Each suite fails when gpucc refuses everything, and when it corrupts a result."""
+    return sabotage.every_suite(setup, SUITES)
+
 
 SUITES: dict[str, Callable[[Setup], bool]] = {
     "abi-clang": differential.against_clang,
@@ -51,6 +58,7 @@ SUITES: dict[str, Callable[[Setup], bool]] = {
     "hip-runtime": hip_runtime.everywhere,
     "hip-sanitized": hip_runtime.sanitized,
     **vulkan.SUITES,
+    "sabotage": sabotaged,
 }
 
 

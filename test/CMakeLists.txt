@@ -27,6 +27,9 @@ endif()
 add_library(gpucc-sample-plugin MODULE ../unittests/tools/SamplePlugin.cpp)
 target_link_libraries(gpucc-sample-plugin PRIVATE gpucc-flags gpucc-llvm-headers)
 
+add_library(gpucc-corrupting-plugin MODULE ../unittests/tools/CorruptingPlugin.cpp)
+target_link_libraries(gpucc-corrupting-plugin PRIVATE gpucc-flags gpucc-llvm-headers)
+
 add_subdirectory(../unittests unittests)
 
 configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)
