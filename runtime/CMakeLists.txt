@@ -12,6 +12,7 @@ set(sources
   lib/Platform.cpp
   lib/Registry.cpp
   lib/Scheduler.cpp
+  lib/Slabs.cpp
   lib/API/Allocation.cpp
   lib/API/Contexts.cpp
   lib/API/Copies.cpp

@@ -1,6 +1,7 @@
 #include "Allocations.h"
 #include "Lifetime.h"
 #include "Scheduler.h"
+#include "Slabs.h"
 #include <cstdlib>
 #include <cstring>
 #include <map>
@@ -11,7 +12,27 @@ namespace {
 struct Table {
   std::mutex Lock;
   std::map<uintptr_t, AllocationRef> ByStart;
+  /// How many of those are in each of OpenCL's allocations.
+  std::map<char *, size_t> BySVM;
+  /// Changes with the keys of BySVM.
   uint64_t Version = 1;
+
+  void insert(const AllocationRef &A) {
+    ByStart.emplace(uintptr_t(A->Start), A);
+    if (A->SVM && BySVM[A->SVM]++ == 0)
+      ++Version;
+  }
+  bool erase(const Allocation &A) {
+    auto Entry = ByStart.find(uintptr_t(A.Start));
+    if (Entry == ByStart.end())
+      return false;
+    if (char *SVM = Entry->second->SVM; SVM && --BySVM[SVM] == 0) {
+      BySVM.erase(SVM);
+      ++Version;
+    }
+    ByStart.erase(Entry);
+    return true;
+  }
 };
 
 struct Deferred {
@@ -68,11 +89,14 @@ Allocation::Allocation(MemoryKind Kind, size_t Size, Device &Owner,
   if (isVisibleToHost())
     Sharing |= CL_MEM_SVM_FINE_GRAIN_BUFFER |
                (P.SVM & CL_DEVICE_SVM_ATOMICS ? CL_MEM_SVM_ATOMICS : 0);
-  if (isVisibleToHost() && !P.sharesBuffers())
-    Start = static_cast<char *>(Heap = malloc(Reserved));
-  else
-    Start = SVM =
-        static_cast<char *>(CL.clSVMAlloc(P.Context, Sharing, Reserved, 0));
+  if (isVisibleToHost() && !P.sharesBuffers()) {
+    Storage.reset(static_cast<char *>(malloc(Reserved)), free);
+  } else {
+    SharedMemory Shared = allocateShared(Reserved, Sharing, Owner);
+    Storage = Shared.Bytes;
+    SVM = Shared.Base;
+  }
+  Start = Storage.get();
   if (!Start)
     outOfMemory(Size, "the driver refused");
   Start += -uintptr_t(Start) % Alignment;
@@ -87,9 +111,6 @@ Allocation::Allocation(void *Start, size_t Size, Device &Owner)
 Allocation::~Allocation() {
   if (Kind == MemoryKind::Device)
     Owner.UsedBytes -= Size;
-  free(Heap);
-  if (SVM && !hasShutDown())
-    CL.clSVMFree(platform().Context, SVM);
 }
 
 void Allocation::requireVisibleToKernels() const {
@@ -139,29 +160,25 @@ bool publish(const AllocationRef &A) {
     if (A->Kind == MemoryKind::Registered)
       return false;
     // The program has freed memory that was still registered.
-    T.ByStart.erase(uintptr_t(Old->Start));
+    T.erase(*Old);
   }
-  T.ByStart.emplace(Start, A);
-  ++T.Version;
+  T.insert(A);
   return true;
 }
 
 bool withdraw(const Allocation &A) {
   Table &T = immortal<Table>();
   std::lock_guard Guard(T.Lock);
-  ++T.Version;
-  return T.ByStart.erase(uintptr_t(A.Start));
+  return T.erase(A);
 }
 
 void withdrawAll(const Device &D) {
   Table &T = immortal<Table>();
   std::lock_guard Guard(T.Lock);
-  ++T.Version;
-  for (auto I = T.ByStart.begin(); I != T.ByStart.end();) {
-    const Allocation &A = *I->second;
-    bool Goes =
-        &A.Owner == &D && A.Kind == MemoryKind::Device && !A.BelongsToModule;
-    I = Goes ? T.ByStart.erase(I) : std::next(I);
+  for (auto Next = T.ByStart.begin(); Next != T.ByStart.end();) {
+    const Allocation &A = *Next++->second;
+    if (&A.Owner == &D && A.Kind == MemoryKind::Device && !A.BelongsToModule)
+      T.erase(A);
   }
 }
 
@@ -189,9 +206,8 @@ bool refreshSVMPointers(uint64_t &Version, std::vector<void *> &Pointers) {
     return false;
   Version = T.Version;
   Pointers.clear();
-  for (const auto &[Start, A] : T.ByStart)
-    if (A->SVM)
-      Pointers.push_back(A->SVM);
+  for (const auto &[SVM, Count] : T.BySVM)
+    Pointers.push_back(SVM);
   return true;
 }
 

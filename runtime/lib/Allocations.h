@@ -49,7 +49,8 @@ public:
   Device &Owner;
   char *Start = nullptr;
   const size_t Size;
-  /// What OpenCL knows this by, if it does. It may lie before the start.
+  /// What OpenCL knows this by, if it does. It may lie before the start, and
+  /// other allocations may share it.
   char *SVM = nullptr;
   unsigned Flags = 0;
   /// It holds a module's variables, so the program cannot free it.
@@ -58,7 +59,7 @@ public:
 private:
   void copy(void *To, const void *From, size_t Bytes) const;
 
-  void *Heap = nullptr;
+  std::shared_ptr<char> Storage;
 };
 
 using AllocationRef = std::shared_ptr<Allocation>;

@@ -144,10 +144,10 @@ static void workOutlivesItsSource() {
   int *Log = allocate<int>(), *Scratch, Pageable = 7;
   hipStream_t Brief;
   OK(hipStreamCreateWithPriority(&Brief, hipStreamDefault, -5));
-  Gate G(Brief);
   OK(hipMallocAsync(&Scratch, sizeof(int), Brief));
   OK(hipMemcpyHtoDAsync(Scratch, &Pageable, sizeof(int), Brief));
   Pageable = 0;
+  Gate G(Brief);
   append<<<1, 1, 0, Brief>>>(Scratch, 1);
   OK(hipMemcpyDtoDAsync(Log, Scratch, sizeof(int), Brief));
   OK(hipFreeAsync(Scratch, Brief));

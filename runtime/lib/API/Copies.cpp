@@ -70,8 +70,8 @@ Command gpucc::hip::enqueueCopy(Stream &S, const Region &To,
                                 const Region &From) {
   if (To.isContiguous() && From.isContiguous())
     return copyBytes(S, To.Start, From.Start, To.Span);
-  auto IsSVM = [](const Region &R) { return R.Home && R.Home->SVM; };
-  if (To.Home != From.Home && (IsSVM(To) || IsSVM(From)))
+  auto SVMOf = [](const Region &R) { return R.Home ? R.Home->SVM : nullptr; };
+  if (SVMOf(To) != SVMOf(From))
     return copyRectangle(S, To, From);
   Command Last;
   for (size_t I = 0; I < To.rows(); ++I)
@@ -97,6 +97,13 @@ static void checkKind(const Region &To, const Region &From, hipMemcpyKind K) {
              " is not in an allocation, or that has been freed");
 }
 
+/// A copy has to see what earlier work writes to its source. Pageable memory is
+/// in reach of callbacks, and of kernels where the device shares everything.
+static bool canReadAtOnce(const Region &Pageable) {
+  return Pageable.Span <= MaxStagedBytes && !hasPendingHostCalls() &&
+         !platform().sharesEverything();
+}
+
 static void copy(const hipMemcpy3DParms &P, hipStream_t Where, Mode M) {
   std::shared_ptr<Stream> S = streamOf(Where);
   if (isEmpty(P.extent))
@@ -104,12 +111,12 @@ static void copy(const hipMemcpy3DParms &P, hipStream_t Where, Mode M) {
   Region To(P.dstPtr, P.dstPos, P.extent), From(P.srcPtr, P.srcPos, P.extent);
   checkKind(To, From, P.kind);
 
-  // The program may use pageable memory as soon as the call returns.
-  bool Waits =
-      M == Mode::Sync || !To.Home || (!From.Home && From.Span > MaxStagedBytes);
   // OpenCL refuses ranges that overlap.
   bool Overlaps = uintptr_t(To.Start) < uintptr_t(From.Start) + From.Span &&
                   uintptr_t(From.Start) < uintptr_t(To.Start) + To.Span;
+  // The program may use pageable memory as soon as the call returns.
+  bool Waits = M == Mode::Sync || !To.Home ||
+               (!From.Home && (Overlaps || !canReadAtOnce(From)));
   Command Last;
   if (Overlaps || (!Waits && !From.Home)) {
     auto [Staged, Keeper] = stagingFor(P.extent);
