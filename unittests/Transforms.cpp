@@ -6,6 +6,7 @@
 
 #include "gpucc/SPIRV/Environment.h"
 #include "gpucc/Transforms/Passes.h"
+#include "gpucc/Transforms/Utils.h"
 #include "llvm/AsmParser/Parser.h"
 #include "llvm/ExecutionEngine/Orc/LLJIT.h"
 #include "llvm/IR/Verifier.h"
@@ -46,7 +47,8 @@ protected:
         "i512");
     Widths[Names.size()] = Bits;
   }
-  std::unique_ptr<orc::LLJIT> compile(bool Legalize);
+  std::unique_ptr<orc::LLJIT> compile(unsigned Widest);
+  void compare(orc::LLJIT &Before, orc::LLJIT &After);
   void TearDown() override;
 
 private:
@@ -55,7 +57,8 @@ private:
   std::map<size_t, unsigned> Widths;
 };
 
-std::unique_ptr<orc::LLJIT> Legalization::compile(bool Legalize) {
+/// Legalises for integers of up to \p Widest bits, unless that is zero.
+std::unique_ptr<orc::LLJIT> Legalization::compile(unsigned Widest) {
   InitializeNativeTarget();
   InitializeNativeTargetAsmPrinter();
   auto Machine = cantFail(orc::JITTargetMachineBuilder::detectHost());
@@ -70,13 +73,19 @@ std::unique_ptr<orc::LLJIT> Legalization::compile(bool Legalize) {
   if (!M)
     return nullptr;
   M->setDataLayout(JIT->getDataLayout());
-  if (Legalize) {
+  if (Widest) {
+    if (Widest == 32)
+      M->setDataLayout("e-p:64:64:64:32-i64:64-i128:128-n8:16:32");
     // Its last pass reports any type or intrinsic that should be gone.
     gpucc::DiagnosticList Diags;
     gpucc::legalizeForSPIRV(*M, {}, Diags);
     for (const gpucc::Diagnostic &D : Diags.all())
       ADD_FAILURE() << D.Message;
     EXPECT_FALSE(verifyModule(*M, &errs()));
+    for (const Instruction *I : gpucc::instructionsOf(*M))
+      EXPECT_FALSE(gpucc::isOddType(I->getType(), Widest))
+          << I->getFunction()->getName().str();
+    M->setDataLayout(JIT->getDataLayout());
   }
   cantFail(JIT->addIRModule({std::move(M), std::move(Context)}));
   return JIT;
@@ -102,15 +111,23 @@ Words sample(std::mt19937_64 &Random, unsigned Bits) {
 }
 
 void Legalization::TearDown() {
-  std::unique_ptr<orc::LLJIT> Before = compile(false), After = compile(true);
-  ASSERT_FALSE(Names.empty() || HasFailure());
+  std::unique_ptr<orc::LLJIT> Before = compile(0);
+  for (unsigned Widest : {64, 32}) {
+    SCOPED_TRACE(Widest);
+    std::unique_ptr<orc::LLJIT> After = compile(Widest);
+    ASSERT_FALSE(Names.empty() || HasFailure());
+    compare(*Before, *After);
+  }
+}
+
+void Legalization::compare(orc::LLJIT &Before, orc::LLJIT &After) {
   std::mt19937_64 Random(1);
   for (size_t Number = 1; Number <= Names.size(); ++Number) {
     auto Find = [&](orc::LLJIT &JIT) {
       return cantFail(JIT.lookup("f" + std::to_string(Number)))
           .toPtr<void(Words *, Words *, Words *)>();
     };
-    auto *Reference = Find(*Before), *Legal = Find(*After);
+    auto *Reference = Find(Before), *Legal = Find(After);
     for (int Round = 0; Round < 1000; ++Round) {
       Words A = sample(Random, Widths[Number]), Wanted = {}, Got = {};
       Words B = Round % 16 ? sample(Random, Widths[Number]) : A;
@@ -123,7 +140,7 @@ void Legalization::TearDown() {
   }
 }
 
-constexpr unsigned OddWidths[] = {3, 24, 33, 63, 65, 128, 200};
+constexpr unsigned OddWidths[] = {3, 24, 33, 63, 64, 65, 128, 200};
 
 TEST_F(Legalization, IntegerArithmeticKeepsItsValue) {
   for (unsigned Bits : OddWidths) {

@@ -250,8 +250,11 @@ void Expander::replacePair(Value *First, Value *Second) {
 }
 
 Value *Expander::expandIfOddWidth() {
-  if (!isOddInteger(T->getScalarType()) && !isBoolean(T))
+  if (!isOddInteger(T->getScalarType(), widestInteger(Call.getDataLayout())) &&
+      !isBoolean(T))
     return nullptr;
+  if (Call.getIntrinsicID() == Intrinsic::expect)
+    return X;
   if (auto *Op = dyn_cast<MinMaxIntrinsic>(&Call))
     return B.CreateSelect(B.CreateICmp(Op->getPredicate(), X, Y), X, Y);
   if (auto *Op = dyn_cast<SaturatingInst>(&Call))
@@ -333,7 +336,23 @@ void Expander::run() {
   }
 }
 
+/// The optimiser gives the copies that it makes a 64-bit length on any target.
+static void narrowLength(MemIntrinsic &Call) {
+  Type *Size = Call.getDataLayout().getIndexType(Call.getRawDest()->getType());
+  if (Call.getLength()->getType()->getIntegerBitWidth() <=
+      Size->getIntegerBitWidth())
+    return;
+  Call.getLengthUse() = IRBuilder<>(&Call).CreateTrunc(Call.getLength(), Size);
+  SmallVector<Type *, 3> Types = {Call.getRawDest()->getType()};
+  if (auto *Copy = dyn_cast<MemTransferInst>(&Call))
+    Types.push_back(Copy->getRawSource()->getType());
+  Types.push_back(Size);
+  Call.setCalledFunction(Intrinsic::getDeclaration(
+      Call.getModule(), Call.getIntrinsicID(), Types));
+}
+
 static void expandMemoryIntrinsic(MemIntrinsic &Call) {
+  narrowLength(Call);
   auto *Length = dyn_cast<ConstantInt>(Call.getLength());
   // SPIR-V forbids a constant size of zero.
   bool Done = Length && Length->isZero();

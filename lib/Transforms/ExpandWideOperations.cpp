@@ -1,6 +1,6 @@
-// Reduces the hard operations on integers of more than 64 bits to simple ones
-// of the same width: division, conversion to and from floating point, and
-// switch. Needs scalars. LegalizeIntegers then splits what is left.
+// Reduces the hard operations on integers that are wider than the target's to
+// simple ones of the same width: division, conversion to and from floating
+// point, and switch. Needs scalars. LegalizeIntegers then splits what is left.
 
 #include "gpucc/Transforms/Passes.h"
 #include "gpucc/Transforms/Utils.h"
@@ -9,13 +9,6 @@
 using namespace llvm;
 
 namespace gpucc {
-
-constexpr unsigned WordBits = 64;
-
-static bool isWide(const Value *V) {
-  return V->getType()->isIntegerTy() &&
-         V->getType()->getIntegerBitWidth() > WordBits;
-}
 
 namespace {
 
@@ -30,9 +23,24 @@ struct Format {
 
 } // namespace
 
-/// Converts the top 64 significant bits, and scales by a power of two. A sticky
-/// bit stands for the rest, so that the value is rounded once, and rightly.
-static Value *toFloat(IRBuilder<> &B, Value *X, Type *To, bool Signed) {
+/// A double holds each half of an i64 exactly, so only their sum is rounded.
+static Value *convertHalves(IRBuilder<> &B, Value *X, Type *To) {
+  auto Half = [&](Value *V) {
+    return B.CreateUIToFP(B.CreateTrunc(V, B.getInt32Ty()), To);
+  };
+  Value *High =
+      B.CreateFMul(Half(B.CreateLShr(X, 32)), ConstantFP::get(To, 0x1p32));
+  return B.CreateFAdd(High, Half(X));
+}
+
+/// Converts the top word of significant bits, and scales by a power of two. A
+/// sticky bit stands for the rest, so that the value is rounded once, and
+/// rightly.
+static Value *toFloat(IRBuilder<> &B, Value *X, Type *To, bool Signed,
+                      unsigned Widest) {
+  unsigned WordBits = To->isDoubleTy() ? 64 : Widest;
+  if (X->getType()->getIntegerBitWidth() < WordBits)
+    X = B.CreateIntCast(X, B.getIntNTy(WordBits), Signed);
   Type *T = X->getType();
   Value *IsNegative = Signed ? B.CreateIsNeg(X) : B.getFalse();
   X = B.CreateSelect(IsNegative, B.CreateNeg(X), X);
@@ -46,8 +54,8 @@ static Value *toFloat(IRBuilder<> &B, Value *X, Type *To, bool Signed) {
   Value *Shift = B.CreateZExt(Excess, T);
   Value *Top = B.CreateLShr(X, Shift);
   Value *Sticky = B.CreateICmpNE(B.CreateShl(Top, Shift), X);
-  Value *Word = B.CreateTrunc(Top, B.getInt64Ty());
-  Word = B.CreateOr(Word, B.CreateZExt(Sticky, B.getInt64Ty()));
+  Value *Word = B.CreateTrunc(Top, B.getIntNTy(WordBits));
+  Word = B.CreateOr(Word, B.CreateZExt(Sticky, Word->getType()));
 
   // An exponent that does not fit becomes that of infinity.
   Format F(To);
@@ -58,7 +66,9 @@ static Value *toFloat(IRBuilder<> &B, Value *X, Type *To, bool Signed) {
       B.CreateShl(B.CreateZExtOrTrunc(Exponent, B.getIntNTy(F.Bits)),
                   F.FractionBits),
       To);
-  Value *Result = B.CreateFMul(B.CreateUIToFP(Word, To), Scale);
+  Value *Result = B.CreateFMul(WordBits > Widest ? convertHalves(B, Word, To)
+                                                 : B.CreateUIToFP(Word, To),
+                               Scale);
   return B.CreateSelect(IsNegative, B.CreateFNeg(Result), Result);
 }
 
@@ -67,19 +77,21 @@ static Value *fromFloat(IRBuilder<> &B, Value *X, Type *To) {
   Format F(X->getType());
   Value *Pattern = B.CreateBitCast(X, B.getIntNTy(F.Bits));
   Value *IsNegative = B.CreateIsNeg(Pattern);
-  Pattern = B.CreateZExt(Pattern, B.getInt64Ty());
   uint64_t One = uint64_t(1) << F.FractionBits;
   Value *Significand = B.CreateOr(B.CreateAnd(Pattern, One - 1), One);
-  Value *Exponent =
-      B.CreateAnd(B.CreateLShr(Pattern, F.FractionBits), 2 * F.Bias + 1);
+  Value *Exponent = B.CreateZExtOrTrunc(
+      B.CreateAnd(B.CreateLShr(Pattern, F.FractionBits), 2 * F.Bias + 1),
+      B.getInt32Ty());
 
-  Value *Unshifted = B.getInt64(F.Bias + F.FractionBits);
+  Value *Unshifted = B.getInt32(F.Bias + F.FractionBits);
   Value *Down = B.CreateBinaryIntrinsic(
       Intrinsic::umin,
       B.CreateBinaryIntrinsic(Intrinsic::usub_sat, Unshifted, Exponent),
-      B.getInt64(WordBits - 1));
+      B.getInt32(F.Bits - 1));
   Value *Up = B.CreateBinaryIntrinsic(Intrinsic::usub_sat, Exponent, Unshifted);
-  Value *Result = B.CreateZExt(B.CreateLShr(Significand, Down), To);
+  Value *Result = B.CreateZExtOrTrunc(
+      B.CreateLShr(Significand, B.CreateZExtOrTrunc(Down, Pattern->getType())),
+      To);
   Result = B.CreateShl(Result, B.CreateZExt(Up, To));
   return B.CreateSelect(IsNegative, B.CreateNeg(Result), Result);
 }
@@ -100,8 +112,13 @@ static void renumberCases(SwitchInst &Switch) {
 
 PreservedAnalyses ExpandWideOperationsPass::run(Module &M,
                                                 ModuleAnalysisManager &) {
+  unsigned Widest = widestInteger(M.getDataLayout());
+  auto IsWide = [&](const Value *V) {
+    return V->getType()->isIntegerTy() &&
+           V->getType()->getIntegerBitWidth() > Widest;
+  };
   for (Instruction *I : instructionsOf(M)) {
-    if (!I->getNumOperands() || (!isWide(I) && !isWide(I->getOperand(0))))
+    if (!I->getNumOperands() || (!IsWide(I) && !IsWide(I->getOperand(0))))
       continue;
     IRBuilder<> B(I);
     Value *X = I->getOperand(0);
@@ -116,11 +133,12 @@ PreservedAnalyses ExpandWideOperationsPass::run(Module &M,
       break;
     case Instruction::SIToFP:
     case Instruction::UIToFP:
-      replaceAndErase(*I, toFloat(B, X, I->getType(), isa<SIToFPInst>(I)));
+      replaceAndErase(*I,
+                      toFloat(B, X, I->getType(), isa<SIToFPInst>(I), Widest));
       break;
     case Instruction::FPToSI:
     case Instruction::FPToUI:
-      if (X->getType()->getScalarSizeInBits() <= WordBits)
+      if (X->getType()->getScalarSizeInBits() <= 64)
         replaceAndErase(*I, fromFloat(B, X, I->getType()));
       break;
     case Instruction::Switch:

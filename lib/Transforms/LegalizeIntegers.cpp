@@ -5,7 +5,7 @@
 // for bit-fields, _BitInt and __int128.
 //
 // Needs them as scalars, inside function bodies only, and with wide operations
-// expanded. Leaves i1, i8, i16, i32 and i64.
+// expanded. Leaves i1, i8, i16, i32, and i64 where the target has it.
 
 #include "LimbArithmetic.h"
 #include "gpucc/Transforms/Passes.h"
@@ -21,7 +21,7 @@ public:
   using ValueSplitter::ValueSplitter;
 
 private:
-  bool isSplit(Type *T) const override { return isOddInteger(T); }
+  bool isSplit(Type *T) const override { return isOddInteger(T, Widest); }
   Parts split(Value *V) override;
   Value *join(const Parts &Words, Type *T) override {
     return T->isIntegerTy() ? B.CreateTrunc(Words[0], T) : Words[0];
@@ -33,12 +33,13 @@ private:
   }
   Limbs binary(BinaryOperator &Op);
   std::optional<Parts> convert(CastInst &Cast);
+  std::optional<Parts> castDouble(Value *X, Type *To);
   Parts load(LoadInst &Load);
   void store(StoreInst &Store);
   void widenSwitch(SwitchInst &Switch);
   Value *withWordIndices(Instruction &I);
 
-  LimbArithmetic Math{B};
+  LimbArithmetic Math{B, Widest};
 };
 
 } // namespace
@@ -52,8 +53,9 @@ Parts IntegerSplitter::split(Value *V) {
   auto *Constant = dyn_cast<ConstantInt>(V);
   APInt Number = Constant ? Constant->getValue() : APInt(Bits, 0);
   Parts Words;
-  for (unsigned I = 0; I < LimbArithmetic::limbCount(Bits); ++I)
-    Words.push_back(ConstantInt::get(T, Number.getRawData()[I]));
+  for (unsigned I = 0; I < Math.limbCount(Bits); ++I)
+    Words.push_back(
+        B.getInt(Number.lshr(I * Widest).zextOrTrunc(T->getBitWidth())));
   return Words;
 }
 
@@ -84,6 +86,22 @@ Limbs IntegerSplitter::binary(BinaryOperator &Op) {
   }
 }
 
+/// Between a double and its two 32-bit limbs.
+std::optional<Parts> IntegerSplitter::castDouble(Value *X, Type *To) {
+  Type *Pair = FixedVectorType::get(B.getInt32Ty(), 2);
+  if (X->getType()->isDoubleTy()) {
+    Value *Both = B.CreateBitCast(X, Pair);
+    return Parts{B.CreateExtractElement(Both, B.getInt32(0)),
+                 B.CreateExtractElement(Both, B.getInt32(1))};
+  }
+  if (!To->isDoubleTy())
+    return std::nullopt;
+  Value *Both = PoisonValue::get(Pair);
+  for (auto [Index, Word] : enumerate(partsOf(X)))
+    Both = B.CreateInsertElement(Both, Word, B.getInt32(Index));
+  return Parts{B.CreateBitCast(Both, To)};
+}
+
 std::optional<Parts> IntegerSplitter::convert(CastInst &Cast) {
   Value *X = Cast.getOperand(0);
   Type *To = Cast.getType();
@@ -106,11 +124,13 @@ std::optional<Parts> IntegerSplitter::convert(CastInst &Cast) {
     return Parts{B.CreateSIToFP(Math.signFilled(limbsOf(X))[0], To)};
   case Instruction::FPToSI:
   case Instruction::FPToUI:
-    if (LimbArithmetic::limbCount(Bits) > 1)
+    if (Math.limbCount(Bits) > 1)
       return std::nullopt;
     return Math
         .normalize({{B.CreateCast(Opcode, X, Math.limbType(Bits))}, Bits})
         .Words;
+  case Instruction::BitCast:
+    return castDouble(X, To);
   default:
     return std::nullopt;
   }
@@ -118,11 +138,11 @@ std::optional<Parts> IntegerSplitter::convert(CastInst &Cast) {
 
 /// Calls \p Visit with the offset and size of pieces of 8, 4, 2 and 1 bytes
 /// that cover an integer in memory. No piece straddles two limbs.
-static void forEachPiece(unsigned Bits,
+static void forEachPiece(unsigned Bits, unsigned LimbBits,
                          function_ref<void(unsigned, unsigned)> Visit) {
   unsigned Size = divideCeil(Bits, 8);
   for (unsigned Offset = 0; Offset < Size;) {
-    unsigned Piece = std::min(8U, bit_floor(Size - Offset));
+    unsigned Piece = std::min(LimbBits / 8, bit_floor(Size - Offset));
     Visit(Offset, Piece);
     Offset += Piece;
   }
@@ -130,24 +150,24 @@ static void forEachPiece(unsigned Bits,
 
 Parts IntegerSplitter::load(LoadInst &Load) {
   Limbs X = limbsOf(Constant::getNullValue(Load.getType()));
-  forEachPiece(X.Bits, [&](uint64_t Offset, unsigned Size) {
+  forEachPiece(X.Bits, Widest, [&](uint64_t Offset, unsigned Size) {
     auto [Address, Alignment] = addressAt(Load, Offset);
     Value *Piece = B.CreateAlignedLoad(B.getIntNTy(8 * Size), Address,
                                        Alignment, Load.isVolatile());
-    Value *&Word = X.Words[Offset / 8];
+    Value *&Word = X.Words[8 * Offset / Widest];
     Word = B.CreateOr(Word, B.CreateShl(B.CreateZExt(Piece, Word->getType()),
-                                        Offset % 8 * 8));
+                                        8 * Offset % Widest));
   });
   return Math.normalize(X).Words;
 }
 
 void IntegerSplitter::store(StoreInst &Store) {
   Limbs X = limbsOf(Store.getValueOperand());
-  forEachPiece(X.Bits, [&](uint64_t Offset, unsigned Size) {
+  forEachPiece(X.Bits, Widest, [&](uint64_t Offset, unsigned Size) {
     auto [Address, Alignment] = addressAt(Store, Offset);
-    Value *Piece =
-        B.CreateTrunc(B.CreateLShr(X.Words[Offset / 8], Offset % 8 * 8),
-                      B.getIntNTy(8 * Size));
+    Value *Piece = B.CreateTrunc(
+        B.CreateLShr(X.Words[8 * Offset / Widest], 8 * Offset % Widest),
+        B.getIntNTy(8 * Size));
     B.CreateAlignedStore(Piece, Address, Alignment, Store.isVolatile());
   });
 }
@@ -160,7 +180,7 @@ void IntegerSplitter::widenSwitch(SwitchInst &Switch) {
                   Case.getCaseSuccessor());
 }
 
-/// Copies an instruction whose only odd operands are indices.
+/// Copies an instruction whose only odd operands are indices or counts.
 Value *IntegerSplitter::withWordIndices(Instruction &I) {
   Instruction *Copy = I.clone();
   for (Use &Operand : Copy->operands())
@@ -200,6 +220,7 @@ std::optional<Parts> IntegerSplitter::rewrite(Instruction &I) {
   case Instruction::Switch:
     widenSwitch(cast<SwitchInst>(I));
     return Parts();
+  case Instruction::Alloca:
   case Instruction::GetElementPtr:
   case Instruction::ExtractElement:
   case Instruction::InsertElement: {

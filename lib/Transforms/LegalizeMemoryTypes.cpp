@@ -56,7 +56,7 @@ private:
 
 bool MemoryLegalizer::isLegal(Type *T) {
   if (!T->isAggregateType())
-    return !isOddType(T) && !isBoolean(T);
+    return !isOddType(T, widestInteger(Layout)) && !isBoolean(T);
   if (auto Known = Legal.find(T); Known != Legal.end())
     return Known->second;
   bool Result = !(T->isArrayTy() && T->getArrayNumElements() == 0) &&

@@ -1,8 +1,8 @@
 // Carries parameters and results of types that SPIR-V lacks in ones that it
 // has.
 //
-// A value travels zero-extended in the smallest integer, or vector of 64-bit
-// words, that holds it. That is also its size in memory, so the host's view of
+// A value travels zero-extended in the smallest integer, or vector of the
+// widest, that holds it. That is also its size in memory, so the host's view of
 // a kernel does not change. A kernel cannot take a bool, and gets a byte.
 //
 // Leaves the odd types inside function bodies only.
@@ -15,16 +15,17 @@ using namespace llvm;
 namespace gpucc {
 
 static Type *carrierFor(Type *T, const Function &F) {
-  if (!isOddType(T) && !(isKernel(F) && isBoolean(T)))
+  constexpr uint64_t MaxWords = 16;
+  uint64_t WordBits = widestInteger(F.getDataLayout());
+  if (!isOddType(T, WordBits) && !(isKernel(F) && isBoolean(T)))
     return T;
-  constexpr uint64_t WordBits = 64, MaxWords = 16;
   uint64_t Bits = std::max<uint64_t>(
       8, PowerOf2Ceil(F.getParent()->getDataLayout().getTypeSizeInBits(T)));
   if (Bits <= WordBits)
     return IntegerType::get(T->getContext(), Bits);
   if (Bits > MaxWords * WordBits)
     return T;
-  return FixedVectorType::get(Type::getInt64Ty(T->getContext()),
+  return FixedVectorType::get(IntegerType::get(T->getContext(), WordBits),
                               Bits / WordBits);
 }
 

@@ -23,7 +23,7 @@ public:
   using ValueSplitter::ValueSplitter;
 
 private:
-  bool isSplit(Type *T) const override { return isOddVector(T); }
+  bool isSplit(Type *T) const override { return isOddVector(T, Widest); }
   bool needsRewrite(const Instruction &I) const override;
   Parts split(Value *V) override;
   Value *join(const Parts &Lanes, Type *T) override;
@@ -52,8 +52,9 @@ bool VectorSplitter::needsRewrite(const Instruction &I) const {
   if (!isa<BitCastInst, LoadInst, StoreInst>(I))
     return false;
   Type *To = I.getType(), *From = I.getOperand(0)->getType();
-  auto IsAwkward = [](Type *Vector, Type *Other) {
-    return Vector->isVectorTy() && (isBoolean(Vector) || isOddInteger(Other));
+  auto IsAwkward = [&](Type *Vector, Type *Other) {
+    return Vector->isVectorTy() &&
+           (isBoolean(Vector) || isOddInteger(Other, Widest));
   };
   return IsAwkward(From, To) || IsAwkward(To, From);
 }

@@ -11,9 +11,8 @@ static unsigned spareBits(const Limbs &X) {
 
 Limbs LimbArithmetic::normalize(Limbs X) {
   Value *&Top = X.Words.back();
-  unsigned LimbBits = Top->getType()->getIntegerBitWidth();
-  Top =
-      B.CreateAnd(Top, APInt::getLowBitsSet(LimbBits, LimbBits - spareBits(X)));
+  unsigned Width = Top->getType()->getIntegerBitWidth();
+  Top = B.CreateAnd(Top, APInt::getLowBitsSet(Width, Width - spareBits(X)));
   return X;
 }
 
@@ -31,7 +30,7 @@ Limbs LimbArithmetic::resize(const Limbs &X, unsigned Bits, bool Signed) {
   Words[0] = B.CreateIntCast(Words[0], T, Signed);
   Value *Fill = ConstantInt::get(T, 0);
   if (Signed && limbCount(Bits) > Words.size())
-    Fill = B.CreateAShr(Words.back(), 63);
+    Fill = B.CreateAShr(Words.back(), LimbBits - 1);
   Words.resize(limbCount(Bits), Fill);
   Limbs Result = {Words, Bits};
   return Signed || Bits < X.Bits ? normalize(Result) : Result;
@@ -68,10 +67,12 @@ Limbs LimbArithmetic::subtract(const Limbs &X, const Limbs &Y) {
   return normalize(Difference);
 }
 
-/// The upper half of a 64 by 64-bit product, from 32-bit halves.
+/// The upper half of the product of two limbs, from their halves.
 Value *LimbArithmetic::highProduct(Value *X, Value *Y) {
-  auto Low = [&](Value *V) { return B.CreateAnd(V, UINT32_MAX); };
-  auto High = [&](Value *V) { return B.CreateLShr(V, 32); };
+  auto Low = [&](Value *V) {
+    return B.CreateAnd(V, maskTrailingOnes<uint64_t>(LimbBits / 2));
+  };
+  auto High = [&](Value *V) { return B.CreateLShr(V, LimbBits / 2); };
   Value *X0 = Low(X), *X1 = High(X), *Y0 = Low(Y), *Y1 = High(Y);
   Value *First = High(B.CreateMul(X0, Y0));
   First = B.CreateAdd(First, B.CreateMul(X1, Y0));
@@ -103,7 +104,8 @@ Limbs LimbArithmetic::shift(Instruction::BinaryOps Opcode, const Limbs &X,
   if (Count == 1)
     return normalize({{B.CreateBinOp(Opcode, Words[0], By)}, X.Bits});
 
-  Value *Fill = Signed ? B.CreateAShr(Words.back(), 63) : B.getInt64(0);
+  Value *Fill = Signed ? B.CreateAShr(Words.back(), LimbBits - 1)
+                       : B.getIntN(LimbBits, 0);
   // The limb that is \p Distance away, on the side that bits come from.
   auto Source = [&](int Index, int Distance) {
     Index += Left ? -Distance : Distance;
@@ -111,21 +113,23 @@ Limbs LimbArithmetic::shift(Instruction::BinaryOps Opcode, const Limbs &X,
   };
   // Whole limbs move first, in steps of a power of two.
   for (int Step = 1; Step < Count; Step *= 2) {
-    Value *Moves = B.CreateIsNotNull(B.CreateAnd(By, uint64_t(Step) * 64));
+    Value *Moves =
+        B.CreateIsNotNull(B.CreateAnd(By, uint64_t(Step) * LimbBits));
     Parts Moved;
     for (int I = 0; I < Count; ++I)
       Moved.push_back(B.CreateSelect(Moves, Source(I, Step), Words[I]));
     Words = Moved;
   }
-  // The neighbour moves in two steps, as a shift by 64 is poison.
+  // The neighbour moves in two steps, as a shift by a whole limb is poison.
   Instruction::BinaryOps Along = Left ? Instruction::Shl : Instruction::LShr;
   Instruction::BinaryOps Against = Left ? Instruction::LShr : Instruction::Shl;
-  By = B.CreateAnd(By, 63);
-  Value *Rest = B.CreateXor(By, 63);
+  By = B.CreateAnd(By, LimbBits - 1);
+  Value *Rest = B.CreateXor(By, LimbBits - 1);
   Parts Result;
   for (int I = 0; I < Count; ++I) {
     Value *Incoming = B.CreateBinOp(
-        Against, B.CreateBinOp(Against, Source(I, 1), B.getInt64(1)), Rest);
+        Against, B.CreateBinOp(Against, Source(I, 1), B.getIntN(LimbBits, 1)),
+        Rest);
     Result.push_back(B.CreateOr(B.CreateBinOp(Along, Words[I], By), Incoming));
   }
   return normalize({Result, X.Bits});

@@ -7,8 +7,9 @@
 
 namespace gpucc {
 
-/// An integer of \c Bits bits: one i32 if that is enough, and otherwise i64s,
-/// the least significant first. The bits above \c Bits are zero.
+/// An integer of \c Bits bits: one i32 if that is enough, and otherwise the
+/// target's widest integers, the least significant first. The bits above \c
+/// Bits are zero.
 struct Limbs {
   Parts Words;
   unsigned Bits;
@@ -16,13 +17,14 @@ struct Limbs {
 
 class LimbArithmetic {
 public:
-  explicit LimbArithmetic(FoldingBuilder &B) : B(B) {}
+  LimbArithmetic(FoldingBuilder &B, unsigned LimbBits)
+      : B(B), LimbBits(LimbBits) {}
 
   llvm::IntegerType *limbType(unsigned Bits) {
-    return Bits <= 32 ? B.getInt32Ty() : B.getInt64Ty();
+    return Bits <= 32 ? B.getInt32Ty() : B.getIntNTy(LimbBits);
   }
-  static unsigned limbCount(unsigned Bits) {
-    return llvm::divideCeil(Bits, 64);
+  unsigned limbCount(unsigned Bits) const {
+    return llvm::divideCeil(Bits, LimbBits);
   }
 
   /// Clears the bits above the width.
@@ -46,6 +48,7 @@ private:
   void accumulate(Parts &Sum, unsigned Index, llvm::Value *Term);
 
   FoldingBuilder &B;
+  unsigned LimbBits;
 };
 
 } // namespace gpucc

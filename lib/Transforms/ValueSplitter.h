@@ -18,7 +18,7 @@ using FoldingBuilder = llvm::IRBuilder<llvm::InstSimplifyFolder>;
 class ValueSplitter {
 public:
   ValueSplitter(llvm::Module &M, DiagnosticList &Diags)
-      : Layout(M.getDataLayout()),
+      : Layout(M.getDataLayout()), Widest(widestInteger(Layout)),
         B(M.getContext(), llvm::InstSimplifyFolder(Layout)), Diags(Diags) {}
   virtual ~ValueSplitter() = default;
 
@@ -42,6 +42,7 @@ protected:
                                                   uint64_t Offset);
 
   const llvm::DataLayout &Layout;
+  const unsigned Widest;
   FoldingBuilder B;
 
 private:

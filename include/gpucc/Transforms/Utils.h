@@ -20,23 +20,36 @@ enum SPIRAddressSpace : unsigned {
   GenericSpace = 4,
 };
 
+namespace spirv {
+class TargetEnvironment;
+}
+
+/// If the target has no 64-bit integers, has the passes that follow compute
+/// them in 32-bit words. The module's data layout tells them.
+void limitIntegers(llvm::Module &M, const spirv::TargetEnvironment &Target);
+
+/// 64, or 32 after limitIntegers.
+inline unsigned widestInteger(const llvm::DataLayout &Layout) {
+  return Layout.getLargestLegalIntTypeSizeInBits() == 32 ? 32 : 64;
+}
+
 /// An integer of a width that SPIR-V lacks. i1 is SPIR-V's bool.
-inline bool isOddInteger(const llvm::Type *T) {
-  return T->isIntegerTy() &&
-         !llvm::is_contained({1U, 8U, 16U, 32U, 64U}, T->getIntegerBitWidth());
+inline bool isOddInteger(const llvm::Type *T, unsigned Widest = 64) {
+  return T->isIntegerTy() && !llvm::is_contained({1U, 8U, 16U, 32U, Widest},
+                                                 T->getIntegerBitWidth());
 }
 
 /// A vector of a length or an element type that SPIR-V lacks.
-inline bool isOddVector(const llvm::Type *T) {
+inline bool isOddVector(const llvm::Type *T, unsigned Widest = 64) {
   const auto *Vector = llvm::dyn_cast<llvm::FixedVectorType>(T);
-  return Vector &&
-         (!llvm::is_contained({2U, 3U, 4U, 8U, 16U},
-                              Vector->getNumElements()) ||
-          T->isPtrOrPtrVectorTy() || isOddInteger(Vector->getElementType()));
+  return Vector && (!llvm::is_contained({2U, 3U, 4U, 8U, 16U},
+                                        Vector->getNumElements()) ||
+                    T->isPtrOrPtrVectorTy() ||
+                    isOddInteger(Vector->getElementType(), Widest));
 }
 
-inline bool isOddType(const llvm::Type *T) {
-  return isOddInteger(T) || isOddVector(T);
+inline bool isOddType(const llvm::Type *T, unsigned Widest = 64) {
+  return isOddInteger(T, Widest) || isOddVector(T, Widest);
 }
 
 inline bool isBoolean(const llvm::Type *T) { return T->isIntOrIntVectorTy(1); }
