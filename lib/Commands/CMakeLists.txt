@@ -10,6 +10,7 @@ gpucc_library(Commands LLVM
     Run/Device.cpp
     Run/Images.cpp
     Run/NumPy.cpp
+    Run/Records.cpp
     Run/Run.cpp
     Run/Values.cpp
   LINK gpuccDevice gpuccDriver)

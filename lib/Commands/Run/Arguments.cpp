@@ -1,6 +1,7 @@
 // Values and buffers. Images.cpp has images and samplers.
 
 #include "Arguments.h"
+#include "Records.h"
 #include "gpucc/Support/Expected.h"
 #include "gpucc/Support/Files.h"
 #include "llvm/Support/MathExtras.h"
@@ -84,6 +85,13 @@ static Error load(const KernelInterface &Interface, StringRef Path,
   if (Has.Kind != Wants.Kind || Has.ItemSize != Wants.ItemSize)
     return createStringError("'" + Path + "' holds " + Has.typeName() +
                              ", and the kernel takes " + Wants.typeName());
+  if (!Has.Fields.empty() && !Bytes.empty()) {
+    TypeId Record = Bound.Element;
+    while (Interface.Types[Record].Kind == TypeKind::Array)
+      Record = Interface.Types[Record].Element;
+    if (Error E = checkRecord(Interface, Record, Has.Fields))
+      return createStringError("'" + Path + "' " + toString(std::move(E)));
+  }
   if (Type.Kind == TypeKind::Vector && Type.Count == 3) {
     uint64_t Lanes = Has.Shape.empty() ? 0 : Has.Shape.back();
     if (Lanes != 3 && Lanes != 4)

@@ -14,18 +14,31 @@ std::string NumPyArray::typeName() const {
     return "records of " + std::to_string(ItemSize) + " bytes";
   if (Kind == 'b')
     return "bool";
+  if (!StringRef("fiu").contains(Kind))
+    return Kind + std::to_string(ItemSize);
   return (Kind == 'f'   ? "float"
           : Kind == 'i' ? "int"
                         : "uint") +
          std::to_string(8 * ItemSize);
 }
 
+static uint64_t timesAll(uint64_t Product, ArrayRef<uint64_t> Shape) {
+  for (uint64_t Extent : Shape)
+    Product = SaturatingMultiply(Product, Extent);
+  return Product;
+}
+
+uint64_t NumPyField::size() const { return timesAll(ItemSize, Shape); }
+
 /// The header is a Python dictionary. Returns what follows a key.
 static StringRef valueOf(StringRef Header, StringRef Key) {
+  // A field may have a key's name, but no colon after it.
   for (char Quote : {'\'', '"'})
-    if (size_t At = Header.rfind((Twine(Quote) + Key + Twine(Quote)).str());
-        At != StringRef::npos)
-      return Header.drop_front(At + Key.size() + 2).ltrim(" :");
+    for (StringRef Rest = Header; !Rest.empty();) {
+      Rest = Rest.split((Twine(Quote) + Key + Twine(Quote)).str()).second;
+      if (Rest.ltrim().starts_with(":"))
+        return Rest.ltrim(" :");
+    }
   return "";
 }
 
@@ -38,6 +51,68 @@ static bool parseShape(StringRef Text, std::vector<uint64_t> &Shape) {
         Length.trim().rtrim('L').getAsInteger(10, Shape.emplace_back()))
       return false;
   return true;
+}
+
+/// Takes \p Mark, with the blanks and commas around it.
+static bool take(StringRef &Text, StringRef Mark) {
+  Text = Text.ltrim(" ,");
+  bool IsThere = Text.consume_front(Mark);
+  Text = Text.ltrim(" ,");
+  return IsThere;
+}
+
+static bool parseString(StringRef &Text, std::string &Value) {
+  Text = Text.ltrim(" ,u");
+  if (!Text.starts_with("'") && !Text.starts_with("\""))
+    return false;
+  size_t End = 1;
+  while (End < Text.size() && Text[End] != Text[0])
+    End += Text[End] == '\\' ? 2 : 1;
+  Value = Text.slice(1, End);
+  Text = Text.substr(End + 1).ltrim(" ,");
+  return !Text.empty();
+}
+
+/// As in "<f4", or "<M8[ns]".
+static Error parseScalar(StringRef Name, NumPyField &Field) {
+  StringRef Code = Name.ltrim("<>|=");
+  if (Name.starts_with(">") || Code.starts_with("O"))
+    return createStringError(
+        "records with big-endian members or Python objects cannot be read");
+  if (Code.empty() ||
+      Code.drop_front().split('[').first.getAsInteger(10, Field.ItemSize))
+    return createStringError("the field type '" + Name + "' is unknown");
+  Field.Kind = Code[0];
+  if (Field.Kind == 'U')
+    Field.ItemSize = SaturatingMultiply(Field.ItemSize, uint64_t(4));
+  return Error::success();
+}
+
+/// Takes a list of (name, type) and (name, type, shape) from \p Text. A type is
+/// a string or such a list, and a name may be (title, name).
+static Error parseRecord(StringRef &Text, NumPyField &Record,
+                         unsigned Depth = 0) {
+  constexpr unsigned MaxDepth = 256;
+  auto Damaged = [] { return createStringError("the .npy header is damaged"); };
+  if (Depth > MaxDepth || !take(Text, "["))
+    return Damaged();
+  while (take(Text, "(")) {
+    NumPyField &Field = Record.Members.emplace_back();
+    bool HasTitle = take(Text, "(");
+    if (!parseString(Text, Field.Name) ||
+        (HasTitle && !(parseString(Text, Field.Name) && take(Text, ")"))))
+      return Damaged();
+    std::string Type;
+    if (Error E = parseString(Text, Type) ? parseScalar(Type, Field)
+                                          : parseRecord(Text, Field, Depth + 1))
+      return E;
+    if (parseShape(Text.ltrim(" ,"), Field.Shape))
+      Text = Text.split(')').second;
+    if (!take(Text, ")"))
+      return Damaged();
+    Record.ItemSize = SaturatingAdd(Record.ItemSize, Field.size());
+  }
+  return Text.consume_front("]") ? Error::success() : Damaged();
 }
 
 /// In Fortran's order, the first index runs fastest.
@@ -73,18 +148,16 @@ Expected<NumPyArray> parseNumPy(StringRef File) {
   StringRef Type = valueOf(Header, "descr");
   if (Type.size() < 4 || !parseShape(valueOf(Header, "shape"), Array.Shape))
     return createStringError("the .npy header is damaged");
-  uint64_t Count = 1;
-  for (uint64_t Extent : Array.Shape)
-    Count = SaturatingMultiply(Count, Extent);
 
   bool IsBigEndian = Type[1] == '>';
   if (Type[0] == '[') {
-    Array.Fields = Type.take_front(Type.rfind(']') + 1);
-    if (Array.Fields.find("'>") != std::string::npos ||
-        Array.Fields.find("|O") != std::string::npos)
-      return createStringError(
-          "records with big-endian members or Python objects cannot be read");
-    Array.ItemSize = Count ? Data.size() / Count : 1;
+    NumPyField Record;
+    StringRef Rest = Type;
+    if (Error E = parseRecord(Rest, Record))
+      return E;
+    Array.Description = Type.drop_back(Rest.size());
+    Array.Fields = std::move(Record.Members);
+    Array.ItemSize = Record.ItemSize;
   } else {
     StringRef Name =
         Type.drop_front().take_until([&](char C) { return C == Type[0]; });
@@ -95,8 +168,7 @@ Expected<NumPyArray> parseNumPy(StringRef File) {
       return createStringError("the element type '" + Name +
                                "' is not a real number or a record");
   }
-  if (!Array.ItemSize ||
-      SaturatingMultiply(Count, Array.ItemSize) != Data.size())
+  if (!Array.ItemSize || timesAll(Array.ItemSize, Array.Shape) != Data.size())
     return createStringError("the data is not as long as the .npy header says");
 
   Array.Bytes = Data;
@@ -110,7 +182,7 @@ Expected<NumPyArray> parseNumPy(StringRef File) {
 }
 
 std::string writeNumPy(const NumPyArray &Array) {
-  std::string Type = Array.Fields;
+  std::string Type = Array.Description;
   if (Type.empty())
     Type = std::string(Array.Kind == 'V' || Array.ItemSize == 1 ? "'|" : "'<") +
            Array.Kind + std::to_string(Array.ItemSize) + "'";
