@@ -87,8 +87,9 @@ static void keepCommon(DeviceProfile &Common, const DeviceProfile &Other) {
     Common.Release =
         Common.IsVulkan ? std::min(Common.Release, Other.Release) : 120;
   for (const auto &[Name, Limit] : Other.Limits) {
-    uint64_t &Least = Common.Limits.emplace(Name, Limit).first->second;
-    Least = std::min(Least, Limit);
+    uint64_t &Own = Common.Limits.emplace(Name, Limit).first->second;
+    Own =
+        Name.rfind("min", 0) == 0 ? std::max(Own, Limit) : std::min(Own, Limit);
   }
   Common.IsEmbedded |= Other.IsEmbedded;
   Common.SPIRVMinor = std::min(Common.SPIRVMinor, Other.SPIRVMinor);

@@ -179,6 +179,8 @@ static std::set<std::string> duties(const FunctionInterface &Kernel) {
   for (const ConstantSampler &Sampler : Kernel.Samplers)
     Duties.insert("constant sampler " + Sampler.describeState() + " at " +
                   Sampler.Slot.describe());
+  if (Kernel.SubGroupSize)
+    Duties.insert("sub-group size " + to_string(Kernel.SubGroupSize));
   return Duties;
 }
 

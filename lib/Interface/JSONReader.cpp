@@ -70,6 +70,11 @@ Resource resource(const JSON &In) {
 
 void readShaderFields(const JSON &In, FunctionInterface &Kernel) {
   Kernel.LocalBytes = number(In, "localBytes");
+  if (In.contains("subGroupSize")) {
+    uint32_t Size = Kernel.SubGroupSize = word(In, "subGroupSize");
+    if (!Size || Size & (Size - 1))
+      damaged("a sub-group size is not a power of two");
+  }
   for (const JSON &Item : list(In, "specializationConstants")) {
     SpecializationConstant C = {word(Item, "id"),
                                 choice<ConstantKind>(Item, "kind")};

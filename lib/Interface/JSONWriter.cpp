@@ -46,6 +46,8 @@ static JSON resource(const Resource &Bound) {
 
 static void addShaderFields(const FunctionInterface &Kernel, JSON &Out) {
   Out["localBytes"] = Kernel.LocalBytes;
+  if (Kernel.SubGroupSize)
+    Out["subGroupSize"] = Kernel.SubGroupSize;
   Out["specializationConstants"] = JSON::array();
   for (const SpecializationConstant &C : Kernel.Constants)
     Out["specializationConstants"].push_back(

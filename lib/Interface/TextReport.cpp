@@ -103,6 +103,8 @@ static std::string describeFunction(const KernelInterface &Interface,
   if (!F.WorkGroupSize.empty())
     Text += ", work-group size " + to_string(F.WorkGroupSize[0]) + "x" +
             to_string(F.WorkGroupSize[1]) + "x" + to_string(F.WorkGroupSize[2]);
+  if (F.SubGroupSize)
+    Text += ", sub-group size " + to_string(F.SubGroupSize);
   Text += F.IsDefined ? ")\n" : ", defined elsewhere)\n";
   if (F.IsKernel && Interface.IsVulkan)
     return Text + describeBindings(Interface, F);

@@ -81,6 +81,47 @@ static void chooseWorkGroupSizes(Shader &S) {
   }
 }
 
+static uint64_t numberIn(const MDNode &Node, unsigned Index) {
+  const auto *Number =
+      Index < Node.getNumOperands()
+          ? mdconst::dyn_extract_or_null<ConstantInt>(Node.getOperand(Index))
+          : nullptr;
+  return Number ? Number->getLimitedValue() : 0;
+}
+
+/// The front end notes where the attribute is, if it is in the kernel's file.
+static void reportAtSubGroupSize(Shader &S, const Kernel &K,
+                                 const Twine &Fault) {
+  SourcePlace Place = SourcePlace::of(*K.IR);
+  const MDNode *At = K.IR->getMetadata("gpucc.sub_group_size_at");
+  if (!Place || !At)
+    return S.Diags.error(*K.IR, Fault);
+  Place.Line = numberIn(*At, 0);
+  Place.Column = numberIn(*At, 1);
+  S.Diags.report(Severity::Error, Place, Fault);
+}
+
+/// No execution mode says this in a shader: the host has to ask for it.
+static void recordSubGroupSize(Shader &S, const Kernel &K) {
+  constexpr uint64_t MaxSize = 128;
+  const MDNode *Node = K.IR->getMetadata("intel_reqd_sub_group_size");
+  if (!Node)
+    return;
+  uint64_t Size = numberIn(*Node, 0);
+  if (!isPowerOf2_64(Size) || Size > MaxSize)
+    return reportAtSubGroupSize(S, K,
+                                "kernel '" + K.Interface->Name +
+                                    "' requires sub-groups of " + Twine(Size) +
+                                    ", and Vulkan's are a power of two up to " +
+                                    Twine(MaxSize));
+  K.Interface->SubGroupSize = Size;
+  if (!S.Target.profile())
+    return;
+  if (std::string Fault = unmetSubGroupSize(*K.Interface, *S.Target.profile());
+      !Fault.empty())
+    reportAtSubGroupSize(S, K, Fault);
+}
+
 void assignBindings(Shader &S) {
   S.Interface.IsVulkan = true;
   // A shader calls nothing outside itself.
@@ -100,8 +141,10 @@ void assignBindings(Shader &S) {
                   "and link it to the kernels that call it");
 
   chooseWorkGroupSizes(S);
-  for (Kernel &K : S.Kernels)
+  for (Kernel &K : S.Kernels) {
     bindArguments(S, K);
+    recordSubGroupSize(S, K);
+  }
   if (S.Opts.GlobalOffset)
     for (Kernel &K : S.Kernels)
       for (uint32_t I = 0; I < 3; ++I)

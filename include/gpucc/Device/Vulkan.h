@@ -33,6 +33,11 @@ std::vector<std::string> exceededLimits(const KernelInterface &Interface,
                                         const FunctionInterface &Kernel,
                                         const DeviceProfile &Device);
 
+/// Says why a device cannot give a kernel the size of sub-group that it
+/// requires. Empty if it can.
+std::string unmetSubGroupSize(const FunctionInterface &Kernel,
+                              const DeviceProfile &Device);
+
 /// The size of the push constants, in whole words.
 uint32_t pushConstantBytes(const KernelInterface &Interface,
                            const FunctionInterface &Kernel);

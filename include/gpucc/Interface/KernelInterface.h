@@ -150,6 +150,8 @@ struct FunctionInterface {
   std::vector<ConstantSampler> Samplers;
   /// The local memory of a Vulkan shader, without that of its arguments.
   uint64_t LocalBytes = 0;
+  /// What the host has to ask of a Vulkan shader's pipeline; zero for any.
+  uint32_t SubGroupSize = 0;
 
   /// As in "local-elements of 'tile'".
   std::string describe(const SpecializationConstant &C) const;

@@ -63,6 +63,8 @@ struct Features {
       VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_SUBGROUP_EXTENDED_TYPES_FEATURES};
   VkPhysicalDeviceMaintenance4Features Maintenance = {
       VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MAINTENANCE_4_FEATURES};
+  VkPhysicalDeviceSubgroupSizeControlFeatures SizeControl = {
+      VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_SIZE_CONTROL_FEATURES};
 };
 
 /// A physical device, and from its first launch on a logical one.
@@ -82,6 +84,9 @@ struct Connection {
   VkPhysicalDeviceProperties Properties = {};
   Features Offered;
   std::vector<const char *> Extensions;
+  /// A compute pipeline can ask for a size of sub-group.
+  bool ChoosesSubGroupSize = false;
+  uint32_t MaxSubGroups = UINT32_MAX;
 
   VkDevice Handle = nullptr;
   VkQueue Queue = nullptr;

@@ -227,6 +227,16 @@ void Dispatcher::makePipeline(const Grid &G) {
                   "the shader"),
        Kernel.Symbol.c_str(), &Constants},
       Layout};
+  VkPipelineShaderStageRequiredSubgroupSizeCreateInfo Width = {
+      VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_REQUIRED_SUBGROUP_SIZE_CREATE_INFO,
+      nullptr, Kernel.SubGroupSize};
+  // Any other device has just the size that is required.
+  if (Kernel.SubGroupSize && Driver.ChoosesSubGroupSize)
+    Info.stage.pNext = &Width;
+  if (Kernel.SubGroupSize && G.Local[0] % Kernel.SubGroupSize == 0 &&
+      Driver.Offered.SizeControl.computeFullSubgroups)
+    Info.stage.flags =
+        VK_PIPELINE_SHADER_STAGE_CREATE_REQUIRE_FULL_SUBGROUPS_BIT;
   VkResult Status = VK.CreateComputePipelines(Driver.Handle, VK_NULL_HANDLE, 1,
                                               &Info, nullptr, &Pipeline);
   Own.own(Pipeline, VK.DestroyPipeline);
@@ -329,6 +339,12 @@ double Dispatcher::dispatch(const Grid &G) {
 
 double Dispatcher::run() {
   Grid G = planGrid(Driver.Properties.limits, Interface, Kernel, What);
+  if (Kernel.SubGroupSize &&
+      uint64_t(G.Local[0]) * G.Local[1] * G.Local[2] >
+          uint64_t(Driver.MaxSubGroups) * Kernel.SubGroupSize)
+    throw LaunchError("the device allows a work-group only " +
+                      std::to_string(Driver.MaxSubGroups) + " sub-groups of " +
+                      std::to_string(Kernel.SubGroupSize));
   Own.check(Driver.open(), "create a logical device");
   for (size_t I = 0; I < What.Arguments.size(); ++I)
     if (!Interface.typeOf(Kernel.Arguments[I]).isPlainData())

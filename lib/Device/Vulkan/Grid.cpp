@@ -22,7 +22,10 @@ static void divideRange(const VkPhysicalDeviceLimits &Limits,
     size_t Global = I < What.Global.size() ? What.Global[I] : 1;
     size_t Local =
         std::min({Global, Room, size_t(Limits.maxComputeWorkGroupSize[I])});
-    while (Global % Local)
+    // Only a row of whole sub-groups is sure to fill them.
+    uint32_t Width = I == 0 ? Kernel.SubGroupSize : 0;
+    size_t Unit = Width && Width <= Local && Global % Width == 0 ? Width : 1;
+    while (Global % Local || Local % Unit)
       --Local;
     Room /= Local;
     if (!Kernel.WorkGroupSize.empty())

@@ -14,6 +14,28 @@ uint32_t pushConstantBytes(const KernelInterface &Interface,
   return (End + 3) / 4 * 4;
 }
 
+std::string unmetSubGroupSize(const FunctionInterface &Kernel,
+                              const DeviceProfile &Device) {
+  // A profile that gives no range has one size.
+  auto Limit = [&](const char *Name) -> uint64_t {
+    for (const char *Key : {Name, "subgroupSize"})
+      if (auto Found = Device.Limits.find(Key); Found != Device.Limits.end())
+        return Found->second;
+    return Kernel.SubGroupSize;
+  };
+  uint64_t Least = Limit("minSubgroupSize"), Most = Limit("maxSubgroupSize");
+  if (!Kernel.SubGroupSize ||
+      (Least <= Kernel.SubGroupSize && Kernel.SubGroupSize <= Most))
+    return "";
+  return "kernel '" + Kernel.Name + "' requires sub-groups of " +
+         std::to_string(Kernel.SubGroupSize) + ", and the device '" +
+         Device.Name + "' can give " +
+         (Least > Most ? "no common size"
+          : Least == Most
+              ? "only " + std::to_string(Least)
+              : std::to_string(Least) + " to " + std::to_string(Most));
+}
+
 std::vector<std::string> exceededLimits(const KernelInterface &Interface,
                                         const FunctionInterface &Kernel,
                                         const DeviceProfile &Device) {
@@ -84,6 +106,11 @@ std::vector<std::string> exceededLimits(const KernelInterface &Interface,
   if (!Size.empty() && Faults.size() == Before)
     Check(uint64_t(Size[0]) * Size[1] * Size[2], "work-items in a group",
           "maxComputeWorkGroupInvocations");
+  if (std::string Fault = unmetSubGroupSize(Kernel, Device); !Fault.empty())
+    Faults.push_back(Fault);
+  else if (uint32_t Width = Kernel.SubGroupSize; Width && !Size.empty())
+    Check((uint64_t(Size[0]) * Size[1] * Size[2] + Width - 1) / Width,
+          "sub-groups in a work-group", "maxComputeWorkgroupSubgroups");
   return Faults;
 }
 

@@ -27,6 +27,8 @@ static void addFeatures(const Features &F, DeviceProfile &P) {
   GPUCC_ADD(F.Atomics, shaderSharedInt64Atomics);
   GPUCC_ADD(F.Subgroups, shaderSubgroupExtendedTypes);
   GPUCC_ADD(F.Maintenance, maintenance4);
+  GPUCC_ADD(F.SizeControl, subgroupSizeControl);
+  GPUCC_ADD(F.SizeControl, computeFullSubgroups);
 }
 
 static void addFloatControls(const VkPhysicalDeviceFloatControlsProperties &C,
@@ -109,6 +111,8 @@ DeviceProfile Connection::query() {
     chain(Offered.Core, Offered.Subgroups);
   if (Has(3, "VK_KHR_maintenance4"))
     chain(Offered.Core, Offered.Maintenance);
+  if (Has(3, "VK_EXT_subgroup_size_control"))
+    chain(Offered.Core, Offered.SizeControl);
   if (Has(3, "VK_KHR_shader_non_semantic_info"))
     P.SPIRVExtensions.insert("SPV_KHR_non_semantic_info");
   VK.GetPhysicalDeviceFeatures2(Physical, &Offered.Core);
@@ -122,7 +126,11 @@ DeviceProfile Connection::query() {
       VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DRIVER_PROPERTIES};
   VkPhysicalDeviceFloatControlsProperties Controls = {
       VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FLOAT_CONTROLS_PROPERTIES};
+  VkPhysicalDeviceSubgroupSizeControlProperties Sizes = {
+      VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_SIZE_CONTROL_PROPERTIES};
   chain(Head, Subgroups);
+  if (Offered.SizeControl.subgroupSizeControl)
+    chain(Head, Sizes);
   if (Has(2, "VK_KHR_driver_properties"))
     chain(Head, Vendor);
   if (Has(2, "VK_KHR_shader_float_controls")) {
@@ -136,6 +144,16 @@ DeviceProfile Connection::query() {
   addFloatControls(Controls, P);
   addSubgroups(Subgroups, P);
   addLimits(Properties.limits, P);
+
+  ChoosesSubGroupSize =
+      Sizes.requiredSubgroupSizeStages & VK_SHADER_STAGE_COMPUTE_BIT;
+  P.Limits["minSubgroupSize"] =
+      ChoosesSubGroupSize ? Sizes.minSubgroupSize : Subgroups.subgroupSize;
+  P.Limits["maxSubgroupSize"] =
+      ChoosesSubGroupSize ? Sizes.maxSubgroupSize : Subgroups.subgroupSize;
+  if (ChoosesSubGroupSize)
+    P.Limits["maxComputeWorkgroupSubgroups"] = MaxSubGroups =
+        Sizes.maxComputeWorkgroupSubgroups;
   return P;
 }
 
