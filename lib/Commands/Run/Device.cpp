@@ -1,5 +1,6 @@
 #include "Device.h"
 #include "gpucc/Device/Vulkan.h"
+#include "gpucc/Offload/Manifest.h"
 #include "gpucc/SPIRV/Environment.h"
 #include "gpucc/SPIRV/Validator.h"
 #include "gpucc/Support/Expected.h"
@@ -15,7 +16,37 @@ static Expected<Timing> timed(const std::string &Device,
   return Timing{Device, *Seconds};
 }
 
-Expected<Timing> runOnOpenCL(const std::string &Wanted,
+/// Whether the source is in OpenCL C 2.0 or later, or builds on that.
+static bool isAfterOpenCL1(const spirv::Module &M) {
+  constexpr uint32_t OpenCL20 = 200000;
+  return any_of(M.Debug, [](const spirv::Instruction &I) {
+    return I.opcode() == spv::Op::OpSource &&
+           (I.as<spv::SourceLanguage>(0) != spv::SourceLanguage::OpenCL_C ||
+            I[1] >= OpenCL20);
+  });
+}
+
+/// There, blockIdx.x * blockDim.x is the first thread of a block.
+static bool isHIP(const spirv::Module &M) {
+  return any_of(M.Debug, [](const spirv::Instruction &I) {
+    return I.opcode() == spv::Op::OpString &&
+           StringRef(I.string(1)).starts_with(offload::ManifestPrefix);
+  });
+}
+
+/// A driver need not check this, and may round the range up.
+static Error checkWholeGroups(const opencl::Launch &What, const Twine &Who) {
+  for (auto [Index, Local] : enumerate(What.Local))
+    if (What.Global[Index] % Local)
+      return createStringError(Who + " runs only whole work-groups, and " +
+                               Twine(What.Global[Index]) +
+                               " is not a multiple of " + Twine(Local) +
+                               " in dimension " + Twine(Index));
+  return Error::success();
+}
+
+Expected<Timing> runOnOpenCL(const std::string &Wanted, const spirv::Module &M,
+                             bool AssumesWholeGroups,
                              const KernelInterface &Interface,
                              opencl::Launch &What) {
   opencl::Device On;
@@ -26,6 +57,21 @@ Expected<Timing> runOnOpenCL(const std::string &Wanted,
     return createStringError("'" + On.Name + "' has " + Twine(Bits) +
                              "-bit addresses, and the module is for " +
                              Interface.Target);
+
+  unsigned Release = opencl::profileOf(On).Release;
+  bool IsNewer = isAfterOpenCL1(M);
+  bool HasPartialGroups =
+      Release >= 300
+          ? On.value<cl_bool>(CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT)
+          : Release >= 200;
+  if (!HasPartialGroups || !IsNewer || AssumesWholeGroups || isHIP(M))
+    if (Error E = checkWholeGroups(What, !HasPartialGroups ? "'" + On.Name + "'"
+                                         : IsNewer ? "this kernel"
+                                                   : "OpenCL C before 2.0"))
+      return E;
+  // Without this, Intel's runtime links only the built-ins of OpenCL C 1.2.
+  if (IsNewer && Release >= 200)
+    What.BuildOptions += Release >= 300 ? " -cl-std=CL3.0" : " -cl-std=CL2.0";
   return timed(On.Name, opencl::run(On, What));
 }
 

@@ -14,8 +14,11 @@ struct Timing {
   double Seconds;
 };
 
-/// \p Wanted is part of the device's name.
+/// \p Wanted is part of the device's name. \p AssumesWholeGroups is what the
+/// compile flags say.
 llvm::Expected<Timing> runOnOpenCL(const std::string &Wanted,
+                                   const spirv::Module &M,
+                                   bool AssumesWholeGroups,
                                    const KernelInterface &Interface,
                                    opencl::Launch &What);
 llvm::Expected<Timing> runOnVulkan(const std::string &Wanted,

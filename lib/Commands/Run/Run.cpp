@@ -3,6 +3,7 @@
 #include "../Common.h"
 #include "Arguments.h"
 #include "Device.h"
+#include "gpucc/Device/Vulkan.h"
 #include "gpucc/Interface/Reports.h"
 #include "gpucc/SPIRV/ModuleIndex.h"
 #include "gpucc/SPIRV/Validator.h"
@@ -207,6 +208,11 @@ static Error launch(const Request &R, const Options &Opts,
   if (Error E = bindAll(Interface, *Kernel, R, Bound, Saves))
     return createStringError(toString(std::move(E)) + "\n  " +
                              signatureOf(*Kernel));
+  for (auto [A, Save] : zip(Bound, Saves))
+    if (Save)
+      if (Error E =
+              claimOutput(*Save, "the contents of '" + A.ForDevice.Name + "'"))
+        return E;
 
   opencl::Launch L = {spirv::write(M), Kernel->Symbol};
   // Flushing denormals is a mode of the device, and not in the module.
@@ -223,8 +229,12 @@ static Error launch(const Request &R, const Options &Opts,
   for (BoundArgument &A : Bound)
     L.Arguments.push_back(std::move(A.ForDevice));
   Expected<Timing> Ran =
-      Interface.IsVulkan ? runOnVulkan(R.Device, Index, Interface, *Kernel, L)
-                         : runOnOpenCL(R.Device, Interface, L);
+      Interface.IsVulkan
+          ? runOnVulkan(R.Device, Index, Interface, *Kernel, L)
+          : runOnOpenCL(
+                R.Device, M,
+                is_contained(Opts.ClangFlags, "-cl-uniform-work-group-size"),
+                Interface, L);
   if (!Ran)
     return Ran.takeError();
 
@@ -247,8 +257,29 @@ static Error launch(const Request &R, const Options &Opts,
   return Error::success();
 }
 
+/// Only now is the device known. If it cannot give the sub-groups that the
+/// kernel requires, a compile for that device says so at the line.
+static std::optional<Product> compile(const Request &R, Options Opts,
+                                      ArrayRef<Input> Inputs) {
+  std::optional<Product> Built = buildInMemory(Opts, Inputs);
+  const FunctionInterface *Kernel =
+      Built && Built->Interface
+          ? expectedToOptional(chooseKernel(*Built->Interface, R.Kernel))
+                .value_or(nullptr)
+          : nullptr;
+  if (!Kernel || !Kernel->SubGroupSize)
+    return Built;
+  Result<std::vector<vulkan::Device>> Devices = vulkan::findDevices(R.Device);
+  if (!Devices ||
+      vulkan::unmetSubGroupSize(*Kernel, Devices->front().Profile).empty())
+    return Built;
+  Opts.Environment.narrowTo({std::nullopt, Devices->front().Profile});
+  return buildInMemory(Opts, Inputs);
+}
+
 /// A finished module runs as it is; anything else is compiled and linked.
-static std::optional<Product> obtainModule(const Options &Opts) {
+static std::optional<Product> obtainModule(const Request &R,
+                                           const Options &Opts) {
   std::vector<Input> Inputs;
   for (const InputName &Name : Opts.Inputs)
     if (!succeeded(Input::read(Name).moveInto(Inputs.emplace_back())))
@@ -261,12 +292,12 @@ static std::optional<Product> obtainModule(const Options &Opts) {
     return std::nullopt;
   }
   if (Inputs.size() > 1 || Inputs[0].Kind != InputKind::SPIRV)
-    return buildInMemory(Opts, Inputs);
+    return compile(R, Opts, Inputs);
   std::optional<Described> Binary = reported(describeBinary(Inputs[0]));
   if (!Binary)
     return std::nullopt;
   if (Opts.Environment.isVulkan() && !Binary->Interface.IsVulkan)
-    return buildInMemory(Opts, Inputs);
+    return compile(R, Opts, Inputs);
   return Product{Inputs[0].Contents->getBuffer().str(),
                  std::move(Binary->Interface)};
 }
@@ -306,7 +337,7 @@ bool runKernel(ArrayRef<std::string> Arguments) {
         createStringError("gpucc run writes no module, so it takes no -c, -S, "
                           "-E, -emit-llvm or -o"));
 
-  std::optional<Product> Built = obtainModule(*Opts);
+  std::optional<Product> Built = obtainModule(R, *Opts);
   if (!Built)
     return false;
   if (!Built->Interface)
