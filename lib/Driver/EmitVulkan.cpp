@@ -17,6 +17,8 @@ std::string emitVulkan(Attempt &A, Unit &Program) {
   bool StaysIR = Opts.EmitLLVM || Opts.Goal == Stage::Object;
   if (!StaysIR && !A.J.isWholeProgram())
     runPass(A, IR, "close-module");
+  if (!StaysIR)
+    vulkan::keepLinksApart(IR);
   optimize(A, IR, /*Machine=*/nullptr);
   if (A.failed())
     return {};

@@ -18,6 +18,7 @@ gpucc_library(Vulkan LLVM
     Emit/Module.cpp
     Emit/Primitives.cpp
     Emit/Reflection.cpp
+    FlattenChains.cpp
     Inline.cpp
     LowerIntrinsics.cpp
     Memory/Accesses.cpp

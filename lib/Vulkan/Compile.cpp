@@ -2,6 +2,7 @@
 // shader needs its images and most of its pointers traced to their arguments.
 
 #include "Shader.h"
+#include "gpucc/Transforms/HIP.h"
 #include "gpucc/Transforms/Passes.h"
 #include "gpucc/Transforms/Utils.h"
 #include "llvm/IR/ReplaceConstant.h"
@@ -63,10 +64,12 @@ Pipeline::Pipeline(Shader &S) : S(S) {
   Builder.registerFunctionAnalyses(Functions);
 }
 
-/// Leaves integers of 1, 8, 16, 32 and 64 bits, and no vector of pointers.
+/// Leaves integers of 1, 8, 16, 32 and perhaps 64 bits, and no vector of
+/// pointers.
 void Pipeline::legalizeTypes() {
   ModulePassManager Passes;
   Passes.addPass(ExpandIntrinsicsPass());
+  Passes.addPass(LegalizeSignaturesPass());
   Passes.addPass(LegalizeVectorsPass(S.Diags));
   Passes.addPass(ExpandWideOperationsPass());
   Passes.addPass(LegalizeIntegersPass(S.Diags));
@@ -81,6 +84,7 @@ bool Pipeline::lower() {
   Prepare.addPass(DropHintsPass(CoreOnly));
   Prepare.addPass(LegalizeSignaturesPass());
   runWithoutAnalyses(Prepare, S.IR);
+  flattenChains(S.IR);
   assignBindings(S);
   checkCalls(S);
   if (failed())
@@ -106,6 +110,7 @@ bool Pipeline::lower() {
   });
   SmallVector<Constant *> Globals(make_pointer_range(S.IR.globals()));
   convertUsersOfConstantsToInstructions(Globals);
+  limitIntegers(S.IR, S.Target);
   legalizeTypes();
   forEachFunction([&](Function &F) { lowerMemory(S, F); });
   checkLimits(S);
@@ -117,6 +122,7 @@ bool Pipeline::lower() {
       ADCEPass());
   forEachFunction([](Function &F) { removeUnreachableBlocks(F); });
   legalizeTypes();
+  hip::fuseMultiplyAdds(S.IR);
   forEachFunction([&](Function &F) { lowerIntrinsics(S, F); });
   return !failed();
 }

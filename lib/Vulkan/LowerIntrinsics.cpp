@@ -138,6 +138,8 @@ void lowerIntrinsics(Shader &S, Function &F) {
       continue;
     }
     IRBuilder<> B(Call);
+    if (Call->getIntrinsicID() == Intrinsic::fmuladd)
+      B.setFastMathFlags(Call->getFastMathFlags());
     bool IsLowered = !Call->getType()->isVoidTy();
     Value *Result =
         !IsLowered

@@ -1,6 +1,7 @@
 // A module on its way from kernels to shaders, and the steps that take it
 // there.
 //
+//   FlattenChains.cpp   long chains of calls, in linear time
 //   Bindings.cpp        a descriptor for each argument
 //   CheckSupport.cpp    what Vulkan cannot express
 //   Inline.cpp          whatever has a pointer or an image goes into its kernel
@@ -171,6 +172,7 @@ llvm::Value *dispatch(llvm::IRBuilderBase &B, llvm::Value *Number,
 void emitLoop(llvm::IRBuilderBase &B, llvm::Value *First, llvm::Value *End,
               llvm::Value *Step, llvm::function_ref<void(llvm::Value *)> Body);
 
+void flattenChains(llvm::Module &M);
 void assignBindings(Shader &S);
 void checkLimits(Shader &S);
 /// Before anything is inlined.

@@ -19,6 +19,9 @@ struct MathOptions {
   bool CorrectlyRoundedDivideSqrt = false;
 };
 
+/// Keeps the optimiser from inlining a long chain of calls link by link.
+void keepLinksApart(llvm::Module &IR);
+
 /// Makes a shader of each kernel in \p IR, which is a whole program and is used
 /// up, and records their bindings in \p Interface. \p Lowered sees the IR that
 /// the module is written from. The result has not been checked against the

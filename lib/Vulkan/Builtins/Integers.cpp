@@ -13,9 +13,12 @@ static Type *doubled(Type *T) {
 static Value *highProduct(BuiltinCall &C, Value *X, Value *Y) {
   IRBuilder<> &B = C.B;
   Type *T = X->getType(), *Lane = T->getScalarType();
-  if (unsigned Bits = T->getScalarSizeInBits(); Bits < 32) {
+  // Without 64-bit integers, a wider one is computed in words like any other.
+  if (unsigned Bits = T->getScalarSizeInBits();
+      Bits < 32 || (Bits == 64 && !C.S.Target.allows(Capability::Int64))) {
     auto Wide = [&](Value *V) {
-      return B.CreateIntCast(V, T->getWithNewBitWidth(32), C.isSigned());
+      return B.CreateIntCast(V, T->getWithNewBitWidth(std::max(32U, 2 * Bits)),
+                             C.isSigned());
     };
     return B.CreateTrunc(B.CreateLShr(B.CreateMul(Wide(X), Wide(Y)), Bits), T);
   }

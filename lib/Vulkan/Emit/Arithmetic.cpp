@@ -43,13 +43,18 @@ Id FunctionEmitter::resize(Id X, Type *From, Type *To, bool Signed) {
   return wrapped(To, X);
 }
 
+/// One decoration keeps a driver both from fusing and from reassociating. So
+/// what may only be fused has it too, and has been fused already.
+void FunctionEmitter::keepOrder(const Instruction &I, Id Result) {
+  if (!I.hasAllowReassoc())
+    Out.decorate(Result, Word(spv::Decoration::NoContraction));
+}
+
 Id FunctionEmitter::emitBinary(const Instruction &I, Type *T, Id X, Id Y) {
   auto Plain = [&](Op Opcode) { return emit(Opcode, T, {X, Y}); };
-  // Without the decoration a driver may fuse and reassociate at will.
   auto Float = [&](Op Opcode) {
     Id Result = Plain(Opcode);
-    if (!I.hasAllowContract() && !I.hasAllowReassoc())
-      Out.decorate(Result, Word(spv::Decoration::NoContraction));
+    keepOrder(I, Result);
     return Result;
   };
   switch (I.getOpcode()) {

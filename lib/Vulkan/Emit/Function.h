@@ -54,6 +54,7 @@ private:
   Id wrapped(llvm::Type *T, Id X);
   Id signExtended(llvm::Type *T, Id X);
   Id resize(Id X, llvm::Type *From, llvm::Type *To, bool Signed);
+  void keepOrder(const llvm::Instruction &I, Id Result);
   Id emitBinary(const llvm::Instruction &I, llvm::Type *T, Id X, Id Y);
   Id emitCompare(llvm::CmpInst::Predicate Order, llvm::Type *T, Id X, Id Y);
   Id emitCast(unsigned Opcode, llvm::Type *From, llvm::Type *To, Id X);

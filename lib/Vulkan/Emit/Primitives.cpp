@@ -1,6 +1,7 @@
 // Calls of primitives.
 
 #include "Function.h"
+#include <spirv/unified1/GLSL.std.450.h>
 
 using namespace llvm;
 
@@ -72,10 +73,15 @@ Scalars FunctionEmitter::emitPrimitive(const Primitive &P,
     Operands.insert(Operands.begin() + 1,
                     Word(SPV_OPERAND_TYPE_GROUP_OPERATION, *P.Literal));
 
-  if (!Call.getType()->isVoidTy())
-    return split(Call.getType(), emit(P.Opcode, Call.getType(), Operands));
-  emitVoid(P.Opcode, Operands);
-  return {};
+  if (Call.getType()->isVoidTy()) {
+    emitVoid(P.Opcode, Operands);
+    return {};
+  }
+  Id Result = emit(P.Opcode, Call.getType(), Operands);
+  // A driver may take it apart, and rearrange the parts.
+  if (P.Opcode == Op::OpExtInst && P.Literal == GLSLstd450Fma)
+    keepOrder(Call, Result);
+  return split(Call.getType(), Result);
 }
 
 } // namespace gpucc::vulkan

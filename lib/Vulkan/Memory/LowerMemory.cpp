@@ -45,7 +45,8 @@ private:
   Type *elementFor(const Region &R, Type *T);
   const Variable &view(const Region &R, Type *Element);
   void describe(const Region &R, Variable &V);
-  void decorate(const Region &R);
+  bool mayAlias(const Region &R) const;
+  void decorate(const Region &R, bool AliasIsWritten);
 
   Value *indexOf(Value *Offset, uint64_t Size);
   Value *loadElement(const Region &R, const Variable &V, Value *Index);
@@ -96,11 +97,7 @@ void MemoryLowering::collect(Instruction &I) {
     if (!I.isAtomic() || R->Kind == Region::Private)
       continue;
     Synchronizes |= isStrongerThanMonotonic(orderOf(I));
-    if (bitsOf(T) < 32)
-      S.Diags.error(I,
-                    "Vulkan has no atomics of " + Twine(bitsOf(T)) + " bits");
-    else if (R->Kind == Region::Local && U.AtomicBits &&
-             U.AtomicBits != bitsOf(T))
+    if (R->Kind == Region::Local && U.AtomicBits && U.AtomicBits != bitsOf(T))
       S.Diags.error(
           I,
           "Vulkan cannot use 32-bit and 64-bit atomics on one local variable");
@@ -205,21 +202,29 @@ const Variable &MemoryLowering::view(const Region &R, Type *Element) {
   return *(V = Slot);
 }
 
-/// A host may bind one buffer to two arguments, unless they are restrict.
-void MemoryLowering::decorate(const Region &R) {
+/// A host may bind one buffer to two arguments, unless they are restrict. That
+/// says nothing of what other work-items write, but a driver would take it so.
+bool MemoryLowering::mayAlias(const Region &R) const {
+  return R.Kind == Region::Buffer &&
+         (Synchronizes || !cast<Argument>(R.Origin)->hasNoAliasAttr());
+}
+
+void MemoryLowering::decorate(const Region &R, bool AliasIsWritten) {
   using spv::Decoration;
   Usage &U = Usages[&R];
   // An argument that is not used is still part of the shader's interface.
   if (U.Views.empty())
     view(R, B.getInt32Ty());
-  bool MayAlias =
-      R.Kind == Region::Buffer &&
-      (U.Views.size() > 1 || !cast<Argument>(R.Origin)->hasNoAliasAttr());
+  // Drivers take NonWritable to mean that the memory does not change, and move
+  // its loads across stores and barriers.
+  bool MayChange = U.IsWritten || U.AtomicBits || U.IsVolatile ||
+                   (AliasIsWritten && mayAlias(R) && !U.Types.empty() &&
+                    R.addressSpace() != ConstantSpace);
   for (auto &[Element, V] : U.Views) {
-    V->Decorations.push_back(MayAlias || U.Views.size() > 1
+    V->Decorations.push_back(mayAlias(R) || U.Views.size() > 1
                                  ? Decoration::Aliased
                                  : Decoration::Restrict);
-    if (!U.IsWritten && !U.AtomicBits)
+    if (!MayChange)
       V->Decorations.push_back(Decoration::NonWritable);
     if (R.Kind == Region::Buffer && (Synchronizes || U.IsVolatile))
       V->Decorations.push_back(Decoration::Coherent);
@@ -387,9 +392,12 @@ void MemoryLowering::run() {
     lower(A);
   for (const Access &A : Accesses)
     A.I->eraseFromParent();
+  bool AliasIsWritten = any_of(Usages, [&](const auto &Entry) {
+    return Entry.second.IsWritten && mayAlias(*Entry.first);
+  });
   for (const Region &R : P.All)
     if (isInStorageBuffer(R))
-      decorate(R);
+      decorate(R, AliasIsWritten);
   P.erasePointers();
 }
 

@@ -37,9 +37,31 @@ Pointers::Pointers(Shader &S, Function &F)
     replaceUse(*I);
 }
 
+/// Only the host knows if a buffer is null, or the same as another.
+Value *Pointers::identityOf(IRBuilderBase &B, const Region &R) {
+  if (R.Kind != Region::Buffer)
+    return B.getInt32(R.Number);
+  return S.readConstant(B, *Own, ConstantKind::BufferIdentity, R.Number - 1);
+}
+
+/// The identity of the region that has \p Number.
+Value *Pointers::identify(IRBuilderBase &B, Value *Number,
+                          const Regions &Among) {
+  Value *Identity = Number;
+  for (const Region *R : Among)
+    if (R->Kind == Region::Buffer)
+      Identity = B.CreateSelect(B.CreateICmpEQ(Number, B.getInt32(R->Number)),
+                                identityOf(B, *R), Identity);
+  return Identity;
+}
+
 /// The offset has a sign, so that one before an array is less than its start.
-Value *Pointers::pack(IRBuilderBase &B, const Address &A) const {
-  Value *Base = B.CreateShl(B.CreateZExt(A.Number, Packed), OffsetBits);
+Value *Pointers::pack(IRBuilderBase &B, Value *Pointer) {
+  Address A = addressOf(Pointer);
+  Value *Identity = A.Number;
+  if (!isa<Constant>(Pointer))
+    Identity = identify(B, Identity, originsOf(Pointer).Known);
+  Value *Base = B.CreateShl(B.CreateZExt(Identity, Packed), OffsetBits);
   return B.CreateAdd(Base, B.CreateSExt(A.Offset, Packed));
 }
 
@@ -47,15 +69,20 @@ Value *Pointers::pack(IRBuilderBase &B, const Address &A) const {
 Address Pointers::unpack(IRBuilderBase &B, Value *Bits, Value *Pointer) {
   Bits = B.CreateZExtOrTrunc(Bits, Packed);
   Value *Half = ConstantInt::get(Packed, uint64_t(1) << (OffsetBits - 1));
-  Value *Number = B.CreateLShr(B.CreateAdd(Bits, Half), OffsetBits);
+  Value *Identity = B.CreateLShr(B.CreateAdd(Bits, Half), OffsetBits);
+  Regions Known = Unpacked.lookup(Pointer).Known;
   // With one region to choose from, all 32 bits can be its offset.
-  if (Origins Found = Unpacked.lookup(Pointer);
-      Packed->getBitWidth() == 32 && Found.Known.size() == 1)
-    Number = B.CreateSelect(B.CreateIsNull(Bits), B.getInt32(0),
-                            B.getInt32(Found.Known[0]->Number));
-  Value *Offset = B.CreateSub(Bits, B.CreateShl(Number, OffsetBits));
-  return {B.CreateTrunc(Number, B.getInt32Ty()),
-          B.CreateTrunc(Offset, B.getInt32Ty())};
+  if (Packed->getBitWidth() == 32 && Known.size() == 1)
+    Identity = B.CreateSelect(B.CreateIsNull(Bits), B.getInt32(0),
+                              identityOf(B, *Known[0]));
+  Value *Offset = B.CreateSub(Bits, B.CreateShl(Identity, OffsetBits));
+  Value *Number = Identity = B.CreateTrunc(Identity, B.getInt32Ty());
+  // The first argument with this buffer need not be among those that are known.
+  for (const Region *R : Known)
+    if (R->Kind == Region::Buffer)
+      Number = B.CreateSelect(B.CreateICmpEQ(Identity, identityOf(B, *R)),
+                              B.getInt32(R->Number), Number);
+  return {Number, B.CreateTrunc(Offset, B.getInt32Ty())};
 }
 
 Address Pointers::addressOf(Value *Pointer) {
@@ -126,18 +153,9 @@ Value *Pointers::compare(ICmpInst &Compare) {
     Sides[I] = addressOf(Compare.getOperand(I));
     Targets[I] = originsOf(Compare.getOperand(I)).Known;
   }
-  // Only the host knows if a buffer is null, or the same as another.
   if (Targets[0].size() != 1 || Targets[0] != Targets[1])
-    for (unsigned I : {0, 1}) {
-      Value *Number = Sides[I].Number;
-      for (const Region *R : Targets[I])
-        if (R->Kind == Region::Buffer)
-          Sides[I].Number = B.CreateSelect(
-              B.CreateICmpEQ(Number, B.getInt32(R->Number)),
-              S.readConstant(B, *Own, ConstantKind::BufferIdentity,
-                             R->Number - 1),
-              Sides[I].Number);
-    }
+    for (unsigned I : {0, 1})
+      Sides[I].Number = identify(B, Sides[I].Number, Targets[I]);
   CmpInst::Predicate Order = Compare.getSignedPredicate();
   Value *Within = B.CreateICmp(
       Order, B.CreateSub(Sides[0].Offset, Sides[1].Offset), B.getInt32(0));
@@ -161,15 +179,15 @@ void Pointers::replaceUse(Instruction &User) {
   // Inside a struct value, the emitter takes a pointer for its packed form.
   if (isa<InsertValueInst>(User) &&
       User.getOperand(1)->getType()->isPointerTy())
-    return User.setOperand(
-        1, B.CreateIntToPtr(pack(B, addressOf(User.getOperand(1))),
-                            User.getOperand(1)->getType()));
+    return User.setOperand(1, B.CreateIntToPtr(pack(B, User.getOperand(1)),
+                                               User.getOperand(1)->getType()));
 
   Value *New = nullptr;
   auto *Call = dyn_cast<CallInst>(&User);
-  if (isa<PtrToIntInst>(User)) {
-    New = B.CreateZExtOrTrunc(pack(B, addressOf(User.getOperand(0))),
-                              User.getType());
+  if (takesOnlyAlignment(User)) {
+    New = B.CreateTrunc(addressOf(User.getOperand(0)).Offset, User.getType());
+  } else if (isa<PtrToIntInst>(User)) {
+    New = B.CreateZExtOrTrunc(pack(B, User.getOperand(0)), User.getType());
   } else if (isa<ICmpInst>(User) &&
              User.getOperand(0)->getType()->isPointerTy()) {
     New = compare(cast<ICmpInst>(User));
@@ -203,8 +221,7 @@ void Pointers::store(Constant *Value, uint64_t Offset, std::string &Bytes) {
   }
   IRBuilder<> B(F.getContext());
   if (auto *Cast = dyn_cast<PtrToIntOperator>(Value); Cast || T->isPointerTy())
-    Value =
-        cast<Constant>(pack(B, addressOf(Cast ? Cast->getOperand(0) : Value)));
+    Value = cast<Constant>(pack(B, Cast ? Cast->getOperand(0) : Value));
   Value = ConstantFoldConstant(Value, Layout);
   if (!isa<ConstantInt, ConstantFP>(Value))
     return S.Diags.error(F, "Vulkan cannot compute with an address in the "

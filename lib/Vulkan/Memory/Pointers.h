@@ -4,7 +4,7 @@
 // Casts then cost nothing, and arithmetic, comparison and choice are those of
 // integers. Most pointers can only be into one region, and their number is
 // never read. Where a pointer is stored or converted, the two are packed into
-// one.
+// one, with the identity that the host gives a buffer in place of its number.
 
 #ifndef GPUCC_LIB_VULKAN_MEMORY_POINTERS_H
 #define GPUCC_LIB_VULKAN_MEMORY_POINTERS_H
@@ -34,6 +34,11 @@ struct Region {
   unsigned addressSpace() const;
   bool isWritable() const { return Kind != PlainData && Kind != Table; }
 };
+
+/// An integer that has only the lowest bits of an offset, and no region.
+inline bool takesOnlyAlignment(const llvm::Instruction &I) {
+  return llvm::isa<llvm::PtrToIntInst>(I) && I.getType()->isIntegerTy(8);
+}
 
 using Regions = llvm::SmallSetVector<Region *, 2>;
 
@@ -76,7 +81,10 @@ private:
   Origins originsOf(llvm::Value *Pointer);
   void traceInteger(llvm::Value *Pointer, Origins &Found);
 
-  llvm::Value *pack(llvm::IRBuilderBase &B, const Address &A) const;
+  llvm::Value *identityOf(llvm::IRBuilderBase &B, const Region &R);
+  llvm::Value *identify(llvm::IRBuilderBase &B, llvm::Value *Number,
+                        const Regions &Among);
+  llvm::Value *pack(llvm::IRBuilderBase &B, llvm::Value *Pointer);
   Address unpack(llvm::IRBuilderBase &B, llvm::Value *Packed,
                  llvm::Value *Pointer);
   Address compute(llvm::Instruction &Pointer);

@@ -101,7 +101,7 @@ void Pointers::findEscapes() {
   for (Instruction &I : instructions(F)) {
     for (Value *Operand : I.operands()) {
       regionOf(Operand);
-      if (isa<PtrToIntInst, InsertValueInst>(I) &&
+      if (isa<PtrToIntInst, InsertValueInst>(I) && !takesOnlyAlignment(I) &&
           Operand->getType()->isPointerTy())
         Mark(Operand, &Region::Escapes);
     }
