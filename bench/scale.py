@@ -4,6 +4,7 @@ import pathlib
 import tempfile
 
 from bench.calls import print_table
+from bench.growth import SHAPES
 from bench.timing import Command, Cost, clang_for_amdgpu, measure
 from conformance.setup import TOOLS, Setup
 
@@ -68,3 +69,8 @@ def beside_clang(setup: Setup) -> bool:
                 met &= grows_no_faster(*costs)
     print_table("Ten times the source", columns)
     return met
+
+
+def every_shape(setup: Setup) -> bool:
+    """Large sources beside stock Clang, and the shapes that have to take linear time."""
+    return all([part(setup) for part in (beside_clang, *SHAPES.values())])
