@@ -27,6 +27,7 @@ class Slice:
     refused: str = REFUSAL
 
 
+NOT_THE_MODELS = r"\] is -?\d+, not "
 SLICES = {
     "abi-clang": Slice("--count 1"),
     "abi-plugin": Slice("--count 1"),
@@ -44,10 +45,10 @@ SLICES = {
     "fuzz": Slice("--only numpy --count 1"),
     "install": Slice("", r"grep -x y = 12.5 25\n(?!\+ gpucc --target-env)"),
     "redis": Slice(""),
-    "random": Slice("--count 1", "differ"),
+    "random": Slice("--count 2", NOT_THE_MODELS),
     "piglit": Slice("--only ^fdiv-modifiers-f32$", "wrong value"),
     "cases": Slice("--only Values/constants.cl", "expected string not found"),
-    "hip-warps": Slice("--count 1", "is wrong"),
+    "hip-warps": Slice("--count 2", NOT_THE_MODELS),
     "hip-programs": Slice("--only HIP/warps.hip", "ended with 1"),
     "hip-rocm": Slice(""),
     "hip-runtime": Slice("--only streams.hip", "FAIL"),
@@ -55,7 +56,7 @@ SLICES = {
     "vk-compile": Slice("--count 1"),
     "vk-real": Slice("--only 'bilateral.cl blur_line$'", "values differ"),
     "vk-abi": Slice("--count 1", ", and should be "),
-    "vk-programs": Slice("--count 1", "differ"),
+    "vk-programs": Slice("--count 2", NOT_THE_MODELS),
     "vk-ulps": Slice("--count 5 --only ^sqrt", "ULP from"),
     "vk-overloads": Slice("--count 2"),
     "vk-builtins": Slice("", "gives .*, not "),
