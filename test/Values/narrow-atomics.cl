@@ -1,4 +1,4 @@
-// DEFINE: %{run} = sh %S/../Inputs/each.sh 'where=0 where=1 where=2' gpucc run -cl-std=CL2.0 %s --global 16 --local 16 out=zeros:11
+// DEFINE: %{run} = sh %S/../Inputs/each.sh 'where=0 where=1 where=2' gpucc run -w -cl-std=CL2.0 %s --global 16 --local 16 out=zeros:11
 // RUN: %{run} -O0 -DT=char | %exact %s
 // RUN: %{run} -O2 -DT=char | %exact %s
 // RUN: %{run} -O3 -DT=short | %exact %s

@@ -1,6 +1,5 @@
 #include "Device.h"
 #include "gpucc/Device/Vulkan.h"
-#include "gpucc/Offload/Manifest.h"
 #include "gpucc/SPIRV/Environment.h"
 #include "gpucc/SPIRV/Validator.h"
 #include "gpucc/Support/Expected.h"
@@ -23,14 +22,6 @@ static bool isAfterOpenCL1(const spirv::Module &M) {
     return I.opcode() == spv::Op::OpSource &&
            (I.as<spv::SourceLanguage>(0) != spv::SourceLanguage::OpenCL_C ||
             I[1] >= OpenCL20);
-  });
-}
-
-/// There, blockIdx.x * blockDim.x is the first thread of a block.
-static bool isHIP(const spirv::Module &M) {
-  return any_of(M.Debug, [](const spirv::Instruction &I) {
-    return I.opcode() == spv::Op::OpString &&
-           StringRef(I.string(1)).starts_with(offload::ManifestPrefix);
   });
 }
 
@@ -64,7 +55,7 @@ Expected<Timing> runOnOpenCL(const std::string &Wanted, const spirv::Module &M,
       Release >= 300
           ? On.value<cl_bool>(CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT)
           : Release >= 200;
-  if (!HasPartialGroups || !IsNewer || AssumesWholeGroups || isHIP(M))
+  if (!HasPartialGroups || !IsNewer || AssumesWholeGroups)
     if (Error E = checkWholeGroups(What, !HasPartialGroups ? "'" + On.Name + "'"
                                          : IsNewer ? "this kernel"
                                                    : "OpenCL C before 2.0"))

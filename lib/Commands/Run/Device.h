@@ -14,8 +14,8 @@ struct Timing {
   double Seconds;
 };
 
-/// \p Wanted is part of the device's name. \p AssumesWholeGroups is what the
-/// compile flags say.
+/// \p Wanted is part of the device's name. \p AssumesWholeGroups is true for a
+/// kernel that is wrong in a smaller last group.
 llvm::Expected<Timing> runOnOpenCL(const std::string &Wanted,
                                    const spirv::Module &M,
                                    bool AssumesWholeGroups,

@@ -198,6 +198,17 @@ static Error bindAll(const KernelInterface &Interface,
   return Errors;
 }
 
+/// In HIP, blockIdx.x * blockDim.x is the first thread of any block. Only its
+/// kernels take generic pointers, and one without a pointer has no result.
+static bool assumesWholeGroups(const Options &Opts,
+                               const KernelInterface &Interface,
+                               const FunctionInterface &Kernel) {
+  return is_contained(Opts.ClangFlags, "-cl-uniform-work-group-size") ||
+         any_of(Kernel.Arguments, [&](const Parameter &P) {
+           return Interface.typeOf(P).Space == AddressSpace::Generic;
+         });
+}
+
 static Error launch(const Request &R, const Options &Opts,
                     const spirv::Module &M, const KernelInterface &Interface) {
   const FunctionInterface *Kernel = nullptr;
@@ -231,10 +242,9 @@ static Error launch(const Request &R, const Options &Opts,
   Expected<Timing> Ran =
       Interface.IsVulkan
           ? runOnVulkan(R.Device, Index, Interface, *Kernel, L)
-          : runOnOpenCL(
-                R.Device, M,
-                is_contained(Opts.ClangFlags, "-cl-uniform-work-group-size"),
-                Interface, L);
+          : runOnOpenCL(R.Device, M,
+                        assumesWholeGroups(Opts, Interface, *Kernel), Interface,
+                        L);
   if (!Ran)
     return Ran.takeError();
 
