@@ -24,6 +24,7 @@ gpucc_library(Vulkan LLVM
     Memory/Accesses.cpp
     Memory/Atomics.cpp
     Memory/LowerMemory.cpp
+    Memory/PointerArrays.cpp
     Memory/Pointers.cpp
     Memory/Regions.cpp
     NarrowIndices.cpp

@@ -17,6 +17,10 @@ Pointers::Pointers(Shader &S, Function &F)
   if (Own)
     addArguments(*Own);
   expandCopies(F);
+  if (Packed->getBitWidth() == 32)
+    for (Instruction *I : to_vector(make_filter_range(
+             make_pointer_range(instructions(F)), IsaPred<AllocaInst>)))
+      keepIdentitiesApart(*cast<AllocaInst>(I));
   splitAccesses(S, F);
   for (Instruction &I : make_early_inc_range(instructions(F)))
     if (isa<FreezeInst>(I) && I.getType()->isPointerTy())
@@ -44,11 +48,12 @@ Value *Pointers::identityOf(IRBuilderBase &B, const Region &R) {
   return S.readConstant(B, *Own, ConstantKind::BufferIdentity, R.Number - 1);
 }
 
-/// The identity of the region that has \p Number.
-Value *Pointers::identify(IRBuilderBase &B, Value *Number,
-                          const Regions &Among) {
-  Value *Identity = Number;
-  for (const Region *R : Among)
+/// The identity of the region that \p Pointer points into.
+Value *Pointers::identify(IRBuilderBase &B, Value *Pointer) {
+  Value *Number = addressOf(Pointer).Number, *Identity = Number;
+  if (isa<Constant>(Pointer))
+    return Identity;
+  for (const Region *R : originsOf(Pointer).Known)
     if (R->Kind == Region::Buffer)
       Identity = B.CreateSelect(B.CreateICmpEQ(Number, B.getInt32(R->Number)),
                                 identityOf(B, *R), Identity);
@@ -57,12 +62,9 @@ Value *Pointers::identify(IRBuilderBase &B, Value *Number,
 
 /// The offset has a sign, so that one before an array is less than its start.
 Value *Pointers::pack(IRBuilderBase &B, Value *Pointer) {
-  Address A = addressOf(Pointer);
-  Value *Identity = A.Number;
-  if (!isa<Constant>(Pointer))
-    Identity = identify(B, Identity, originsOf(Pointer).Known);
+  Value *Identity = identify(B, Pointer);
   Value *Base = B.CreateShl(B.CreateZExt(Identity, Packed), OffsetBits);
-  return B.CreateAdd(Base, B.CreateSExt(A.Offset, Packed));
+  return B.CreateAdd(Base, B.CreateSExt(addressOf(Pointer).Offset, Packed));
 }
 
 /// Any bits come back as they were when they are packed again.
@@ -71,8 +73,10 @@ Address Pointers::unpack(IRBuilderBase &B, Value *Bits, Value *Pointer) {
   Value *Half = ConstantInt::get(Packed, uint64_t(1) << (OffsetBits - 1));
   Value *Identity = B.CreateLShr(B.CreateAdd(Bits, Half), OffsetBits);
   Regions Known = Unpacked.lookup(Pointer).Known;
+  if (Value *Stored = StoredIdentities.lookup(Pointer))
+    Identity = Stored;
   // With one region to choose from, all 32 bits can be its offset.
-  if (Packed->getBitWidth() == 32 && Known.size() == 1)
+  else if (Packed->getBitWidth() == 32 && Known.size() == 1)
     Identity = B.CreateSelect(B.CreateIsNull(Bits), B.getInt32(0),
                               identityOf(B, *Known[0]));
   Value *Offset = B.CreateSub(Bits, B.CreateShl(Identity, OffsetBits));
@@ -155,7 +159,7 @@ Value *Pointers::compare(ICmpInst &Compare) {
   }
   if (Targets[0].size() != 1 || Targets[0] != Targets[1])
     for (unsigned I : {0, 1})
-      Sides[I].Number = identify(B, Sides[I].Number, Targets[I]);
+      Sides[I].Number = identify(B, Compare.getOperand(I));
   CmpInst::Predicate Order = Compare.getSignedPredicate();
   Value *Within = B.CreateICmp(
       Order, B.CreateSub(Sides[0].Offset, Sides[1].Offset), B.getInt32(0));
@@ -184,7 +188,9 @@ void Pointers::replaceUse(Instruction &User) {
 
   Value *New = nullptr;
   auto *Call = dyn_cast<CallInst>(&User);
-  if (takesOnlyAlignment(User)) {
+  if (IdentityCasts.contains(&User)) {
+    New = identify(B, User.getOperand(0));
+  } else if (takesOnlyAlignment(User)) {
     New = B.CreateTrunc(addressOf(User.getOperand(0)).Offset, User.getType());
   } else if (isa<PtrToIntInst>(User)) {
     New = B.CreateZExtOrTrunc(pack(B, User.getOperand(0)), User.getType());

@@ -75,6 +75,7 @@ private:
   };
 
   void addArguments(Kernel &K);
+  void keepIdentitiesApart(llvm::AllocaInst &Slot);
   Region *regionOf(llvm::Value *Origin);
   void addEscapes(llvm::Constant *Initializer);
   void findEscapes();
@@ -82,8 +83,7 @@ private:
   void traceInteger(llvm::Value *Pointer, Origins &Found);
 
   llvm::Value *identityOf(llvm::IRBuilderBase &B, const Region &R);
-  llvm::Value *identify(llvm::IRBuilderBase &B, llvm::Value *Number,
-                        const Regions &Among);
+  llvm::Value *identify(llvm::IRBuilderBase &B, llvm::Value *Pointer);
   llvm::Value *pack(llvm::IRBuilderBase &B, llvm::Value *Pointer);
   Address unpack(llvm::IRBuilderBase &B, llvm::Value *Packed,
                  llvm::Value *Pointer);
@@ -103,6 +103,10 @@ private:
   llvm::DenseMap<llvm::Value *, Region *> ByOrigin;
   llvm::DenseMap<llvm::Value *, Address> Addresses;
   llvm::DenseMap<llvm::Value *, Origins> Unpacked;
+  /// By a pointer from an array that has its identities apart.
+  llvm::DenseMap<llvm::Value *, llvm::Value *> StoredIdentities;
+  /// The casts that stand for the identity of a pointer, and not for its bits.
+  llvm::DenseSet<llvm::Value *> IdentityCasts;
   std::vector<llvm::Instruction *> Replaced;
 };
 

@@ -166,7 +166,8 @@ Pointers::Origins Pointers::originsOf(Value *Pointer) {
           Any.Known.insert(&R);
       traceInteger(Object, Traced);
       Traced.IsForeign |= Traced.Known.empty();
-      Traced.IsAmbiguous = Traced.Known.size() > 1;
+      Traced.IsAmbiguous =
+          Traced.Known.size() > 1 && !StoredIdentities.contains(Object);
       Unpacked[Object] = std::move(Traced);
     }
     const Origins &Traced = Unpacked[Object];
