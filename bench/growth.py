@@ -6,13 +6,14 @@ import resource
 import subprocess
 import tempfile
 from collections.abc import Callable
+from statistics import median
 
 from bench.calls import print_table
 from conformance.setup import Runtime, Setup, run
 
 #: The most that ten times the input may cost.
 MAX_GROWTH = 15
-ROUNDS = 3
+ROUNDS = 5
 TIMEOUT_SECONDS = 120
 
 
@@ -30,7 +31,7 @@ def grows_linearly(title: str, size: int, rows: dict[str, Callable[[int], float]
     met = True
     for name, seconds in rows.items():
         try:
-            small, large = (min(seconds(n) for _ in range(ROUNDS)) for n in (size, 10 * size))
+            small, large = (median(seconds(n) for _ in range(ROUNDS)) for n in (size, 10 * size))
             cells = [f"{small:.3f} s", f"{large:.3f} s", f"{large / small:.1f}"]
             met &= large <= MAX_GROWTH * small
         except subprocess.SubprocessError as failure:

@@ -10,9 +10,11 @@
 #include "gpucc/Transforms/Passes.h"
 #include "llvm/ADT/SCCIterator.h"
 #include "llvm/Analysis/CallGraph.h"
+#include "llvm/IR/Dominators.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Transforms/Utils/Cloning.h"
+#include "llvm/Transforms/Utils/PromoteMemToReg.h"
 
 using namespace llvm;
 
@@ -57,9 +59,21 @@ void keepLinksApart(Module &M) {
   }
 }
 
+/// Done after the inlining, this would hand the uses of an argument up from
+/// link to link, gathering more at each.
+static void promoteVariables(Function &F) {
+  SmallVector<AllocaInst *> Slots;
+  for (Instruction &I : F.getEntryBlock())
+    if (auto *Slot = dyn_cast<AllocaInst>(&I); Slot && isAllocaPromotable(Slot))
+      Slots.push_back(Slot);
+  DominatorTree Tree(F);
+  PromoteMemToReg(Slots, Tree);
+}
+
 void flattenChains(Module &M) {
   std::vector<Function *> Links = findLinks(M);
   for (Function *F : reverse(Links)) {
+    promoteVariables(*F);
     auto *Call = cast<CallInst>(F->user_back());
     // Otherwise the ends of all the links gather in one block, and are moved
     // again for each.
