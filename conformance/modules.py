@@ -19,7 +19,6 @@ OP_CAPABILITY = 2 << 16 | 17
 #: Where spirv-val misses a rule, what the specification says.
 UNCHECKED_BY_VALIDATOR = {
     "Float16": "Float16Buffer allows a half only as the target of a pointer",
-    "ImageReadWrite": "a ReadWrite image needs ImageReadWrite",
     "ImageBasic": "an image in a kernel needs ImageBasic",
     "SampledCubeArray": "a sampled array of cube maps needs SampledCubeArray",
     "StorageImageWriteWithoutFormat": "writing an image of unknown format needs a capability",
@@ -149,7 +148,10 @@ def verdicts(setup: Setup) -> bool:
     agrees = for_each_maker(setup, "modules on which spirv-val agrees", check, "invalid")
     for name, count in missed.items():
         print(f"  except that it misses, {count} times: {UNCHECKED_BY_VALIDATOR[name]}")
-    return agrees
+    stale = UNCHECKED_BY_VALIDATOR.keys() - missed.keys() if setup.is_whole else set()
+    for name in stale:
+        print(f"FAILED spirv-val is listed as missing {name}, but never did")
+    return agrees and not stale
 
 
 def builds_on(setup: Setup, runtime: Runtime) -> bool:

@@ -16,10 +16,16 @@ REFUSAL = "the stand-in refuses this"
 ACTIONS = {
     "faithful": 'real "$@"',
     "refusing": f'echo "gpucc: error: {REFUSAL}" >&2; exit 1',
-    # A command such as `abi` or `run` has to stay first, and only `run` makes code.
-    "corrupting": """case $1 in
-abi | inspect) real "$@" ;;
-run) real run -fpass-plugin={plugin} "${{@:2}}" ;;
+    # Of the commands, only `run` makes code. lavapipe's LLVM cannot share a process with the one
+    # that a plugin needs, so there the arguments before --global are compiled first.
+    "corrupting": """case $* in
+abi\\ * | inspect\\ *) real "$@" ;;
+run\\ *--target-env=vulkan*)
+  shift
+  while [[ $# != 0 && $1 != --global ]]; do flags+=("$1") && shift; done
+  (real -fpass-plugin={plugin} "${{flags[@]}}" -o corrupt.spv) && real run corrupt.spv "$@"
+  ;;
+run\\ *) real run -fpass-plugin={plugin} "${{@:2}}" ;;
 *) real -fpass-plugin={plugin} "$@" ;;
 esac""",
 }
