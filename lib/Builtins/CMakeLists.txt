@@ -1,1 +1,1 @@
-gpucc_library(Builtins LLVM SOURCES Catalogue.cpp LINK gpuccSPIRV)
+gpucc_library(Builtins LLVM SOURCES Catalogue.cpp CLibrary.cpp LINK gpuccSPIRV)

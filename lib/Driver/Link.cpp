@@ -3,7 +3,9 @@
 // optimiser would then delete it without a word.
 
 #include "Job.h"
+#include "gpucc/Builtins/CLibrary.h"
 #include "gpucc/Support/CrashHandler.h"
+#include "gpucc/Transforms/HIP.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/InstrTypes.h"
@@ -92,6 +94,8 @@ Unit linkInputs(Attempt &A) {
     Unit Next = In.Kind == InputKind::Source ? compileSource(A, In, How)
                                              : loadUnit(A, In);
     setCrashActivity("linking");
+    if (Next.Module)
+      unmanglePrintf(*Next.Module);
     if (Next.Module && J.To.isAMDGPU())
       runPass(A, *Next.Module, "outline-called-kernels");
     // A module that has been SPIR-V has its signatures in this form already.
@@ -107,6 +111,10 @@ Unit linkInputs(Attempt &A) {
     Program.Module->setTargetTriple(J.To.triple());
     Program.Module->setDataLayout(dataLayoutOf(J.Invocations.front()));
   }
+  // HIP's library has C's functions, and another object may have its own.
+  if (J.isWholeProgram() && Program.Objects.empty() &&
+      !hip::isMarked(*Program.Module))
+    callBuiltinsForLibm(*Program.Module);
   if (IsLink)
     checkCalls(*Program.Module, A.Diags);
   if (IsLink && J.To.isAMDGPU())
