@@ -35,9 +35,7 @@ createTargetMachine(StringRef Triple, StringRef Processor,
                                  Options, Reloc::PIC_, std::nullopt, Level));
 }
 
-/// The back end generates code in the order of the call graph, and then counts
-/// the registers of every function, even of one that the graph never reached.
-static void removeDeadFunctions(Module &M) {
+void removeDeadFunctions(Module &M) {
   for (Function &F : M)
     if (!F.isDeclaration())
       EliminateUnreachableBlocks(F);
@@ -47,7 +45,6 @@ static void removeDeadFunctions(Module &M) {
 
 Expected<std::string> emit(Module &M, TargetMachine &Machine,
                            CodeGenFileType Type) {
-  removeDeadFunctions(M);
   SmallString<0> Output;
   raw_svector_ostream OS(Output);
   {

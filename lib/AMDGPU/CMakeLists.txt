@@ -1,7 +1,10 @@
 gpucc_library(AMDGPU LLVM
   SOURCES
     Backend.cpp
+    CheckSupport.cpp
     CodeObject.cpp
     DeviceLibraries.cpp
+    GenericAtomics.cpp
     Linker.cpp
-  LINK gpuccSupport)
+    LowerMath.cpp
+  LINK gpuccSupport gpuccTransforms)

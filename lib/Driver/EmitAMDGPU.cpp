@@ -1,6 +1,7 @@
 // From linked IR to an AMDGPU object or code object.
 
 #include "Job.h"
+#include "gpucc/AMDGPU/Builtins.h"
 #include "gpucc/AMDGPU/CodeObject.h"
 #include "gpucc/Support/CrashHandler.h"
 #include "gpucc/Support/Memory.h"
@@ -81,7 +82,13 @@ std::string emitAMDGPU(Attempt &A, Unit &Program) {
     ForLinking = toBitcode(M);
     detachInterfaces(M);
   }
+  amdgpu::checkImages(M, Settings.Processor, A.Diags);
+  if (A.failed())
+    return {};
   linkHIPLibrary(A, M, Machine.get());
+  amdgpu::lowerMath(M, Opts.LinkDeviceLibraries);
+  if (Opts.LinkDeviceLibraries)
+    amdgpu::useGenericAtomics(M);
   setCrashActivity("linking the device libraries");
   amdgpu::DeviceLibraryOptions Libraries = Settings.DeviceLibraries;
   Libraries.IsDefault = Opts.DeviceLibraryFolder.empty();
@@ -92,7 +99,9 @@ std::string emitAMDGPU(Attempt &A, Unit &Program) {
   A.save("optimized.bc", M);
   if (Opts.EmitLLVM)
     return emitLLVM(A, Program);
+  amdgpu::removeDeadFunctions(M);
   checkUndefined(A, M, Elsewhere);
+  amdgpu::checkSupport(M, A.Diags);
   if (A.failed())
     return {};
 

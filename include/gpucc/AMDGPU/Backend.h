@@ -44,6 +44,11 @@ llvm::Error linkDeviceLibraries(llvm::Module &M,
                                 const llvm::TargetMachine &Machine,
                                 const DeviceLibraryOptions &Options);
 
+/// Has to come before emit(). The back end generates code in the order of the
+/// call graph, and then counts the registers of every function, even of one
+/// that the graph never reached.
+void removeDeadFunctions(llvm::Module &M);
+
 /// Runs the back end. Its own errors go to the context's diagnostic handler.
 llvm::Expected<std::string> emit(llvm::Module &M, llvm::TargetMachine &Machine,
                                  llvm::CodeGenFileType Type);
