@@ -9,8 +9,8 @@ file(CREATE_LINK ${PROJECT_SOURCE_DIR}/runtime/include ${PROJECT_BINARY_DIR}/sha
 # that a Clang of another version still loads it, and gets as far as the message that says so.
 add_library(gpucc-plugin-objects STATIC plugin/Plugin.cpp)
 set_target_properties(gpucc-plugin-objects PROPERTIES POSITION_INDEPENDENT_CODE ON)
-target_link_libraries(gpucc-plugin-objects PRIVATE gpuccCodeGen gpuccTransforms)
-foreach(library gpucc-plugin-objects gpuccCodeGen gpuccTransforms)
+target_link_libraries(gpucc-plugin-objects PRIVATE gpuccCodeGen gpuccAMDGPU)
+foreach(library gpucc-plugin-objects gpuccCodeGen gpuccAMDGPU gpuccTransforms)
   set(copy ${CMAKE_CURRENT_BINARY_DIR}/weak-${library}.a)
   add_custom_command(OUTPUT ${copy} DEPENDS ${library} VERBATIM
     COMMAND llvm-objcopy --regex "--weaken-symbol=_Z(T[IV])?NK?(5clang|4llvm).*"

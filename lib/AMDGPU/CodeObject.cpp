@@ -13,14 +13,28 @@ namespace gpucc::amdgpu {
 static constexpr StringLiteral InterfaceSection = ".gpucc.interface";
 static constexpr StringLiteral BitcodeSection = ".gpucc.bitcode";
 
+// IR has no way to ask for a section that is kept but not loaded, so this is
+// assembly. The linker joins these sections, so each document ends with a zero.
+static constexpr StringLiteral SectionEnd = "\"\n.popsection\n";
+static std::string sectionStart() {
+  return (".pushsection " + InterfaceSection + ",\"\",@progbits\n.asciz \"")
+      .str();
+}
+
 void embedInterface(Module &M, StringRef JSON) {
-  // IR has no way to ask for a section that is kept but not loaded. The linker
-  // joins these sections, so each document ends with a zero.
-  std::string Assembly;
-  raw_string_ostream OS(Assembly);
-  OS << ".pushsection " << InterfaceSection << ",\"\",@progbits\n.asciz \"";
-  OS.write_escaped(JSON) << "\"\n.popsection";
+  std::string Assembly = sectionStart();
+  raw_string_ostream(Assembly).write_escaped(JSON) << SectionEnd;
   M.appendModuleInlineAsm(Assembly);
+}
+
+void dropEmbeddedInterfaces(Module &M) {
+  std::string Kept;
+  for (StringRef Rest = M.getModuleInlineAsm(); !Rest.empty();) {
+    auto [Before, Section] = Rest.split(sectionStart());
+    Kept += Before;
+    Rest = Section.split(SectionEnd).second;
+  }
+  M.setModuleInlineAsm(Kept);
 }
 
 void embedBitcode(Module &M, StringRef Bitcode) {

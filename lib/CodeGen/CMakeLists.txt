@@ -6,6 +6,7 @@ gpucc_library(CodeGen LLVM
     BindingAttribute.cpp
     GenerateAction.cpp
     InterfaceBuilder.cpp
+    InterfaceMetadata.cpp
     SignatureChecks.cpp
     Targets/AMDGPU.cpp
     Targets/SPIRV.cpp

@@ -1,5 +1,6 @@
 gpucc_library(Driver LLVM
   SOURCES
+    CheckObjects.cpp
     Compiler.cpp
     DeviceLink.cpp
     Driver.cpp

@@ -3,36 +3,15 @@
 #include "Job.h"
 #include "gpucc/AMDGPU/Builtins.h"
 #include "gpucc/AMDGPU/CodeObject.h"
+#include "gpucc/CodeGen/InterfaceMetadata.h"
 #include "gpucc/Support/CrashHandler.h"
 #include "gpucc/Support/Memory.h"
-#include "llvm/ADT/StringSet.h"
 #include "llvm/IR/InstrTypes.h"
 #include "llvm/Target/TargetMachine.h"
 
 using namespace llvm;
 
 namespace gpucc {
-
-/// Objects from other compilers follow Clang's convention. Returns what they
-/// define.
-static StringSet<> checkObjects(Attempt &A, const Unit &Program) {
-  StringSet<> Defined;
-  for (MemoryBufferRef Buffer : Program.Objects) {
-    amdgpu::CodeObject Object = cantFail(amdgpu::readCodeObject(Buffer));
-    Defined.insert(Object.Defined.begin(), Object.Defined.end());
-    if (!Program.Interface)
-      continue;
-    for (const FunctionInterface &F : Program.Interface->Functions)
-      if (F.DiffersFromClang && F.IsExternal &&
-          is_contained(F.IsDefined ? Object.Undefined : Object.Defined,
-                       F.Symbol))
-        A.Diags.error("cannot link '" + Buffer.getBufferIdentifier() +
-                      "', which gpucc did not build: --abi=" + nameOf(F.Mode) +
-                      " passes the arguments of '" + F.Name +
-                      "' differently from Clang; use --abi=clang");
-  }
-  return Defined;
-}
 
 static bool isSuppliedByBackEnd(const GlobalValue &Symbol) {
   // Dynamic shared memory is declared and never defined.
@@ -97,8 +76,15 @@ std::string emitAMDGPU(Attempt &A, Unit &Program) {
     return {};
   optimize(A, M, Machine.get());
   A.save("optimized.bc", M);
-  if (Opts.EmitLLVM)
+  if (Opts.EmitLLVM) {
+    // Another compiler may make an object of this, and drop the metadata.
+    if (Program.Interface &&
+        any_of(Program.Interface->Functions, [](const FunctionInterface &F) {
+          return F.DiffersFromClang && F.IsExternal && !F.IsKernel;
+        }))
+      amdgpu::embedInterface(M, toCompactJSON(*Program.Interface));
     return emitLLVM(A, Program);
+  }
   amdgpu::removeDeadFunctions(M);
   checkUndefined(A, M, Elsewhere);
   amdgpu::checkSupport(M, A.Diags);

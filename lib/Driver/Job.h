@@ -4,6 +4,7 @@
 //   FrontEnd.cpp     a source to IR, through Clang
 //   Units.cpp        any other input to IR
 //   Link.cpp         all inputs to one module
+//   CheckObjects.cpp calls into the objects that only lld links
 //   Optimize.cpp     LLVM's pipeline
 //   Emit*.cpp        that module to the target's format
 //   FinishSPIRV.cpp  the checks that OpenCL and Vulkan share
@@ -20,6 +21,7 @@
 #include "gpucc/SPIRV/Translator.h"
 #include "gpucc/Support/Diagnostics.h"
 #include "gpucc/Support/MemoryWatch.h"
+#include "llvm/ADT/StringSet.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Support/Regex.h"
 #include "llvm/Target/TargetOptions.h"
@@ -137,7 +139,7 @@ struct Attempt {
 struct Unit {
   std::unique_ptr<llvm::Module> Module;
   std::optional<KernelInterface> Interface;
-  /// AMDGPU objects from other compilers, which have no IR.
+  /// AMDGPU objects that have no IR.
   std::vector<llvm::MemoryBufferRef> Objects;
 };
 
@@ -169,12 +171,13 @@ std::string dataLayoutOf(const Invocation &How);
 std::optional<Target> targetOf(const Input &In);
 Unit loadUnit(Attempt &A, const Input &In);
 Unit linkInputs(Attempt &A);
+/// Returns the symbols that the program's objects define.
+llvm::StringSet<> checkObjects(Attempt &A, const Unit &Program);
 /// Stores the interface in the IR, where loadUnit finds it.
 void attachInterface(Unit &U);
 /// The interface as it is embedded, or nothing. Frees it if the job is done
 /// with it.
 std::string packInterface(const Job &J, Unit &U);
-std::vector<std::string> detachInterfaces(llvm::Module &M);
 std::string toBitcode(const llvm::Module &M);
 
 void optimize(Attempt &A, llvm::Module &M, llvm::TargetMachine *Machine);

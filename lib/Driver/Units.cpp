@@ -6,6 +6,7 @@
 
 #include "Job.h"
 #include "gpucc/AMDGPU/CodeObject.h"
+#include "gpucc/CodeGen/InterfaceMetadata.h"
 #include "gpucc/SPIRV/EmbeddedInterface.h"
 #include "gpucc/SPIRV/Validator.h"
 #include "gpucc/Support/CrashHandler.h"
@@ -22,8 +23,6 @@ using namespace llvm;
 
 namespace gpucc {
 
-static constexpr StringLiteral InterfaceMetadata = "gpucc.interface";
-
 std::string toBitcode(const Module &M) {
   std::string Bitcode;
   raw_string_ostream OS(Bitcode);
@@ -32,11 +31,8 @@ std::string toBitcode(const Module &M) {
 }
 
 void attachInterface(Unit &U) {
-  LLVMContext &Context = U.Module->getContext();
   if (U.Interface)
-    U.Module->getOrInsertNamedMetadata(InterfaceMetadata)
-        ->addOperand(MDNode::get(
-            Context, MDString::get(Context, toCompactJSON(*U.Interface))));
+    attachInterface(*U.Module, *U.Interface);
 }
 
 std::string packInterface(const Job &J, Unit &U) {
@@ -44,21 +40,6 @@ std::string packInterface(const Job &J, Unit &U) {
   if (!J.ReturnsInterface)
     U.Interface.reset();
   return Text;
-}
-
-std::vector<std::string> detachInterfaces(Module &M) {
-  std::vector<std::string> Documents;
-  NamedMDNode *List = M.getNamedMetadata(InterfaceMetadata);
-  if (!List)
-    return Documents;
-  for (const MDNode *Node : List->operands()) {
-    const auto *Text = Node->getNumOperands()
-                           ? dyn_cast_or_null<MDString>(Node->getOperand(0))
-                           : nullptr;
-    Documents.push_back(Text ? Text->getString().str() : "");
-  }
-  List->eraseFromParent();
-  return Documents;
 }
 
 Expected<std::optional<KernelInterface>>
@@ -164,6 +145,7 @@ static Error loadIR(Attempt &A, MemoryBufferRef Buffer, Unit &U) {
     return E;
   U.Module->setTargetTriple(A.J.To.triple());
   U.Module->setDataLayout(dataLayoutOf(A.J.Invocations.front()));
+  amdgpu::dropEmbeddedInterfaces(*U.Module);
   return joinInterfaces(detachInterfaces(*U.Module)).moveInto(U.Interface);
 }
 

@@ -5,13 +5,18 @@
 //
 // It links no library of LLVM, and so works in any packaging of that version.
 
+#include "gpucc/AMDGPU/CodeObject.h"
 #include "gpucc/CodeGen/ABIConsumer.h"
+#include "gpucc/CodeGen/InterfaceBuilder.h"
+#include "gpucc/CodeGen/InterfaceMetadata.h"
 #include "gpucc/Transforms/Passes.h"
 #include "clang/Basic/TargetInfo.h"
 #include "clang/CodeGen/ModuleBuilder.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/FrontendPluginRegistry.h"
 #include "clang/Sema/Sema.h"
+#include "llvm/Bitcode/BitcodeWriter.h"
+#include "llvm/IR/Module.h"
 
 using namespace clang;
 
@@ -20,9 +25,9 @@ namespace {
 
 class PluginConsumer final : public ABIConsumer {
 public:
-  PluginConsumer(CodeGenOptions &Code, ABIMode Mode,
+  PluginConsumer(CompilerInstance &Compiler, ABIMode Mode,
                  const WarningPolicy &Warnings)
-      : ABIConsumer(Mode, Warnings, newHookSlot()), Code(Code) {}
+      : ABIConsumer(Mode, Warnings, newHookSlot()), Compiler(Compiler) {}
 
 private:
   /// Nothing of a plugin's outlives Clang's consumers, so the hook is never
@@ -33,8 +38,9 @@ private:
     return *Slot;
   }
   CodeGenerator *generator(Sema &S) override;
+  void finishModule(CodeGenerator &Generator);
 
-  CodeGenOptions &Code;
+  CompilerInstance &Compiler;
 };
 
 class PluginAction final : public PluginASTAction {
@@ -44,8 +50,7 @@ class PluginAction final : public PluginASTAction {
                  const std::vector<std::string> &Arguments) override;
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &Compiler,
                                                  StringRef) override {
-    return std::make_unique<PluginConsumer>(Compiler.getCodeGenOpts(), Mode,
-                                            Warnings);
+    return std::make_unique<PluginConsumer>(Compiler, Mode, Warnings);
   }
 
   ABIMode Mode = ABIMode::Safe;
@@ -61,6 +66,28 @@ static bool generatesCode(frontend::ActionKind Action) {
                             Action);
 }
 
+/// Leaves in the output what gpucc's own would have for the link.
+void PluginConsumer::finishModule(CodeGenerator &Generator) {
+  if (!abi())
+    return;
+  llvm::Module &M = *Generator.GetModule();
+  KernelInterface Interface = buildInterface(Generator, *abi());
+  llvm::ModuleAnalysisManager Unused;
+  OutlineCalledKernelsPass().run(M, Unused);
+  warnAboutVariadicCalls();
+
+  attachInterface(M, Interface);
+  if (!Interface.isAMDGPU())
+    return;
+  if (Compiler.getFrontendOpts().ProgramAction == frontend::EmitObj) {
+    std::string Bitcode;
+    llvm::raw_string_ostream OS(Bitcode);
+    llvm::WriteBitcodeToFile(M, OS);
+    amdgpu::embedBitcode(M, Bitcode);
+  }
+  amdgpu::embedInterface(M, toCompactJSON(Interface));
+}
+
 CodeGenerator *PluginConsumer::generator(Sema &S) {
   CodeGenerator *Generator = findCodeGenerator(S.getASTConsumer());
   if (!Generator) {
@@ -68,14 +95,11 @@ CodeGenerator *PluginConsumer::generator(Sema &S) {
            "gpucc cannot find the code generator of this Clang");
     return nullptr;
   }
+  CodeGenOptions &Code = Compiler.getCodeGenOpts();
   Code.ClearASTBeforeBackend = false;
   // Clang calls this once the IR is complete, even if it then runs no pass.
   Code.PassBuilderCallbacks.emplace_back(
-      [this, Generator](llvm::PassBuilder &) {
-        llvm::ModuleAnalysisManager Unused;
-        OutlineCalledKernelsPass().run(*Generator->GetModule(), Unused);
-        warnAboutVariadicCalls();
-      });
+      [this, Generator](llvm::PassBuilder &) { finishModule(*Generator); });
   return Generator;
 }
 

@@ -15,6 +15,7 @@ namespace gpucc::amdgpu {
 
 /// Stores the kernel interface in a section that is not loaded to the device.
 void embedInterface(llvm::Module &M, llvm::StringRef JSON);
+void dropEmbeddedInterfaces(llvm::Module &M);
 
 /// Stores IR in a relocatable object, in a section that linkers discard. When
 /// gpucc links the object it compiles that IR with the rest of the program: a
@@ -25,7 +26,7 @@ struct CodeObject {
   bool IsLinked = false;
   /// One for each gpucc module that went into this file.
   std::vector<std::string> Interfaces;
-  /// Empty unless gpucc made this object.
+  /// Empty unless gpucc or its plugin made this object.
   llvm::StringRef Bitcode;
   std::vector<std::string> Defined, Undefined;
   ResourceMap Resources;
