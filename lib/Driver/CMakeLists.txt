@@ -25,6 +25,7 @@ gpucc_library(Driver LLVM
     Plugins.cpp
     Prepare.cpp
     Printer.cpp
+    SideFiles.cpp
     SourceWatch.cpp
     Units.cpp
   LINK gpuccAMDGPU gpuccHIP gpuccSides gpuccSPIRV gpuccVulkan)

@@ -19,9 +19,7 @@ namespace {
 /// known to succeed, and for one pass only.
 class DependencyFile final : public DependencyFileGenerator {
 public:
-  using DependencyFileGenerator::addDependency;
   using DependencyFileGenerator::DependencyFileGenerator;
-  void print(raw_ostream &OS) { outputDependencyFile(OS); }
   void finishedMainFile(DiagnosticsEngine &) override {}
 };
 
@@ -50,20 +48,6 @@ private:
 };
 
 } // namespace
-
-std::vector<File> dependencyFile(const Invocation &How,
-                                 ArrayRef<std::string> Read) {
-  DependencyOutputOptions Options = How.Clang->getDependencyOutputOpts();
-  if (Options.OutputFile.empty())
-    return {};
-  DependencyFile Writer(Options);
-  for (const std::string &Path : Read)
-    Writer.addDependency(Path);
-  File Result = {Options.OutputFile};
-  llvm::raw_string_ostream OS(Result.Contents);
-  Writer.print(OS);
-  return {Result};
-}
 
 /// Clang's table of built-ins lacks these families. Its full header has them,
 /// and takes too long to parse for every source.

@@ -3,11 +3,10 @@
 #include "Offload.h"
 #include "gpucc/SPIRV/EmbeddedInterface.h"
 #include "gpucc/Support/Files.h"
+#include "gpucc/Support/LLD.h"
 #include "gpucc/Support/Transcript.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/ADT/StringSet.h"
 #include "llvm/Support/CommandLine.h"
-#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
 using namespace llvm;
@@ -112,11 +111,31 @@ std::optional<Product> buildInMemory(const Options &Opts,
 
 Error checkOutput(const Options &Opts, StringRef Output) {
   for (const InputName &In : Opts.Inputs)
-    if (sys::fs::is_regular_file(In.Path) &&
-        sys::fs::equivalent(In.Path, Output))
-      return createStringError("the output would replace the input '" +
-                               In.Path + "'; name another with -o");
-  return Error::success();
+    if (Error E = protectInput(In.Path))
+      return E;
+  return claimOutput(Output, "the output");
+}
+
+static Error claimMainOutput(const Options &Opts, ArrayRef<Input> Inputs,
+                             StringRef Output) {
+  if (Opts.WritesNoOutput)
+    return Error::success();
+  return claimOutput(Output, Inputs.size() == 1
+                                 ? "the output of '" + Inputs[0].Path + "'"
+                                 : "the output");
+}
+
+/// With -c, -S or -E, before any of the files is compiled.
+static Error claimSeparateOutputs(const Options &Opts, ArrayRef<Input> Inputs) {
+  StringRef Flag = Opts.Output.empty() ? StringRef(Opts.NamingFlag) : "-o";
+  if (!Flag.empty())
+    return createStringError(
+        Flag + " cannot name the outputs of several files with -c, -S or -E");
+  Error All = Error::success();
+  for (const Input &In : Inputs)
+    All = joinErrors(std::move(All),
+                     claimMainOutput(Opts, In, defaultOutput(Opts, In, {})));
+  return All;
 }
 
 bool writeFiles(ArrayRef<File> Files) {
@@ -162,7 +181,7 @@ static std::optional<Product> compileModule(const Options &Opts,
   std::optional<Product> Result =
       J.Invocations.front().endsInFrontEnd() ? runFrontEndOnly(J) : runJob(J);
   if (Result)
-    SideFiles = dependencyFile(J.Invocations.front(), Result->Read);
+    SideFiles = sideFilesOf(J, Result->Read);
   return Result;
 }
 
@@ -188,7 +207,7 @@ static bool build(const Options &Opts, ArrayRef<Input> Inputs,
   Target To = chooseTarget(Opts, Inputs);
   std::string Output =
       Opts.Output.empty() ? defaultOutput(Opts, Inputs, To) : Opts.Output;
-  if (!succeeded(checkOutput(Opts, Output)))
+  if (!succeeded(claimMainOutput(Opts, Inputs, Output)))
     return false;
   std::vector<File> Files;
   std::optional<Product> Result =
@@ -219,20 +238,14 @@ bool runDriver(const Options &Opts) {
   if (!Good)
     return false;
 
-  // Outputs that share a name, or standard output, have to come in order.
-  StringSet<> Stems;
-  for (const Input &In : Inputs)
-    Stems.insert(In.stem());
-  bool SharesOutput =
-      Opts.Goal == Stage::FrontEnd
-          ? Inputs.size() > 1
-          : Opts.Goal != Stage::Module && Stems.size() < Inputs.size();
+  // Standard output has to be written in order.
+  bool SharesOutput = Opts.Goal == Stage::FrontEnd && Inputs.size() > 1;
   Workers Threads(SharesOutput || !Opts.LLVMFlags.empty() ? 1 : Opts.Threads);
   if (Opts.Goal == Stage::Module)
-    return build(Opts, Inputs, Threads);
-  if (Inputs.size() > 1 && !Opts.Output.empty())
-    return succeeded(createStringError(
-        "-o cannot name the outputs of several files with -c, -S or -E"));
+    return succeeded(claimLinkerOutputs(Opts.LinkerFlags)) &&
+           build(Opts, Inputs, Threads);
+  if (Inputs.size() > 1 && !succeeded(claimSeparateOutputs(Opts, Inputs)))
+    return false;
   return Threads.runFiles(sizesOf(Inputs), [&](size_t I) {
     return build(Opts, Inputs[I], Threads);
   });

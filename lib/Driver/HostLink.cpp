@@ -19,28 +19,27 @@ using namespace llvm;
 
 namespace gpucc {
 
-/// The static libraries that -l names, which may hold device code.
-static std::vector<std::unique_ptr<MemoryBuffer>>
-namedArchives(const Options &Opts) {
-  std::vector<std::unique_ptr<MemoryBuffer>> Archives;
+/// The libraries that -l finds through -L. A static one may hold device code.
+static std::vector<std::string> namedLibraries(const Options &Opts) {
+  std::vector<std::string> Paths;
   for (const LinkerInput &Flag : Opts.LinkerInputs) {
     StringRef Name = Flag.Spelling.front();
     if (!Name.consume_front("-l"))
       continue;
-    for (const std::string &Folder : Opts.LibraryFolders) {
-      std::string Stem =
-          Folder + (Name.starts_with(":") ? "/" + Name.drop_front().str()
-                                          : "/lib" + Name.str());
-      if (sys::fs::exists(Stem + ".so"))
-        break;
-      if (auto Archive = MemoryBuffer::getFile(
-              Name.starts_with(":") ? Stem : Stem + ".a")) {
-        Archives.push_back(std::move(*Archive));
-        break;
-      }
-    }
+    std::vector<std::string> Candidates;
+    for (const std::string &Folder : Opts.LibraryFolders)
+      if (Name.starts_with(":"))
+        Candidates.push_back((Folder + "/" + Name.drop_front()).str());
+      else
+        for (StringRef Kind : {".so", ".a"})
+          Candidates.push_back((Folder + "/lib" + Name + Kind).str());
+    auto Found = find_if(Candidates, [](const std::string &Path) {
+      return sys::fs::exists(Path);
+    });
+    if (Found != Candidates.end())
+      Paths.push_back(*Found);
   }
-  return Archives;
+  return Paths;
 }
 
 static void addRuntime(const Options &Opts,
@@ -145,6 +144,18 @@ static Expected<std::string> archive(ArrayRef<MemoryBufferRef> Objects) {
   return (*Archive)->getBuffer().str();
 }
 
+/// The sources of a program have one dependency file, and one database.
+static std::vector<File> joinSideFiles(ArrayRef<std::vector<File>> BySource) {
+  std::vector<File> Joined;
+  for (const std::vector<File> &Files : BySource)
+    for (auto [Index, Part] : enumerate(Files)) {
+      if (Index == Joined.size())
+        Joined.push_back({Part.Path});
+      Joined[Index].Contents += Part.Contents;
+    }
+  return Joined;
+}
+
 bool buildProgram(const Options &Opts, ArrayRef<Input> Inputs,
                   Workers &Threads) {
   std::string Output = Opts.Output.empty() ? "a.out" : Opts.Output;
@@ -177,7 +188,15 @@ bool buildProgram(const Options &Opts, ArrayRef<Input> Inputs,
     Objects.emplace_back(
         In.Kind == InputKind::Source ? Object.Bytes : In.Contents->getBuffer(),
         In.Path);
-  auto Archives = namedArchives(Opts);
+  std::vector<std::unique_ptr<MemoryBuffer>> Archives;
+  for (const std::string &Path : namedLibraries(Opts)) {
+    if (!succeeded(protectInput(Path)))
+      return false;
+    if (StringRef(Path).ends_with(".so"))
+      continue;
+    if (auto Archive = MemoryBuffer::getFile(Path))
+      Archives.push_back(std::move(*Archive));
+  }
   std::vector<MemoryBufferRef> Searched = Objects;
   append_range(Searched, make_pointee_range(Archives));
   std::optional<std::string> DeviceObject =
@@ -192,7 +211,7 @@ bool buildProgram(const Options &Opts, ArrayRef<Input> Inputs,
                                   : link(Opts, Inputs, Objects, Output));
   if (!Bytes || Opts.DryRun)
     return Bytes.has_value();
-  return all_of(SideFiles, writeFiles) &&
+  return writeFiles(joinSideFiles(SideFiles)) &&
          succeeded(writeFile(Output, *Bytes,
                              Opts.StaticLibrary ? FileMode::Data
                                                 : FileMode::Executable));

@@ -5,6 +5,7 @@
 
 #include "Job.h"
 
+#include "gpucc/Support/Files.h"
 #include "gpucc/Support/Installation.h"
 #include "gpucc/Support/Transcript.h"
 #include "clang/Basic/TargetInfo.h"
@@ -265,6 +266,11 @@ std::optional<Invocation> createInvocation(const Job &J, const Input &In) {
     if (!CompilerInvocation::CreateFromArgs(*Result.Clang,
                                             FrontEnd.drop_front(), Diags))
       return false;
+    if (In.isHIP() && Result.Clang->getLangOpts().OpenCL)
+      return succeeded(llvm::createStringError(
+          "'" + In.Path +
+          "' is HIP, and these flags choose OpenCL; to compile "
+          "it as OpenCL, pass -x cl or -x clcpp"));
     Result.Clang->getHeaderSearchOpts().Verbose = J.Opts.Verbose;
     if (!J.Opts.ProfilePath.empty())
       dependOnProfile(J.Opts, *Result.Clang);
@@ -274,8 +280,21 @@ std::optional<Invocation> createInvocation(const Job &J, const Input &In) {
     Result.Settings.DeviceLibraries = libraryOptions(J, In, Plan.getArgs());
     return true;
   };
-  if (!withPlan(driverArguments(J, In), Read))
+  Flags Arguments = driverArguments(J, In);
+  if (J.Opts.DatabasePath.empty() || In.Kind != InputKind::Source)
+    return withPlan(Arguments, Read) ? std::optional(Result) : std::nullopt;
+
+  // Clang's driver writes this at once, before the headers are known.
+  std::optional<ScratchFile> Entry = reported(ScratchFile::create("json", ""));
+  if (!Entry)
     return std::nullopt;
+  Arguments.insert(Arguments.begin(), {"-MJ", Entry->path()});
+  if (!withPlan(Arguments, Read))
+    return std::nullopt;
+  auto Written = reported(readFile(Entry->path()));
+  if (!Written)
+    return std::nullopt;
+  Result.DatabaseEntry = (*Written)->getBuffer();
   return Result;
 }
 

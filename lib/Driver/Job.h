@@ -1,6 +1,7 @@
 // One output, and the steps that make it.
 //
 //   Prepare.cpp      flags to settings, by way of Invocation.cpp
+//   SideFiles.cpp    the outputs beside the main one
 //   FrontEnd.cpp     a source to IR, through Clang
 //   Units.cpp        any other input to IR
 //   Link.cpp         all inputs to one module
@@ -53,6 +54,8 @@ struct Invocation {
   std::shared_ptr<clang::CompilerInvocation> Clang;
   std::vector<std::string> Arguments;
   CodeSettings Settings;
+  /// What -MJ has for this source.
+  std::string DatabaseEntry;
 
   /// True for -E and the like, where there is no IR.
   bool endsInFrontEnd() const;
@@ -153,9 +156,12 @@ std::optional<Product> runFrontEndOnly(const Job &J);
 bool writeFiles(llvm::ArrayRef<File> Files);
 
 void showStep(llvm::StringRef Step, llvm::ArrayRef<std::string> Arguments);
-/// The dependency file, if the flags ask for one.
-std::vector<File> dependencyFile(const Invocation &How,
-                                 llvm::ArrayRef<std::string> Read);
+/// Claims the files that compiling \p In writes beside the job's output, and
+/// protects those that only Clang reads.
+llvm::Error guardSideFiles(const Job &J, const Input &In,
+                           const Invocation &How);
+/// The dependency file and the compilation database, if the flags ask for them.
+std::vector<File> sideFilesOf(const Job &J, llvm::ArrayRef<std::string> Read);
 std::vector<llvm::StringRef>
 missingFeatures(const spirv::TargetEnvironment &Target);
 void hideMissingFeatures(clang::CompilerInstance &Clang,

@@ -161,7 +161,7 @@ std::optional<Product> Passes::combine(std::vector<File> &SideFiles) {
   Product Result;
   for (const Product &Each : reverse(Products))
     append_range(Result.Read, Each.Read);
-  SideFiles = dependencyFile(Jobs.back().Invocations.front(), Result.Read);
+  SideFiles = sideFilesOf(Jobs.back(), Result.Read);
   if (Opts.Goal == Stage::FrontEnd ||
       (Opts.Goal == Stage::Assembly && !EndsOnHost)) {
     Result.Bytes = joinTexts();

@@ -4,6 +4,7 @@
 #include "gpucc/Driver/Options.h"
 #include "gpucc/Config.h"
 #include "gpucc/Support/Expected.h"
+#include "gpucc/Support/Files.h"
 #include "gpucc/Support/Text.h"
 #include "gpucc/Support/Transcript.h"
 #include "clang/Basic/TargetID.h"
@@ -13,6 +14,7 @@
 #include "llvm/Option/ArgList.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/VirtualFileSystem.h"
 #include "llvm/Support/xxhash.h"
 #include "llvm/TargetParser/Host.h"
 #include "llvm/TargetParser/Triple.h"
@@ -60,9 +62,22 @@ private:
 
   Options Opts;
   std::string Language, TripleName, SaveTemps;
+  /// The kind of OpenCL that -cl-std names, as -x would.
+  std::string StandardsLanguage;
   std::vector<std::string> Processors;
   bool HasOptimizationLevel = false;
   Error Errors = Error::success();
+};
+
+/// Sees each response file, however deeply it is nested.
+struct ResponseFiles final : vfs::ProxyFileSystem {
+  ResponseFiles() : ProxyFileSystem(vfs::getRealFileSystem()) {}
+  ErrorOr<std::unique_ptr<vfs::File>>
+  openFileForRead(const Twine &Path) override {
+    // No output has been claimed yet.
+    consumeError(protectInput(Path.str()));
+    return ProxyFileSystem::openFileForRead(Path);
+  }
 };
 
 } // namespace
@@ -136,6 +151,10 @@ bool Parser::takeShared(const opt::Arg &A) {
     Opts.Output = A.getValue();
     if (Opts.Output.empty())
       fail("the output's name is empty");
+    return true;
+  case flag::OPT_MJ:
+    Opts.DatabasePath = A.getValue();
+    Opts.NamingFlag = A.getSpelling();
     return true;
   case flag::OPT_S:
     Opts.Goal = std::min(Opts.Goal, Stage::Assembly);
@@ -238,6 +257,13 @@ void Parser::observe(const opt::Arg &A) {
   if (Is(flag::OPT_E, flag::OPT_M, flag::OPT_MM, flag::OPT_fsyntax_only))
     Opts.Goal = Stage::FrontEnd;
   Opts.WritesNoOutput |= Is(flag::OPT_M, flag::OPT_MM, flag::OPT_fsyntax_only);
+  if (Is(flag::OPT_MF, flag::OPT__serialize_diags))
+    Opts.NamingFlag = A.getSpelling();
+  if (StringRef Name = A.getNumValues() ? A.getValue() : "";
+      Is(flag::OPT_cl_std_EQ, flag::OPT_std_EQ))
+    StandardsLanguage = Name.starts_with_insensitive("clc++") ? "clcpp"
+                        : Name.starts_with_insensitive("cl")  ? "cl"
+                                                              : "";
   if (Is(flag::OPT_L))
     Opts.LibraryFolders.emplace_back(A.getValue());
   if (Is(flag::OPT_fgpu_rdc, flag::OPT_fno_gpu_rdc))
@@ -350,6 +376,11 @@ Expected<Options> Parser::parse(ArrayRef<std::string> Given) {
                  Arguments.slice(A.getIndex(), End - A.getIndex()));
   }
 
+  for (InputName &In : Opts.Inputs)
+    if (In.Language.empty() &&
+        is_contained({".c", ".cc", ".cpp", ".cxx"},
+                     StringRef(sys::path::extension(In.Path).lower())))
+      In.Language = StandardsLanguage;
   chooseTargets();
   if (Error E = Opts.Vulkan.check(Opts.Environment))
     fail(toString(std::move(E)));
@@ -371,7 +402,9 @@ Expected<std::vector<std::string>>
 expandResponseFiles(ArrayRef<const char *> Arguments) {
   BumpPtrAllocator Storage;
   SmallVector<const char *> Expanded(Arguments);
+  ResponseFiles Files;
   if (Error E = cl::ExpansionContext(Storage, cl::TokenizeGNUCommandLine)
+                    .setVFS(&Files)
                     .expandResponseFiles(Expanded))
     return E;
   return std::vector<std::string>(Expanded.begin(), Expanded.end());

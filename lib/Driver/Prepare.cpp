@@ -78,7 +78,8 @@ bool prepare(Job &J) {
     return false;
   for (const Input &In : J.Inputs) {
     std::optional<Invocation> How = createInvocation(J, In);
-    if (!How)
+    if (!How || (In.Kind == InputKind::Source &&
+                 !succeeded(guardSideFiles(J, In, *How))))
       return false;
     J.Invocations.push_back(std::move(*How));
   }

@@ -24,8 +24,18 @@ public:
                           CharSourceRange, OptionalFileEntryRef File, StringRef,
                           StringRef, const Module *, bool,
                           SrcMgr::CharacteristicKind Kind) override {
-    if (File && !SrcMgr::isSystem(Kind) && !Sources.hasFileInfo(*File))
+    if (!File || Sources.hasFileInfo(*File))
+      return;
+    protect(At, *File);
+    if (!SrcMgr::isSystem(Kind))
       decode(At, *File);
+  }
+
+  void EmbedDirective(SourceLocation At, StringRef, bool,
+                      OptionalFileEntryRef File,
+                      const LexEmbedParametersResult &) override {
+    if (File)
+      protect(At, *File);
   }
 
   void MacroExpands(const Token &Name, const MacroDefinition &Macro,
@@ -40,6 +50,11 @@ private:
   /// After a fatal error of its own, Clang would still read to the end.
   [[noreturn]] void refuse(SourceLocation At, const Twine &Message) const {
     abandon(Sources.getExpansionLoc(At).printToString(Sources), Message);
+  }
+  /// Clang writes some outputs even after an error, so it has to be stopped.
+  void protect(SourceLocation At, FileEntryRef File) const {
+    if (llvm::Error E = protectInput(File.getName()))
+      refuse(At, toString(std::move(E)));
   }
   void decode(SourceLocation At, FileEntryRef File);
 

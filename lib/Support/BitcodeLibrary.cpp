@@ -1,4 +1,5 @@
 #include "gpucc/Support/BitcodeLibrary.h"
+#include "gpucc/Support/Files.h"
 #include "gpucc/Support/LibraryPack.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringSet.h"
@@ -49,6 +50,8 @@ static Error linkPack(Linker &Into, Module &M, MemoryBufferRef File,
 
 Error linkLibrary(Module &M, StringRef Path,
                   function_ref<void(Function &)> Adopt) {
+  if (Error E = protectInput(Path))
+    return E;
   auto File = MemoryBuffer::getFile(Path, /*IsText=*/false,
                                     /*RequiresNullTerminator=*/false);
   if (!File)

@@ -7,6 +7,7 @@
 #include "gpucc/Support/Files.h"
 #include "gpucc/Support/Workers.h"
 #include "clang/Basic/Stack.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Process.h"
 #include "llvm/Support/raw_ostream.h"
 #include <malloc.h>
@@ -26,8 +27,15 @@ static bool run(llvm::ArrayRef<const char *> Raw) {
   std::vector<std::string> Arguments;
   if (!succeeded(expandResponseFiles(Raw.drop_front()).moveInto(Arguments)))
     return false;
-  if (!GPUCC_SHARED_LLVM && usesPlugins(Arguments))
+  if (!GPUCC_SHARED_LLVM && usesPlugins(Arguments)) {
+    // The twin has to know the response files, but cannot read a pipe again.
+    if (llvm::all_of(Raw, [](llvm::StringRef Argument) {
+          return !Argument.consume_front("@") ||
+                 llvm::sys::fs::is_regular_file(Argument);
+        }))
+      Arguments.assign(Raw.begin() + 1, Raw.end());
     return succeeded(handOverToSharedDriver(Raw[0], Arguments));
+  }
   if (Command Run = Arguments.empty() ? nullptr : findCommand(Arguments[0]))
     return Run(llvm::ArrayRef(Arguments).drop_front());
   Options Opts;

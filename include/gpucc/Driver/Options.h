@@ -48,7 +48,7 @@ enum class Stage {
 
 struct InputName {
   std::string Path;
-  /// From -x; empty if the file decides.
+  /// From -x or -cl-std; empty if the file decides.
   std::string Language;
 };
 
@@ -62,6 +62,10 @@ struct LinkerInput {
 struct Options {
   std::vector<InputName> Inputs;
   std::string Output;
+  /// From -MJ.
+  std::string DatabasePath;
+  /// A flag other than -o that gives an output's name, such as -MF.
+  std::string NamingFlag;
   Stage Goal = Stage::Module;
   bool EmitLLVM = false;
   /// -M and -fsyntax-only

@@ -23,7 +23,11 @@ private:
   std::string Output;
 };
 
-/// Prints lld's warnings, and returns its errors.
+/// Claims the files that flags such as -Map have a linker write.
+llvm::Error claimLinkerOutputs(llvm::ArrayRef<std::string> Flags);
+
+/// Prints lld's warnings, and returns its errors. What it has read is protected
+/// as an input.
 llvm::Error runLLD(llvm::ArrayRef<std::string> Arguments,
                    const LinkFiles &Files);
 
