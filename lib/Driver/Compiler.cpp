@@ -5,9 +5,11 @@
 #include "clang/Basic/CharInfo.h"
 #include "clang/Basic/Stack.h"
 #include "clang/Frontend/FrontendAction.h"
+#include "clang/Frontend/SARIFDiagnosticPrinter.h"
 #include "clang/Frontend/TextDiagnosticPrinter.h"
 #include "clang/Frontend/Utils.h"
 #include "clang/Lex/HeaderSearchOptions.h"
+#include "clang/Lex/Preprocessor.h"
 #include "clang/Lex/PreprocessorOptions.h"
 
 using namespace clang;
@@ -51,20 +53,31 @@ private:
 
 /// Clang's table of built-ins lacks these families. Its full header has them,
 /// and takes too long to parse for every source.
+static constexpr llvm::StringLiteral VendorPrefixes[] = {"intel_sub_group_",
+                                                         "amd_"};
+
 static bool namesVendorBuiltin(StringRef Text) {
-  for (StringRef Prefix : {"intel_sub_group_", "amd_"})
+  for (StringRef Prefix : VendorPrefixes)
     for (size_t At = 0; (At = Text.find(Prefix, At + 1)) != StringRef::npos;)
       if (!isAsciiIdentifierContinue(Text[At - 1]))
         return true;
   return false;
 }
 
-/// Only a SPIR-V target has an environment.
+bool Compiler::missesVendorHeader() const {
+  return LacksVendorHeader && hasPreprocessor() &&
+         llvm::any_of(getPreprocessor().getIdentifierTable(), [](auto &Name) {
+           return llvm::any_of(VendorPrefixes, [&](StringRef Prefix) {
+             return Name.getKey().starts_with(Prefix);
+           });
+         });
+}
+
 void Compiler::applyTarget(const Job &J) {
+  // Only a SPIR-V target has an environment.
   if (J.To.isAMDGPU() || J.IsHost)
     return;
   const spirv::TargetEnvironment &Target = J.Opts.Environment;
-  hideMissingFeatures(*this, Target);
   // Vulkan's limits depend on where the arguments go, and are checked later.
   if (Target.isVulkan())
     Warnings.MaxArgumentBytes = UINT64_MAX;
@@ -92,8 +105,12 @@ Compiler::Compiler(const Job &J, const Input &In, const gpucc::Invocation &How,
   getFrontendOpts().DisableFree = false;
   std::vector<std::string> &Includes = getPreprocessorOpts().Includes;
   if (auto Base = llvm::find(Includes, "opencl-c-base.h");
-      Base != Includes.end() && namesVendorBuiltin(In.Contents->getBuffer()))
-    Includes.insert(Base + 1, "opencl-c.h");
+      Base != Includes.end()) {
+    LacksVendorHeader =
+        !As.VendorHeader && !namesVendorBuiltin(In.Contents->getBuffer());
+    if (!LacksVendorHeader)
+      Includes.insert(Base + 1, "opencl-c.h");
+  }
 
   DiagnosticOptions &Style = getDiagnosticOpts();
   Warnings = WarningPolicy::take(Style.Warnings, Style.IgnoreWarnings);
@@ -122,11 +139,15 @@ Compiler::Compiler(const Job &J, const Input &In, const gpucc::Invocation &How,
   setVerboseOutputStream(messages());
   if (As.Quiet)
     createDiagnostics(new IgnoringDiagConsumer);
+  else if (Style.getFormat() == DiagnosticOptions::SARIF)
+    createDiagnostics(new SARIFDiagnosticPrinter(messages(), &Style));
   else
-    createDiagnostics(Style.getFormat() == DiagnosticOptions::SARIF
-                          ? nullptr
-                          : new Printer(*this));
+    createDiagnostics(new Printer(*this));
   LoadRequestedPlugins();
+  if (getLangOpts().OpenCL)
+    showTargetToSource(*this, J.To,
+                       As.ShowAllFeatures ? spirv::TargetEnvironment()
+                                          : J.Opts.Environment);
   if (!As.ShowAllFeatures)
     applyTarget(J);
 }
@@ -143,14 +164,25 @@ std::vector<std::string> Compiler::dependencies() const {
 }
 
 bool withLeanHeaders(const Job &J, const Input &In,
-                     llvm::function_ref<bool(bool)> Compile) {
-  if (!J.usesOwnHeaders(In))
-    return Compile(/*FullHeaders=*/true);
+                     const gpucc::Invocation &How, Compiler::Mode As,
+                     llvm::function_ref<bool(Compiler &)> Compile) {
+  bool Retry = false;
+  auto Run = [&] {
+    Compiler Clang(J, In, How, As);
+    bool Succeeded = Compile(Clang);
+    Retry = !Succeeded && (!As.FullHeaders || Clang.missesVendorHeader());
+    return Succeeded;
+  };
+  // The output of -E has to compile whatever it holds.
+  As.FullHeaders = !J.usesOwnHeaders(In) || How.endsInFrontEnd();
   Transcript Lean;
-  if (!Lean.record([&] { return Compile(/*FullHeaders=*/false); }))
-    return Compile(/*FullHeaders=*/true);
-  Lean.replay();
-  return true;
+  bool Succeeded = Lean.record(Run);
+  if (!Retry) {
+    Lean.replay();
+    return Succeeded;
+  }
+  As.FullHeaders = As.VendorHeader = true;
+  return Run();
 }
 
 } // namespace gpucc

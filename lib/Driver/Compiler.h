@@ -22,6 +22,8 @@ public:
     bool ShowAllFeatures = false;
     /// Include all that AMD's HIP headers do. See hip_prelude.h.
     bool FullHeaders = true;
+    /// Include the OpenCL header that has the vendors' built-ins.
+    bool VendorHeader = false;
   };
 
   Compiler(const Job &J, const Input &In, const gpucc::Invocation &How,
@@ -31,18 +33,23 @@ public:
   /// The files that were read, if the flags ask for a dependency file.
   std::vector<std::string> dependencies() const;
 
+  /// The source has named a built-in that only the vendor header declares.
+  bool missesVendorHeader() const;
+
   WarningPolicy Warnings;
 
 private:
   void applyTarget(const Job &J);
 
   std::shared_ptr<clang::DependencyCollector> Dependencies;
+  bool LacksVendorHeader = false;
 };
 
-/// Runs \p Compile with the lean HIP headers, and if that fails with the full
-/// ones. Only the last run is heard.
-bool withLeanHeaders(const Job &J, const Input &In,
-                     llvm::function_ref<bool(bool FullHeaders)> Compile);
+/// Runs \p Compile with the headers that most sources need, and again with all
+/// of them if it may have failed for want of those. Only the last run is heard.
+bool withLeanHeaders(const Job &J, const Input &In, const Invocation &How,
+                     Compiler::Mode As,
+                     llvm::function_ref<bool(Compiler &)> Compile);
 
 } // namespace gpucc
 

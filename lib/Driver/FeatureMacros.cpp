@@ -1,10 +1,13 @@
-// Shows the source only the OpenCL extensions and features that its target has,
-// so that `#ifdef cl_khr_fp64` picks the right branch.
+// Shows the source the OpenCL version, extensions and features that its target
+// has, and no others, so that `#ifdef cl_khr_fp64` picks the right branch.
 //
-// Clang knows some of them, and takes -cl-ext for those. Its header defines the
-// others for every SPIR-V target, and they are undefined again just after it.
+// Clang knows some of them, and takes -cl-ext for those. Its headers define
+// others by the language and the architecture alone, so what the target lacks
+// is undefined again just after each.
 
 #include "Job.h"
+#include "gpucc/AMDGPU/Builtins.h"
+#include "gpucc/SPIRV/Features.h"
 #include "clang/Basic/OpenCLOptions.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/Utils.h"
@@ -21,45 +24,15 @@ constexpr llvm::StringLiteral KnownToClang[] = {
 #include "clang/Basic/OpenCLExtensions.def"
 };
 
+/// The features of OpenCL C 3.0 that the header defines only for SPIR-V, and
+/// leaves out on request.
 constexpr llvm::StringLiteral InHeader[] = {
-    "cl_ext_float_atomics",
-    "cl_khr_extended_bit_ops",
-    "cl_khr_integer_dot_product",
-    "cl_khr_kernel_clock",
-    "cl_khr_subgroup_ballot",
-    "cl_khr_subgroup_clustered_reduce",
-    "cl_khr_subgroup_extended_types",
-    "cl_khr_subgroup_non_uniform_arithmetic",
-    "cl_khr_subgroup_non_uniform_vote",
-    "cl_khr_subgroup_rotate",
-    "cl_khr_subgroup_shuffle",
-    "cl_khr_subgroup_shuffle_relative",
-    "__opencl_c_atomic_order_seq_cst",
-    "__opencl_c_atomic_scope_all_devices",
-    "__opencl_c_atomic_scope_device",
-    "__opencl_c_ext_fp16_global_atomic_add",
-    "__opencl_c_ext_fp16_global_atomic_load_store",
-    "__opencl_c_ext_fp16_global_atomic_min_max",
-    "__opencl_c_ext_fp16_local_atomic_add",
-    "__opencl_c_ext_fp16_local_atomic_load_store",
-    "__opencl_c_ext_fp16_local_atomic_min_max",
-    "__opencl_c_ext_fp32_global_atomic_add",
-    "__opencl_c_ext_fp32_global_atomic_min_max",
-    "__opencl_c_ext_fp32_local_atomic_add",
-    "__opencl_c_ext_fp32_local_atomic_min_max",
-    "__opencl_c_ext_fp64_global_atomic_add",
-    "__opencl_c_ext_fp64_global_atomic_min_max",
-    "__opencl_c_ext_fp64_local_atomic_add",
-    "__opencl_c_ext_fp64_local_atomic_min_max",
-    "__opencl_c_ext_image_raw10_raw12",
-    "__opencl_c_int64",
-    "__opencl_c_integer_dot_product_input_4x8bit",
-    "__opencl_c_integer_dot_product_input_4x8bit_packed",
-    "__opencl_c_kernel_clock_scope_device",
-    "__opencl_c_kernel_clock_scope_sub_group",
-    "__opencl_c_kernel_clock_scope_work_group",
-    "__opencl_c_read_write_images",
+    "__opencl_c_atomic_order_seq_cst", "__opencl_c_atomic_scope_all_devices",
+    "__opencl_c_atomic_scope_device", "__opencl_c_read_write_images",
     "__opencl_c_work_group_collective_functions"};
+
+constexpr llvm::StringLiteral ProgramScope =
+    "__opencl_c_program_scope_global_variables";
 
 /// Clang refuses a feature without the one that it rests on.
 constexpr std::pair<llvm::StringLiteral, llvm::StringLiteral> RestsOn[] = {
@@ -71,7 +44,7 @@ constexpr std::pair<llvm::StringLiteral, llvm::StringLiteral> RestsOn[] = {
     {"__opencl_c_read_write_images", "__opencl_c_images"},
     {"__opencl_c_pipes", "__opencl_c_generic_address_space"},
     {"__opencl_c_device_enqueue", "__opencl_c_generic_address_space"},
-    {"__opencl_c_device_enqueue", "__opencl_c_program_scope_global_variables"},
+    {"__opencl_c_device_enqueue", ProgramScope},
     {"__opencl_c_integer_dot_product_input_4x8bit",
      "cl_khr_integer_dot_product"},
     {"__opencl_c_integer_dot_product_input_4x8bit_packed",
@@ -83,9 +56,10 @@ public:
   explicit Undefiner(std::string Lines) : Lines(std::move(Lines)) {}
   void attachToPreprocessor(Preprocessor &PP) override {
     std::string Text = PP.getPredefines();
-    if (size_t Header = Text.find("#include \"opencl-c");
-        Header != std::string::npos)
-      PP.setPredefines(Text.insert(Text.find('\n', Header) + 1, Lines));
+    for (size_t At = 0;
+         (At = Text.find("#include \"opencl-c", At)) != std::string::npos;)
+      Text.insert(At = Text.find('\n', At) + 1, Lines);
+    PP.setPredefines(std::move(Text));
   }
   void attachToASTReader(ASTReader &) override {}
 
@@ -93,49 +67,135 @@ private:
   std::string Lines;
 };
 
+struct Macros {
+  std::vector<StringRef> Added, Missing;
+};
+
 } // namespace
 
 std::vector<StringRef> missingFeatures(const spirv::TargetEnvironment &Target) {
   std::vector<StringRef> Missing;
-  for (StringRef Macro :
-       llvm::concat<const llvm::StringLiteral>(KnownToClang, InHeader))
-    if (!Macro.contains("cl_clang_") && !Target.hasOpenCLFeature(Macro))
-      Missing.push_back(Macro);
+  for (const spirv::Feature &F : spirv::features())
+    if (!F.isIn(Target))
+      Missing.push_back(F.Macro);
   for (auto [Feature, Base] : RestsOn)
     if (llvm::is_contained(Missing, Base))
       Missing.push_back(Feature);
   return Missing;
 }
 
-void hideMissingFeatures(CompilerInstance &Clang,
-                         const spirv::TargetEnvironment &Target) {
-  if (!Clang.getLangOpts().OpenCL)
-    return;
-  std::vector<std::string> Switches;
-  std::string Lines;
-  for (StringRef Macro : missingFeatures(Target)) {
-    if (llvm::is_contained(KnownToClang, Macro))
-      Switches.push_back("-" + Macro.str());
-    if (llvm::is_contained(InHeader, Macro))
-      Lines += "#undef " + Macro.str() + "\n";
+static Macros macrosOnAMDGPU(StringRef Processor) {
+  using On = spirv::Feature::OnAMDGPU;
+  amdgpu::ImageSupport Images = amdgpu::imageSupportOf(Processor);
+  Macros Result;
+  for (const spirv::Feature &F : spirv::features()) {
+    bool Has =
+        F.AMDGPU == On::Yes ||
+        (F.AMDGPU == On::Images && Images != amdgpu::ImageSupport::None) ||
+        (F.AMDGPU == On::Mipmaps && Images == amdgpu::ImageSupport::Mipmaps);
+    if (F.AMDGPU != On::Clang)
+      (Has ? Result.Added : Result.Missing).push_back(F.Macro);
   }
+  return Result;
+}
+
+/// The user's own -D and -U have the last word.
+static void define(CompilerInstance &Clang, StringRef Macro, unsigned Value) {
+  auto &Given = Clang.getPreprocessorOpts().Macros;
+  if (llvm::none_of(llvm::make_first_range(Given), [&](StringRef Text) {
+        return Text.split('=').first == Macro;
+      }))
+    Given.emplace_back((Macro + "=" + Twine(Value)).str(), /*IsUndef=*/false);
+}
+
+/// Of these features only the macro goes, and a back end reports a use.
+static bool staysInClang(StringRef Macro, const LangOptions &Language) {
+  // The full header declares the image functions whether or not there are any.
+  if (Macro == "__opencl_c_images")
+    return true;
+  // C++ puts even a constexpr variable in global memory, but few of those
+  // outlive optimisation.
+  return Macro == ProgramScope && Language.OpenCLCPlusPlus;
+}
+
+static void applyMacros(CompilerInstance &Clang, const Macros &Target) {
+  const LangOptions &Language = Clang.getLangOpts();
+  bool HasFeatures = Language.getOpenCLCompatibleVersion() >= 300;
   // The user's own -cl-ext comes later, and has the last word.
   std::vector<std::string> &Written =
       Clang.getTargetOpts().OpenCLExtensionsAsWritten;
+  auto IsOverruled = [&](StringRef Macro, char Sign) {
+    auto Last = llvm::find_if(llvm::reverse(Written), [&](StringRef Switch) {
+      return Switch.ltrim("+-") == Macro || Switch.ltrim("+-") == "all";
+    });
+    return Last != Written.rend() &&
+           StringRef(*Last).starts_with("-") != (Sign == '-');
+  };
+
+  std::vector<std::string> Switches;
+  for (StringRef Macro : Target.Added) {
+    if (llvm::is_contained(KnownToClang, Macro))
+      Switches.push_back("+" + Macro.str());
+    else if (HasFeatures && llvm::is_contained(InHeader, Macro) &&
+             !IsOverruled(Macro, '+'))
+      define(Clang, Macro, 1);
+  }
+  std::string Lines;
+  for (StringRef Macro : Target.Missing) {
+    bool IsKnown = llvm::is_contained(KnownToClang, Macro);
+    if (IsKnown && IsOverruled(Macro, '-'))
+      continue;
+    if (IsKnown && !staysInClang(Macro, Language))
+      Switches.push_back("-" + Macro.str());
+    if (HasFeatures && llvm::is_contained(InHeader, Macro))
+      define(Clang, "__undef_" + Macro.str(), 1);
+    Lines += "#undef " + Macro.str() + "\n";
+    // The built-ins then take the pointers that they took in OpenCL C 1.2.
+    if (Macro == "__opencl_c_generic_address_space")
+      Lines += "#define __opencl_c_named_address_space_builtins 1\n";
+  }
   Written.insert(Written.begin(), Switches.begin(), Switches.end());
   // The marker makes these lines a system header's, whose names may be
   // reserved.
-  if (!Lines.empty())
-    Clang.addDependencyCollector(std::make_shared<Undefiner>(
-        "# 1 \"<target>\" 1 3\n" + Lines + "# 1 \"<built-in>\" 2\n"));
-  if (Target.base().IsEmbedded ||
-      (Target.profile() && Target.profile()->IsEmbedded))
-    Clang.getPreprocessorOpts().addMacroDef("__EMBEDDED_PROFILE__=1");
-  if (Target.isVulkan())
-    Clang.getPreprocessorOpts().addMacroDef(
-        "__VULKAN__=" + std::to_string(Target.base().Release));
-  else if (!Target.allows(spirv::Capability::ImageBasic))
-    Clang.getPreprocessorOpts().addMacroUndef("__IMAGE_SUPPORT__");
+  Clang.addDependencyCollector(std::make_shared<Undefiner>(
+      "# 1 \"<target>\" 1 3\n" + Lines + "# 1 \"<built-in>\" 2\n"));
+}
+
+/// The version of OpenCL that the device reports, which the language need not
+/// match.
+static unsigned deviceVersion(const LangOptions &Language, const Target &To,
+                              const spirv::TargetEnvironment &Environment) {
+  // AMD's driver says 2.0, and no device takes a language newer than itself.
+  if (To.isAMDGPU())
+    return std::max(200U, Language.getOpenCLCompatibleVersion());
+  // A Vulkan device has some of the features of 2.0, as only 3.0 may.
+  if (Environment.isVulkan())
+    return 300;
+  unsigned Release = Environment.base().Release;
+  return Environment.profile()
+             ? std::min(Release, Environment.profile()->Release)
+             : Release;
+}
+
+void showTargetToSource(CompilerInstance &Clang, const Target &To,
+                        const spirv::TargetEnvironment &Environment) {
+  Macros Target = To.isAMDGPU() ? macrosOnAMDGPU(To.Processor)
+                                : Macros{{}, missingFeatures(Environment)};
+  applyMacros(Clang, Target);
+  define(Clang, "__OPENCL_VERSION__",
+         deviceVersion(Clang.getLangOpts(), To, Environment));
+  // Clang defines this for every SPIR-V target, and for no AMD GPU.
+  auto &Given = Clang.getPreprocessorOpts().Macros;
+  if (llvm::is_contained(Target.Missing, "__opencl_c_images"))
+    Given.insert(Given.begin(), {"__IMAGE_SUPPORT__", /*IsUndef=*/true});
+  else if (To.isAMDGPU())
+    define(Clang, "__IMAGE_SUPPORT__", 1);
+
+  if (Environment.base().IsEmbedded ||
+      (Environment.profile() && Environment.profile()->IsEmbedded))
+    define(Clang, "__EMBEDDED_PROFILE__", 1);
+  if (Environment.isVulkan())
+    define(Clang, "__VULKAN__", Environment.base().Release);
 }
 
 } // namespace gpucc

@@ -51,16 +51,21 @@ static std::unique_ptr<FrontendAction> stockAction(frontend::ActionKind Kind,
 }
 
 std::optional<Product> runFrontEndOnly(const Job &J) {
-  Compiler Clang(J, J.Inputs.front(), J.Invocations.front(), {});
   Product Result;
-  auto Action =
-      stockAction(Clang.getFrontendOpts().ProgramAction, Result.Bytes);
-  if (!Action)
-    succeeded(llvm::createStringError(
-        "these flags ask for an action of Clang that gpucc lacks"));
-  if (!Action || !Clang.run(*Action))
+  auto Run = [&](Compiler &Clang) {
+    Result.Bytes.clear();
+    auto Action =
+        stockAction(Clang.getFrontendOpts().ProgramAction, Result.Bytes);
+    if (!Action)
+      return succeeded(llvm::createStringError(
+          "these flags ask for an action of Clang that gpucc lacks"));
+    if (!Clang.run(*Action))
+      return false;
+    Result.Read = Clang.dependencies();
+    return true;
+  };
+  if (!withLeanHeaders(J, J.Inputs.front(), J.Invocations.front(), {}, Run))
     return std::nullopt;
-  Result.Read = Clang.dependencies();
   return Result;
 }
 
@@ -106,9 +111,8 @@ Unit compileSource(Attempt &A, const Input &In, const Invocation &How) {
     savePreprocessed(A, In, How);
 
   Unit Result;
-  A.FrontEndFailed |= !withLeanHeaders(J, In, [&](bool FullHeaders) {
-    Compiler Clang(J, In, How,
-                   {/*Quiet=*/A.TrackLines, A.ShowAllFeatures, FullHeaders});
+  Compiler::Mode As = {/*Quiet=*/A.TrackLines, A.ShowAllFeatures};
+  A.FrontEndFailed |= !withLeanHeaders(J, In, How, As, [&](Compiler &Clang) {
     CodeGenOptions &Code = Clang.getCodeGenOpts();
     // IR that is linked later cannot be compiled again to find a line.
     if (A.TrackLines || (J.stopsAtIR() && !J.Opts.DebugInfo)) {

@@ -118,21 +118,20 @@ std::optional<Product> HostPass::compile() {
   registerHostTarget();
   const Input &In = A.J.Inputs.front();
   Product Result;
-  if (!withLeanHeaders(A.J, In, [&](bool FullHeaders) {
-        Compiler Clang(A.J, In, A.J.Invocations.front(),
-                       {false, false, FullHeaders});
-        Clang.getCodeGenOpts().DisableLLVMPasses = true;
-        Clang.getCodeGenOpts().ClearASTBeforeBackend = false;
-        A.Context.setDiscardValueNames(
-            Clang.getCodeGenOpts().DiscardValueNames);
-        HostAction Action(&A.Context);
-        if (!Clang.run(Action))
-          return false;
-        Module = Action.takeModule();
-        A.J.Side = std::move(Action.Side);
-        Result.Read = Clang.dependencies();
-        return Module != nullptr;
-      }))
+  if (!withLeanHeaders(A.J, In, A.J.Invocations.front(), {},
+                       [&](Compiler &Clang) {
+                         Clang.getCodeGenOpts().DisableLLVMPasses = true;
+                         Clang.getCodeGenOpts().ClearASTBeforeBackend = false;
+                         A.Context.setDiscardValueNames(
+                             Clang.getCodeGenOpts().DiscardValueNames);
+                         HostAction Action(&A.Context);
+                         if (!Clang.run(Action))
+                           return false;
+                         Module = Action.takeModule();
+                         A.J.Side = std::move(Action.Side);
+                         Result.Read = Clang.dependencies();
+                         return Module != nullptr;
+                       }))
     return std::nullopt;
   adjustRegistration(*Module);
   setCrashActivity("optimising the host's code");

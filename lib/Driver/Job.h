@@ -164,8 +164,9 @@ llvm::Error guardSideFiles(const Job &J, const Input &In,
 std::vector<File> sideFilesOf(const Job &J, llvm::ArrayRef<std::string> Read);
 std::vector<llvm::StringRef>
 missingFeatures(const spirv::TargetEnvironment &Target);
-void hideMissingFeatures(clang::CompilerInstance &Clang,
-                         const spirv::TargetEnvironment &Target);
+/// Defines the macros of OpenCL's version, extensions and features.
+void showTargetToSource(clang::CompilerInstance &Clang, const Target &To,
+                        const spirv::TargetEnvironment &Environment);
 Unit compileSource(Attempt &A, const Input &In, const Invocation &How);
 /// Returns true if it printed an error, which -Werror can make of a warning.
 bool printDiagnostics(const Job &J, const DiagnosticList &List);

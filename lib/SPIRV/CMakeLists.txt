@@ -9,6 +9,7 @@ gpucc_library(SPIRV LLVM
     Check.cpp
     EmbeddedInterface.cpp
     Environment.cpp
+    Features.cpp
     Grammar.cpp
     Module.cpp
     ModuleIndex.cpp

@@ -2,7 +2,7 @@
 // reported once, by its most telling name: a capability before the extension or
 // the version that it comes with.
 
-#include "gpucc/SPIRV/Environment.h"
+#include "gpucc/SPIRV/Features.h"
 
 using namespace llvm;
 
@@ -19,6 +19,7 @@ public:
 private:
   bool checkModels();
   void checkCapability(Capability C, const CapabilityUse &Use);
+  void checkFeatures();
   void checkVersion();
   void add(std::string What, ArrayRef<size_t> Reasons, std::string Remedy);
   /// The first environment like the target's for which \p Accepts holds.
@@ -105,6 +106,39 @@ void Checker::checkCapability(Capability C, const CapabilityUse &Use) {
       Use.Reasons, Remedy);
 }
 
+/// The optional features of OpenCL that no capability stands for.
+void Checker::checkFeatures() {
+  auto Check = [&](StringRef Macro, StringRef Because, auto Uses) {
+    Mismatch New = {Macro.str(), Because.str(), "avoid it"};
+    for (const Instruction &I : M.Globals)
+      if (Uses(I))
+        New.Users.push_back(&I);
+    if (New.Users.empty() || hasFeature(Target, Macro))
+      return;
+    std::string Other = otherEnvironment(
+        [&](const TargetEnvironment &E) { return hasFeature(E, Macro); });
+    New.Remedy += Other.empty() ? "" : ", or compile with " + Other;
+    Found.push_back(std::move(New));
+  };
+  Check("__opencl_c_program_scope_global_variables",
+        "a program-scope variable outside constant memory",
+        [](const Instruction &I) {
+          return I.opcode() == Op::OpVariable &&
+                 I.as<spv::StorageClass>(2) ==
+                     spv::StorageClass::CrossWorkgroup;
+        });
+  if (!Target.allows(Capability::ImageBasic))
+    return;
+  constexpr size_t Depth = 3, Multisampled = 5;
+  Check("cl_khr_depth_images", "a depth image", [](const Instruction &I) {
+    return I.opcode() == Op::OpTypeImage && I[Depth] == 1;
+  });
+  Check("cl_khr_gl_msaa_sharing", "a multisampled image",
+        [](const Instruction &I) {
+          return I.opcode() == Op::OpTypeImage && I[Multisampled];
+        });
+}
+
 void Checker::checkVersion() {
   Version Max = Target.maxVersion();
   if (M.SPIRVVersion <= Max)
@@ -135,6 +169,8 @@ std::vector<Mismatch> Checker::run() {
     if (!Target.allowsExtension(Name))
       add("the extension " + Name, Use.Reasons,
           "avoid it, or if the device has it, pass --spirv-ext=+" + Name);
+  if (!Target.isVulkan())
+    checkFeatures();
   checkVersion();
   return Found;
 }

@@ -95,6 +95,13 @@ Error TargetEnvironment::switchCapabilities(StringRef List) {
   });
 }
 
+/// The grammar also names extensions that mean nothing to OpenCL, such as AMD's
+/// that brings Groups to shaders.
+static bool isEmitted(StringRef Extension) {
+  return any_of(ExtensionRows,
+                [&](const ExtensionRow &Row) { return Row.Name == Extension; });
+}
+
 static bool isExtension(StringRef Name) {
   auto Mentions = [&](const Rule &R) {
     return is_contained(R.Extensions, Name);
@@ -103,9 +110,7 @@ static bool isExtension(StringRef Name) {
          any_of(operandRules(SPV_OPERAND_TYPE_DECORATION).Rules, Mentions) ||
          any_of(operandRules(SPV_OPERAND_TYPE_STORAGE_CLASS).Rules, Mentions) ||
          any_of(opcodeRules().Rules, Mentions) ||
-         Name == "SPV_KHR_non_semantic_info" ||
-         any_of(ExtensionRows,
-                [&](const ExtensionRow &Row) { return Row.Name == Name; });
+         Name == "SPV_KHR_non_semantic_info" || isEmitted(Name);
 }
 
 Error TargetEnvironment::switchExtensions(StringRef List) {
@@ -135,10 +140,35 @@ Version TargetEnvironment::maxVersion() const {
 spv_target_env TargetEnvironment::validator(Version V) const {
   // spirv-val would refuse what a switch has added.
   bool IsWidened = any_of(CapabilitySwitches,
-                          [](const auto &Switch) { return Switch.second; });
+                          [](const auto &Switch) { return Switch.second; }) ||
+                   any_of(CapabilityRows, [&](const CapabilityRow &Row) {
+                     return comesWithSwitch(Row.Name);
+                   });
   return Base->Validator && (!IsWidened || isVulkan())
              ? *Base->Validator
              : universalEnvironment(V);
+}
+
+bool TargetEnvironment::isSwitchedOn(Capability C) const {
+  if (auto Switch = CapabilitySwitches.find(C);
+      Switch != CapabilitySwitches.end())
+    return Switch->second;
+  return any_of(ruleOf(C).Extensions, [&](StringRef Name) {
+    return isEmitted(Name) && !isSwitchedOff(Name) &&
+           (AllExtensions || ExtensionSwitches.count(Name.str()));
+  });
+}
+
+bool TargetEnvironment::comesWithSwitch(Capability C) const {
+  const CapabilityRow *Row = AllExtensions || !ExtensionSwitches.empty()
+                                 ? rowOf(Base->Kind, C)
+                                 : nullptr;
+  return Row && any_of(ExtensionRows, [&](const ExtensionRow &Extension) {
+           return !isSwitchedOff(Extension.Name) &&
+                  (AllExtensions ||
+                   ExtensionSwitches.count(Extension.Name.str())) &&
+                  is_contained(split(Row->Features, ' '), Extension.OpenCLName);
+         });
 }
 
 bool TargetEnvironment::isSwitchedOff(Capability C) const {
@@ -167,7 +197,8 @@ bool TargetEnvironment::allowsExtension(StringRef Name) const {
 
 bool TargetEnvironment::allowsWithExtension(Capability C) const {
   return allows(C) && any_of(ruleOf(C).Extensions, [&](StringRef Name) {
-           return allowsExtension(Name);
+           return isVulkan() || Base->Release >= 300 ? allowsExtension(Name)
+                                                     : offersExtension(Name);
          });
 }
 
@@ -182,10 +213,12 @@ bool TargetEnvironment::allows(Capability C) const {
     return false;
   const CapabilityRow *Row = rowOf(Base->Kind, C);
   bool ByExtension = any_of(Grammar.Extensions, [&](StringRef Name) {
-    return allowsExtension(Name);
+    return allowsExtension(Name) && (!Row || isVulkan() || isEmitted(Name));
   });
   if (!Row)
     return ByExtension;
+  if (comesWithSwitch(C))
+    return true;
   if (!ByExtension && !Row->isRequired(Base->Release, Base->IsEmbedded) &&
       Base->Release < Row->AllowedFrom)
     return false;
@@ -211,44 +244,6 @@ std::vector<std::string> TargetEnvironment::translatorExtensions() const {
     if (Row.Use == ExtensionRow::Feature || offersExtension(Row.Name))
       Names.push_back(Row.Name.str());
   return Names;
-}
-
-bool TargetEnvironment::hasFeatureOnVulkan(StringRef Macro) const {
-#define VULKAN_FEATURE(Name, Macros)                                           \
-  if (is_contained(split(Macros, ' '), Macro))                                 \
-    return allows(Capability::Name);
-#include "gpucc/SPIRV/Environments.def"
-  return false;
-}
-
-bool TargetEnvironment::hasOpenCLFeature(StringRef Macro) const {
-  if (isVulkan())
-    return hasFeatureOnVulkan(Macro);
-  bool IsOnDevice = !Profile || Profile->has(Macro);
-  // Float atomics have an exact fallback, so no switch takes them away.
-  if (Macro.contains("_atomic_") || Macro == "cl_ext_float_atomics")
-    return IsOnDevice;
-
-  // The first row that names a macro is the one that it stands for, but for
-  // GroupNonUniform, which all the subgroup extensions share.
-  const auto *Named = find_if(CapabilityRows, [&](const CapabilityRow &Row) {
-    return Row.Kind == API::OpenCL && Row.Name != Capability::GroupNonUniform &&
-           is_contained(split(Row.Features, ' '), Macro);
-  });
-  bool IsSwitchedOn = false;
-  if (Named != std::end(CapabilityRows)) {
-    if (!allows(Named->Name))
-      return false;
-    IsSwitchedOn = CapabilitySwitches.count(Named->Name);
-  }
-  for (const ExtensionRow &Row : ExtensionRows) {
-    if (Row.OpenCLName != Macro)
-      continue;
-    if (!allowsExtension(Row.Name))
-      return false;
-    IsSwitchedOn |= ExtensionSwitches.count(Row.Name.str());
-  }
-  return IsOnDevice || IsSwitchedOn;
 }
 
 } // namespace gpucc::spirv

@@ -53,10 +53,13 @@ public:
 
   bool allows(Capability C) const;
   bool allowsExtension(llvm::StringRef Name) const;
-  /// Both the capability, and an extension that it comes from.
+  /// Both the capability, and an extension that it comes from. Before OpenCL
+  /// 3.0, that has to be on offer.
   bool allowsWithExtension(Capability C) const;
   /// A profile or a switch says so, which a hint needs.
   bool offersExtension(llvm::StringRef Name) const;
+  /// By its name, or by that of its extension.
+  bool isSwitchedOn(Capability C) const;
   bool isSwitchedOff(Capability C) const;
   bool isSwitchedOff(llvm::StringRef Extension) const;
   /// The features that a device reports if it has \p C. Empty if all have it.
@@ -65,11 +68,10 @@ public:
   /// Every feature, so that a missing one is reported at its line and not by
   /// the translator; and the hints that are on offer.
   std::vector<std::string> translatorExtensions() const;
-  /// Whether the source may see an OpenCL extension or feature macro.
-  bool hasOpenCLFeature(llvm::StringRef Macro) const;
 
 private:
-  bool hasFeatureOnVulkan(llvm::StringRef Macro) const;
+  /// A switch has added an extension that every device has \p C with.
+  bool comesWithSwitch(Capability C) const;
 
   const Environment *Base;
   bool IsNamed = false;

@@ -1,0 +1,28 @@
+// Which extensions and features of OpenCL C a target has. Features.def is the
+// table.
+
+#ifndef GPUCC_SPIRV_FEATURES_H
+#define GPUCC_SPIRV_FEATURES_H
+
+#include "gpucc/SPIRV/Environment.h"
+
+namespace gpucc::spirv {
+
+struct Feature {
+  enum class OnAMDGPU { Yes, No, Images, Mipmaps, Clang };
+
+  llvm::StringRef Macro;
+  unsigned Release;
+  llvm::StringRef OpenCLNeeds, VulkanNeeds;
+  OnAMDGPU AMDGPU;
+
+  bool isIn(const TargetEnvironment &Target) const;
+};
+
+/// One for each macro.
+llvm::ArrayRef<Feature> features();
+bool hasFeature(const TargetEnvironment &Target, llvm::StringRef Macro);
+
+} // namespace gpucc::spirv
+
+#endif

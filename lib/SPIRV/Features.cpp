@@ -1,0 +1,71 @@
+#include "gpucc/SPIRV/Features.h"
+#include "llvm/ADT/StringExtras.h"
+
+using namespace llvm;
+
+namespace gpucc::spirv {
+
+ArrayRef<Feature> features() {
+  static const std::vector<Feature> All = [] {
+    constexpr Feature Rows[] = {
+#define FEATURE(Macros, Release, OpenCL, Vulkan, AMDGPU)                       \
+  {Macros, Release, OpenCL, Vulkan, Feature::OnAMDGPU::AMDGPU},
+#include "gpucc/SPIRV/Features.def"
+    };
+    std::vector<Feature> Each;
+    for (const Feature &Row : Rows)
+      for (StringRef Macro : split(Row.Macro, ' '))
+        Each.emplace_back(Row).Macro = Macro;
+    return Each;
+  }();
+  return All;
+}
+
+static std::optional<Capability> findCapability(StringRef Name) {
+  const Rule *Found = operandRules(SPV_OPERAND_TYPE_CAPABILITY).find(Name);
+  return Found ? std::optional(Capability(Found->Value)) : std::nullopt;
+}
+
+/// Whether a module that declares \p C, and all that it implies, is accepted.
+static bool canDeclare(const TargetEnvironment &Target, Capability C) {
+  const Rule &Grammar = ruleOf(C);
+  return Target.allows(C) &&
+         (Grammar.Since <= Target.maxVersion() ||
+          any_of(
+              Grammar.Extensions,
+              [&](StringRef Name) { return Target.allowsExtension(Name); })) &&
+         all_of(Grammar.Capabilities, [&](Capability Implied) {
+           return canDeclare(Target, Implied);
+         });
+}
+
+bool Feature::isIn(const TargetEnvironment &Target) const {
+  const std::optional<DeviceProfile> &Device = Target.profile();
+  StringRef Needs = Target.isVulkan() ? VulkanNeeds : OpenCLNeeds;
+  if (Needs == "-")
+    return false;
+  for (StringRef Need : split(Needs, ' ')) {
+    std::optional<Capability> C = findCapability(Need);
+    if (C ? !canDeclare(Target, *C) : Device && !Device->has(Need))
+      return false;
+  }
+  if (Target.isVulkan())
+    return true;
+
+  std::optional<Capability> First = findCapability(Needs.split(' ').first);
+  if (First && First != Capability::Kernel && Target.isSwitchedOn(*First))
+    return true;
+  // A device need not list what its release has made part of the core.
+  bool IsCore = Macro == "cl_khr_depth_images" && Device &&
+                Device->Release >= 200 && Device->Release < 300;
+  return Target.base().Release >= Release &&
+         (!Device || IsCore || Device->has(Macro));
+}
+
+bool hasFeature(const TargetEnvironment &Target, StringRef Macro) {
+  return any_of(features(), [&](const Feature &F) {
+    return F.Macro == Macro && F.isIn(Target);
+  });
+}
+
+} // namespace gpucc::spirv
