@@ -3,6 +3,7 @@ gpucc_library(CodeGen LLVM
     ABIConsumer.cpp
     ABIHook.cpp
     ABIInfo.cpp
+    AtomicCalls.cpp
     BindingAttribute.cpp
     GenerateAction.cpp
     InterfaceBuilder.cpp

@@ -1,4 +1,5 @@
 #include "gpucc/CodeGen/GenerateAction.h"
+#include "AtomicCalls.h"
 #include "gpucc/CodeGen/ABIConsumer.h"
 #include "gpucc/CodeGen/InterfaceBuilder.h"
 #include "clang/AST/ASTContext.h"
@@ -45,6 +46,10 @@ private:
 } // namespace
 
 void Pipeline::HandleTranslationUnit(ASTContext &AST) {
+  if (AST.getLangOpts().OpenCL && !AST.getLangOpts().CPlusPlus)
+    for (const FunctionDecl *Function : ABI.functions())
+      checkAtomicCalls(*Function);
+
   // In C, a plain `inline` function promises a definition elsewhere, which no
   // kernel author provides, and Clang emits it only to inline it. A weak one is
   // emitted whenever it is used, and is then made local to this module.

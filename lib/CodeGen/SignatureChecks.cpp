@@ -5,6 +5,7 @@
 #include "clang/AST/Attr.h"
 #include "clang/AST/DeclCXX.h"
 #include "clang/Basic/TargetInfo.h"
+#include "llvm/TargetParser/TargetParser.h"
 
 using namespace clang;
 
@@ -96,6 +97,32 @@ static void checkLoss(const FunctionDecl &Function, const Lowering &L,
       Warn(Parameter->getLocation(), Parameter->getType(), "passed to");
 }
 
+/// A sub-group is a wave, whose size holds for a whole code object.
+static void checkSubGroupSize(const FunctionDecl &Kernel) {
+  ASTContext &AST = Kernel.getASTContext();
+  const TargetInfo &Target = AST.getTargetInfo();
+  const auto *Required = Kernel.getAttr<OpenCLIntelReqdSubGroupSizeAttr>();
+  if (!Required || !Target.getTriple().isAMDGCN())
+    return;
+  unsigned Size = Required->getSubGroupSize();
+  unsigned Wave = Target.getGridValue().GV_Warp_Size;
+  if (Size == Wave)
+    return;
+  StringRef Processor = Target.getTargetOpts().CPU;
+  bool HasBoth = llvm::AMDGPU::getArchAttrAMDGCN(
+                     llvm::AMDGPU::parseArchAMDGCN(Processor)) &
+                 llvm::AMDGPU::FEATURE_WAVE32;
+  StringRef Remedy = !HasBoth     ? ""
+                     : Size == 64 ? "; compile with -mwavefrontsize64"
+                     : Size == 32 ? "; compile without -mwavefrontsize64"
+                                  : "";
+  report(AST.getDiagnostics(), DiagnosticsEngine::Error,
+         Required->getLocation(),
+         "kernel '" + Kernel.getNameAsString() + "' requires sub-groups of " +
+             Twine(Size) + ", and those of " + Processor + " have " +
+             Twine(Wave) + " work-items" + Remedy);
+}
+
 static void checkKernel(const FunctionDecl &Kernel, const Signature &S,
                         const Lowering &L, const ABIInfo &ABI,
                         const WarningPolicy &Warnings) {
@@ -104,6 +131,8 @@ static void checkKernel(const FunctionDecl &Kernel, const Signature &S,
     for (const ParmVarDecl *Parameter : Kernel.parameters())
       PortabilityCheck(*Parameter, Warnings)
           .visit(Parameter->getType(), nullptr);
+
+  checkSubGroupSize(Kernel);
 
   bool IsAMDGPU = AST.getTargetInfo().getTriple().isAMDGCN();
   uint64_t Limit = Warnings.MaxArgumentBytes.value_or(

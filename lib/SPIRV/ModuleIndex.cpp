@@ -127,7 +127,14 @@ ModuleIndex::firstUses(ArrayRef<const Instruction *> Targets) const {
   for (const Instruction &I : M.Globals)
     Depends(I);
 
+  auto PlaceOf = [&](const Instruction *Line) {
+    return Line ? SourcePlace::at(definition((*Line)[0]).string(1), (*Line)[1],
+                                  (*Line)[2])
+                : SourcePlace();
+  };
   std::vector<Use> Uses;
+  DenseMap<Id, const Instruction *> FirstLines;
+  DenseMap<Id, Id> Callees;
   for (const Function &F : M.Functions) {
     bool IsUsed = count_if(F.Header, Depends);
     const Instruction *First = nullptr, *Found = nullptr;
@@ -139,6 +146,8 @@ ModuleIndex::firstUses(ArrayRef<const Instruction *> Targets) const {
                      ? &I
                      : nullptr;
         First = First ? First : Line;
+        if (I.opcode() == Op::OpFunctionCall)
+          Callees[F.id()] = I[2];
         if (!Depends(I))
           continue;
         IsUsed = true;
@@ -146,13 +155,15 @@ ModuleIndex::firstUses(ArrayRef<const Instruction *> Targets) const {
       }
     }
     // An unused argument has no line, and the function's first is the nearest.
-    const Instruction *Line = Found ? Found : First;
     if (IsUsed)
-      Uses.push_back(
-          {F.id(), Line ? SourcePlace::at(definition((*Line)[0]).string(1),
-                                          (*Line)[1], (*Line)[2])
-                        : SourcePlace()});
+      Uses.push_back({F.id(), PlaceOf(Found ? Found : First)});
+    FirstLines[F.id()] = First;
   }
+  // An execution mode is on the translator's wrapper, which only calls the
+  // kernel.
+  if (none_of(Uses, [](const Use &U) { return bool(U.Place); }))
+    for (Use &U : Uses)
+      U.Place = PlaceOf(FirstLines.lookup(Callees.lookup(U.Function)));
   return Uses;
 }
 

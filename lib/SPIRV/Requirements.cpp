@@ -116,8 +116,9 @@ void declareRequirements(Module &M) {
   erase_if(M.Capabilities, [&](const Instruction &I) {
     const CapabilityUse &Use = Needs.Capabilities[I.as<Capability>(0)];
     const Rule &R = ruleOf(I.as<Capability>(0));
-    return Use.Reasons.empty() && R.Since > Needs.MinVersion &&
-           R.Extensions.empty();
+    bool IsOptional = R.Since > Needs.MinVersion ||
+                      I.as<Capability>(0) == Capability::ImageMipmap;
+    return Use.Reasons.empty() && IsOptional && R.Extensions.empty();
   });
   for (const auto &[C, Use] : Needs.Capabilities)
     if (!Use.Reasons.empty() && !Use.IsDeclared && !Use.ImpliedBy)

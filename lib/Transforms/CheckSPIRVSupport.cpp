@@ -94,6 +94,11 @@ static std::string faultIn(const Instruction &I) {
     return "SPIR-V has no arrays whose length is known only at run time";
   if (isa<IndirectBrInst>(I))
     return "SPIR-V has no computed goto";
+  if (const auto *Opaque = dyn_cast<TargetExtType>(I.getType());
+      Opaque && isa<SelectInst>(I) &&
+      is_contained({"spirv.Image", "spirv.Sampler"}, Opaque->getName()))
+    return "SPIR-V cannot choose an image or a sampler at run time; use each "
+           "in a branch of its own";
   if (I.isEHPad() || isa<InvokeInst, ResumeInst>(I))
     return "SPIR-V has no exceptions";
   if (const auto *Cast = dyn_cast<AddrSpaceCastInst>(&I)) {
@@ -118,6 +123,40 @@ static std::string faultIn(const Instruction &I) {
   }
   return Unsupported ? "SPIR-V has no type like " + quotedType(*Unsupported)
                      : "";
+}
+
+/// The universal limits of SPIR-V that a source can reach.
+static void checkLimits(const Module &M, DiagnosticList &Diags) {
+  constexpr size_t MaxParameters = 255, MaxName = 65535, MaxMembers = 16383;
+  auto CheckMembers = [&](const Value &At, const Type *T) {
+    while (T && T->isArrayTy())
+      T = T->getArrayElementType();
+    if (T && T->isStructTy() && T->getStructNumElements() > MaxMembers)
+      Diags.error(At, "SPIR-V allows a struct " + Twine(MaxMembers) +
+                          " members, and this has " +
+                          Twine(T->getStructNumElements()));
+  };
+  for (const GlobalValue &Symbol : M.global_values()) {
+    CheckMembers(Symbol, Symbol.getValueType());
+    if (Symbol.getName().size() > MaxName)
+      Diags.error(Symbol, "SPIR-V allows a name " + Twine(MaxName) +
+                              " characters, and this has " +
+                              Twine(Symbol.getName().size()));
+  }
+  for (const Function &F : M) {
+    if (F.arg_size() > MaxParameters)
+      Diags.error(F, "SPIR-V allows a function " + Twine(MaxParameters) +
+                         " parameters, and " + quotedName(F.getName()) +
+                         " has " + Twine(F.arg_size()) +
+                         "; pass some in a struct");
+    for (const Argument &Parameter : F.args())
+      CheckMembers(F, Parameter.getParamByValType());
+    for (const Instruction &I : instructions(F))
+      if (const auto *Slot = dyn_cast<AllocaInst>(&I))
+        CheckMembers(I, Slot->getAllocatedType());
+      else if (const auto *Address = dyn_cast<GetElementPtrInst>(&I))
+        CheckMembers(I, Address->getSourceElementType());
+  }
 }
 
 static bool holdsFunction(const Constant &C) {
@@ -182,6 +221,7 @@ PreservedAnalyses CheckSPIRVSupportPass::run(Module &M,
         holdsFunction(*Variable.getInitializer()))
       Diags.error(Variable, "SPIR-V has no function pointers, and " +
                                 quotedName(Variable.getName()) + " holds one");
+  checkLimits(M, Diags);
   checkConstructors(M, Diags);
   reportRecursion(M, Diags);
   return PreservedAnalyses::all();

@@ -116,6 +116,29 @@ static void pointAtCharacters(CallInst &Call) {
           String->getValueType(), String, {Zero, Zero}, "", &Call);
 }
 
+/// The translator loads the sizes of a range from the variable behind each
+/// pointer, and crashes if it sees none. So each gets a variable of its own.
+static void copyRangeSizes(CallInst &Call, StringRef Name) {
+  Function &Old = *Call.getCalledFunction();
+  BasicBlock &Entry = Call.getFunction()->front();
+  IRBuilder<> B(&Call);
+  Type *Size = B.getIntPtrTy(Call.getDataLayout());
+  Type *Sizes = ArrayType::get(Size, Name.ends_with("2D") ? 2 : 3);
+  std::string Parameters;
+  for (Use &Argument : drop_begin(Call.args(), Old.hasStructRetAttr())) {
+    if (!Argument->getType()->isPointerTy())
+      return;
+    Value *Copy = IRBuilder<>(&Entry, Entry.begin()).CreateAlloca(Sizes);
+    B.CreateStore(B.CreateLoad(Sizes, Argument), Copy);
+    Argument = Copy;
+    Parameters += !Parameters.empty()     ? "S0_"
+                  : Size->isIntegerTy(64) ? "PKm"
+                                          : "PKj";
+  }
+  redirect(Call, "_Z" + Twine(Name.size()) + Name + Parameters);
+  Call.getCalledFunction()->setAttributes(Old.getAttributes());
+}
+
 /// For each kernel, the translator lists every function that reads a built-in
 /// variable, which takes quadratic time. So in a large module they all go
 /// through one function for each dimension, which a runtime inlines.
@@ -181,6 +204,8 @@ PreservedAnalyses LowerBuiltinsPass::run(Module &M, ModuleAnalysisManager &) {
                F.getArg(0)->getType()->isIntOrIntVectorTy(8) &&
                Call->getType()->isIntegerTy())
         reduceBytes(*Call, B->Instruction == "OpAll");
+      else if (B->Name == "ndrange_2D" || B->Name == "ndrange_3D")
+        copyRangeSizes(*Call, B->Name);
       else if (B->Instruction == "printf")
         pointAtCharacters(*Call);
     }
