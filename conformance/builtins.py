@@ -1,15 +1,14 @@
-"""Calls every overload that Clang declares. Each must compile, or be an error at its call."""
+"""Calls every overload that Clang declares. Each must compile, or be listed as refused."""
 
-import collections
 import dataclasses
+import functools
 import pathlib
 import re
-import subprocess
-import tempfile
+from collections.abc import Callable, Mapping, Sequence
 
-from conformance.setup import Setup, in_parallel, run, tally
+from conformance import refusals
+from conformance.setup import Setup, in_parallel, run
 
-PRAGMAS = "#pragma OPENCL EXTENSION all : enable\n#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n"
 BATCH = 500
 
 
@@ -19,6 +18,9 @@ class Overload:
     name: str
     parameters: tuple[str, ...]
 
+    def __str__(self) -> str:
+        return f"{self.name}({', '.join(self.parameters)})"
+
     def caller(self, number: int) -> str:
         listed = ", ".join(f"{kind} a{i}" for i, kind in enumerate(self.parameters))
         passed = ", ".join(f"a{i}" for i in range(len(self.parameters)))
@@ -26,12 +28,15 @@ class Overload:
             # The instruction takes a constant here.
             passed = passed.rpartition(",")[0] + ", 4"
         result = "" if self.result == "void" else "return "
-        return f"{self.result} call{number}({listed}) {{ {result}{self.name}({passed}); }}\n"
+        return f"{self.result} call{number}({listed}) {{ {result}{self.name}({passed}); }}"
 
 
 def overloads(setup: Setup, flags: list[str]) -> list[Overload]:
     """From opencl-c.h, which spells out what Clang otherwise keeps in a table."""
-    text = run(setup.gpucc, *flags, "-E", "-P", "-", text="#include <opencl-c.h>\n")
+    text = run(setup.gpucc, *flags, "-w", "-E", "-P", "-", text="#include <opencl-c.h>\n")
+    text = re.sub(r"^ *#pragma .*", "", text, flags=re.M)
+    text = re.sub(r"size_t\[[23]\]", "__private size_t *", text)
+    text = re.sub(r"\bevent_t \*", "__private event_t *", text)
     types = {
         *re.findall(
             r"(\w+)(?: __attribute__\(\(.*\)\))?;",
@@ -77,21 +82,20 @@ def overloads(setup: Setup, flags: list[str]) -> list[Overload]:
     return list(dict.fromkeys(found))
 
 
-def source(batch: dict[int, Overload]) -> str:
-    """The line of each call is its number."""
-    return PRAGMAS + "".join(f"#line {n}\n{overload.caller(n)}" for n, overload in batch.items())
-
-
 def disagreements(
-    setup: Setup, flags: list[str], batch: dict[int, Overload], module: pathlib.Path
+    setup: Setup,
+    flags: list[str],
+    every: Sequence[Overload],
+    cases: Mapping[int, str],
+    module: pathlib.Path,
 ) -> dict[int, str]:
     """Where the module lacks the instruction or the capability that the catalogue names."""
-    ir = run(setup.gpucc, *flags, "-S", "-emit-llvm", "-", text=source(batch))
+    ir = run(setup.gpucc, *flags, "-w", "-S", "-emit-llvm", "-", text=refusals.source(cases))
     calls = dict(
         re.findall(r"^define .* @call(\d+)\(.*\n(?:  .*\n)*?  .*call .* @(_Z\w+)\(", ir, re.M)
     )
     questions = "".join(
-        f"{symbol} {len(batch[int(n)].parameters)}\n" for n, symbol in calls.items()
+        f"{symbol} {len(every[int(n) - 1].parameters)}\n" for n, symbol in calls.items()
     )
     answers = run(setup.build / "bin/gpucc-builtins", text=questions).splitlines()
     text = run("spirv-dis", module)
@@ -103,71 +107,49 @@ def disagreements(
         instruction, capability = answer.split("\t")
         place = head if instruction.startswith("BuiltIn") else bodies[number]
         if instruction != "-" and not re.search(rf" {instruction}\b", place):
-            found[int(number)] = f"FAILED: the catalogue says {instruction}"
+            found[int(number)] = f"the catalogue says {instruction}"
         elif f"  {capability} " not in enabled:
-            found[int(number)] = f"FAILED: the catalogue says {capability}"
+            found[int(number)] = f"the catalogue says {capability}"
     return found
 
 
-def outcomes(setup: Setup, flags: list[str], batch: dict[int, Overload]) -> dict[int, str]:
-    """The overloads that do not simply compile, with what happens to each."""
-    if not batch:
-        return {}
-    with tempfile.TemporaryDirectory() as folder:
-        output = pathlib.Path(folder) / "out"
-        command = [str(setup.gpucc), *flags, "-ferror-limit=0", "-", "-o", str(output)]
-        done = subprocess.run(command, input=source(batch), capture_output=True, text=True)
-        if done.returncode == 0:
-            is_spirv = not any(flag.startswith("--offload-arch") for flag in flags)
-            return disagreements(setup, flags, batch, output) if is_spirv else {}
-
-    found = {}
-    for line, message in re.findall(r"^<stdin>:(\d+):\d+: error: (.*)", done.stderr, re.M):
-        if "is not available for" in message:
-            found[int(line)] = "not available"
-        elif re.search("undeclared|no matching|ambiguous|incompatible result", message):
-            found[int(line)] = "not declared by default"
-        else:
-            found[int(line)] = f"FAILED: {message}"
-    if found:
-        return found | outcomes(setup, flags, {n: o for n, o in batch.items() if n not in found})
-    if len(batch) == 1:
-        return dict.fromkeys(batch, f"FAILED: {done.stderr[:300]}")
-    halves = (
-        dict(list(batch.items())[: len(batch) // 2]),
-        dict(list(batch.items())[len(batch) // 2 :]),
-    )
-    return outcomes(setup, flags, halves[0]) | outcomes(setup, flags, halves[1])
-
-
-def sweep_one(setup: Setup, flags: list[str]) -> bool:
-    title, flags = f"overloads, {' '.join(flags)}", ["-w", "-O1", *flags]
-    every = list(enumerate(overloads(setup, flags), start=1))
-    chosen = every[:: max(1, len(every) // (setup.count or len(every)))]
-    batches = [dict(chosen[start : start + BATCH]) for start in range(0, len(chosen), BATCH)]
-    kinds = collections.defaultdict(list)
-    for found in in_parallel(lambda batch: outcomes(setup, flags, batch), batches):
-        for number, outcome in found.items():
-            kinds[outcome].append(every[number - 1][1])
-    for outcome, members in kinds.items():
-        if not outcome.startswith("FAILED"):
-            families = {
-                re.sub(r"(intel_sub_group_avc|amd)_.*|\d.*", r"\1*", o.name) for o in members
-            }
-            print(f"  {outcome}: {len(members)} ({' '.join(sorted(families))})")
-    faults = [
-        f"{outcome} for {o.name}({', '.join(o.parameters)})"
-        for outcome, members in kinds.items()
-        if outcome.startswith("FAILED")
-        for o in members
-    ]
-    return tally(title, len(chosen), faults)
+def call_each(
+    setup: Setup,
+    flags: list[str],
+    every: Sequence[Overload],
+    caller: Callable[[Overload, int], str],
+    inspect: refusals.Inspector | None = None,
+) -> dict[Overload, str]:
+    """What goes wrong with each overload, or "" if it compiles."""
+    batches = []
+    # A vendor's built-in brings in the full header, which has overloads of the others too.
+    for is_vendors in (False, True):
+        cases = [
+            (number, caller(overload, number))
+            for number, overload in enumerate(every, start=1)
+            if overload.name.startswith(("amd_", "intel_")) == is_vendors
+        ]
+        batches += [dict(cases[start : start + BATCH]) for start in range(0, len(cases), BATCH)]
+    results = dict.fromkeys(every, "")
+    for found in in_parallel(lambda b: refusals.outcomes(setup, flags, b, inspect), batches):
+        results |= {every[number - 1]: outcome for number, outcome in found.items()}
+    return results
 
 
 def sweep(setup: Setup) -> bool:
-    """Every overload that Clang declares compiles, or is an error at its call."""
-    targets = (["--target=spirv64"], ["--offload-arch=gfx90a"])
-    versions = ("CL1.2", "CL2.0", "CL3.0")
-    return all(
-        [sweep_one(setup, [*target, f"-cl-std={v}"]) for target in targets for v in versions]
-    )
+    """Every overload that Clang declares compiles, but for those listed as refused."""
+    results: dict[str, str] = {}
+    for target in ("spirv64", "gfx90a", "gfx1100"):
+        for version in ("CL1.2", "CL2.0", "CL3.0"):
+            flags = ["-O1", f"--offload-arch={target}", f"-cl-std={version}"]
+            every = overloads(setup, flags)
+            if target == "gfx1100":
+                # It differs from gfx90a in its images and its waves.
+                every = [o for o in every if re.search("image|_group_", o.name)]
+            every = setup.choose(every)
+            inspect = functools.partial(disagreements, setup, flags, every)
+            found = call_each(
+                setup, flags, every, Overload.caller, inspect if target == "spirv64" else None
+            )
+            results |= {f"{target} {version} {o}": outcome for o, outcome in found.items()}
+    return refusals.judge("overloads", "builtins", results, whole=setup.is_whole)
