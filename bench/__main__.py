@@ -6,7 +6,7 @@ import subprocess
 import sys
 from collections.abc import Callable
 
-from bench import calls, code_size, compile_time, hip_runtime, kernel_time, scale
+from bench import calls, code_size, compile_time, growth, hip_runtime, kernel_time, scale
 from bench.vulkan import shaders
 from conformance.real import real_files
 from conformance.setup import Runtime, Setup, run
@@ -25,7 +25,7 @@ BENCHMARKS: dict[str, Callable[[Setup], bool]] = {
     "vulkan-compile": compile_time.vulkan_beside_opencl,
     "code-size": code_size.beside_clang,
     "kernel-time": kernel_time.beside_stock,
-    "scale": scale.beside_clang,
+    "scale": scale.every_shape,
     "hip": hip_runtime.beside_opencl,
     "calls": calls.compare_modes,
     "reader": reader,
@@ -35,18 +35,19 @@ BENCHMARKS: dict[str, Callable[[Setup], bool]] = {
 
 def main() -> int:
     parser = argparse.ArgumentParser(prog="./dev bench")
-    parser.add_argument("names", nargs="*", help=f"any of {', '.join(BENCHMARKS)}; all by default")
+    known = BENCHMARKS | growth.SHAPES
+    parser.add_argument("names", nargs="*", help=f"any of {', '.join(known)}; all by default")
     parser.add_argument("--build", type=pathlib.Path, required=True)
     parser.add_argument("--pocl", type=pathlib.Path, required=True)
     parser.add_argument("--intel", type=pathlib.Path, required=True)
     args = parser.parse_args()
-    if unknown := set(args.names) - BENCHMARKS.keys():
+    if unknown := set(args.names) - known.keys():
         parser.error(f"no benchmark is named {', '.join(sorted(unknown))}")
     runtimes = (Runtime("PoCL", args.pocl), Runtime("Intel", args.intel))
     setup, met = Setup(args.build.resolve(), runtimes), True
     for name in args.names or BENCHMARKS:
-        print(f"\n{name}: {BENCHMARKS[name].__doc__}", flush=True)
-        met &= BENCHMARKS[name](setup)
+        print(f"\n{name}: {known[name].__doc__}", flush=True)
+        met &= known[name](setup)
     return 0 if met else 1
 
 

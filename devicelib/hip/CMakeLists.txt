@@ -1,6 +1,7 @@
 # The HIP device library, as one file of bitcode for SPIR-V and one for AMD GPUs.
 
-file(GLOB headers CONFIGURE_DEPENDS *.h ${PROJECT_SOURCE_DIR}/include/gpucc/Offload/Messages.h)
+file(GLOB headers CONFIGURE_DEPENDS *.h ${PROJECT_SOURCE_DIR}/include/gpucc/Offload/Messages.h
+  ${PROJECT_SOURCE_DIR}/include/gpucc/Transforms/Turns.h)
 
 # hip_library(<name> SOURCES <file>... FLAGS <flag>...)
 function(hip_library name)
@@ -27,7 +28,7 @@ endfunction()
 
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/gpucc/devicelib)
 hip_library(spirv64
-  SOURCES spirv/Collectives spirv/Heap spirv/Messages spirv/Threads
+  SOURCES spirv/Collectives spirv/Heap spirv/Messages spirv/Threads spirv/Turns
   FLAGS --target=spirv64)
 hip_library(amdgpu
   SOURCES amdgpu/Services amdgpu/Threads

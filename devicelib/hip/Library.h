@@ -23,6 +23,9 @@
 
 unsigned __gpucc_thread_index(unsigned axis);
 unsigned __gpucc_block_size(unsigned axis);
+unsigned __gpucc_rank(void);
+unsigned __gpucc_threads(void);
+void __gpucc_barrier_together(void);
 void *malloc(size_t bytes);
 
 #endif

@@ -7,6 +7,7 @@
 #include "clang/Basic/SourceManager.h"
 #include "clang/Basic/TargetInfo.h"
 #include "clang/CodeGen/ModuleBuilder.h"
+#include "llvm/IR/Constants.h"
 #include "llvm/IR/Module.h"
 
 using namespace clang;
@@ -180,10 +181,31 @@ KernelInterface Builder::finish() {
   return std::move(Interface);
 }
 
+/// Only later is it known if a device can give the size, and line tables have
+/// no place for an attribute.
+static void noteSubGroupSize(const FunctionDecl &Kernel, llvm::Function &IR) {
+  const auto *Required = Kernel.getAttr<OpenCLIntelReqdSubGroupSizeAttr>();
+  if (!Required)
+    return;
+  const SourceManager &Sources = Kernel.getASTContext().getSourceManager();
+  PresumedLoc At = Sources.getPresumedLoc(Required->getLocation());
+  if (At.isInvalid() ||
+      At.getFileID() !=
+          Sources.getPresumedLoc(Kernel.getLocation()).getFileID())
+    return;
+  auto Number = [&](unsigned N) {
+    return llvm::ConstantAsMetadata::get(
+        llvm::ConstantInt::get(llvm::Type::getInt32Ty(IR.getContext()), N));
+  };
+  IR.setMetadata("gpucc.sub_group_size_at",
+                 llvm::MDNode::get(IR.getContext(), {Number(At.getLine()),
+                                                     Number(At.getColumn())}));
+}
+
 KernelInterface buildInterface(CodeGenerator &Generator, const ABIInfo &ABI) {
   const SourceManager &Sources = ABI.types().AST.getSourceManager();
   Builder B(ABI);
-  for (const llvm::Function &IR : *Generator.GetModule()) {
+  for (llvm::Function &IR : *Generator.GetModule()) {
     const auto *Function = dyn_cast_or_null<FunctionDecl>(
         Generator.GetDeclForMangledName(IR.getName()));
     if (!Function || Function->isImplicit())
@@ -192,6 +214,7 @@ KernelInterface buildInterface(CodeGenerator &Generator, const ABIInfo &ABI) {
                     Function->hasAttr<CUDAGlobalAttr>();
     if (IsKernel || !Sources.isInSystemHeader(Function->getLocation()))
       B.add(*Function, IR);
+    noteSubGroupSize(*Function, IR);
   }
   return B.finish();
 }

@@ -16,6 +16,8 @@ gpucc_library(Device
     OpenCL.cpp
     Profile.cpp
     Query.cpp
+    Quirks.cpp
+    TouchPrivateVariables.cpp
     Vulkan/Dispatch.cpp
     Vulkan/Grid.cpp
     Vulkan/Limits.cpp
@@ -24,4 +26,5 @@ gpucc_library(Device
     Vulkan/Query.cpp
   LINK gpuccInterface gpuccPrefix ${CMAKE_DL_LIBS})
 target_include_directories(gpuccDevice SYSTEM PUBLIC ${GPUCC_OPENCL_HEADERS})
-target_include_directories(gpuccDevice SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/headers)
+target_include_directories(gpuccDevice SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/headers
+  ${GPUCC_SPIRV_HEADERS})

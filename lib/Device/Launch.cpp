@@ -1,4 +1,5 @@
 #include "gpucc/Device/Launch.h"
+#include "gpucc/Device/Quirks.h"
 #include <algorithm>
 #include <cmath>
 #include <cstring>
@@ -62,6 +63,7 @@ bool Launcher::check(const std::string &Action) {
 }
 
 bool Launcher::build() {
+  setUpRuntime(On);
   Context =
       own(CL.clCreateContext(nullptr, 1, &On.Handle, nullptr, nullptr, &Status),
           CL.clReleaseContext);
@@ -72,9 +74,12 @@ bool Launcher::build() {
               CL.clReleaseCommandQueue);
   if (!check("create a queue"))
     return false;
+  std::vector<uint32_t> Words(What.Module.size() / sizeof(uint32_t));
+  memcpy(Words.data(), What.Module.data(), Words.size() * sizeof(uint32_t));
+  Words = adaptModule(On, std::move(Words));
   cl_program Program =
-      own(CL.clCreateProgramWithIL(Context, What.Module.data(),
-                                   What.Module.size(), &Status),
+      own(CL.clCreateProgramWithIL(Context, Words.data(),
+                                   Words.size() * sizeof(uint32_t), &Status),
           CL.clReleaseProgram);
   if (!check("load the module"))
     return false;

@@ -101,10 +101,6 @@ bool Device::takesSPIRV() const {
   return text(CL_DEVICE_IL_VERSION).find("SPIR-V") != std::string::npos;
 }
 
-static bool isPoCL(const Device &D) {
-  return D.Platform == "Portable Computing Language";
-}
-
 Result<std::vector<Device>> findDevices(const std::string &Text) {
   static Result<API> Loaded = load();
   if (!Loaded)
@@ -130,7 +126,7 @@ Result<std::vector<Device>> findDevices(const std::string &Text) {
   }
   auto Rank = [](const Device &D) {
     return D.value<cl_device_type>(CL_DEVICE_TYPE) & CL_DEVICE_TYPE_GPU ? 0
-           : isPoCL(D)                                                  ? 2
+           : D.isPoCL()                                                 ? 2
                                                                         : 1;
   };
   std::stable_sort(
@@ -145,7 +141,7 @@ Result<std::vector<Device>> findDevices(const std::string &Text) {
   std::string All;
   for (const Device &D : Devices) {
     std::string Label =
-        D.Name + " (" + D.Platform + (isPoCL(D) ? ", PoCL)" : ")");
+        D.Name + " (" + D.Platform + (D.isPoCL() ? ", PoCL)" : ")");
     if (strcasestr(Label.c_str(), Text.c_str()))
       Matching.push_back(D);
     All += "\n  " + Label;

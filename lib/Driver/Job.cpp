@@ -161,10 +161,16 @@ static Product runSteps(Attempt &A) {
       hip::needsRuntime(*Program.Module) && !J.Opts.DebugInfo && !A.TrackLines)
     StripDebugInfo(*Program.Module);
 
+  if (J.isSelfContainedHIP() && !J.To.isAMDGPU())
+    hip::noteHome(*Program.Module, J.Inputs.front().Contents->getBuffer());
+
   bool DescribesOnly = J.Opts.Goal == Stage::Interface;
   // An object from another compiler may call any of our functions.
   if ((J.isWholeProgram() || DescribesOnly) && Program.Objects.empty())
     runPass(A, *Program.Module, "close-module");
+  runPass(A, *Program.Module, "build-local-tables");
+  if (A.failed())
+    return {};
 
   Product Result;
   if (J.To.isAMDGPU())

@@ -4,6 +4,8 @@
 #include "gpucc/Support/BitcodeLibrary.h"
 #include "gpucc/Support/CrashHandler.h"
 #include "gpucc/Transforms/HIP.h"
+#include "llvm/MC/MCSubtargetInfo.h"
+#include "llvm/Target/TargetMachine.h"
 
 using namespace llvm;
 
@@ -16,9 +18,17 @@ void linkHIPLibrary(Attempt &A, Module &M, const TargetMachine *Machine) {
                      : J.To.Arch == Architecture::SPIRV64 && J.isWholeProgram();
   if (!hip::isMarked(M) || !CanLink)
     return;
-  setCrashActivity("linking the HIP device library");
-  if (!Machine)
+  setCrashActivity("looking for lanes in lock step");
+  if (!Machine) {
     hip::castKernelPointers(M);
+    hip::keepLockStep(M, hip::SPIRVWarpSize);
+  } else if (J.settings().SpeedLevel) {
+    // The hardware keeps step, and only the optimiser has to be told.
+    bool IsNarrow =
+        Machine->getMCSubtargetInfo()->checkFeatures("+wavefrontsize32");
+    hip::keepLockStep(M, IsNarrow ? 32 : 64);
+  }
+  setCrashActivity("linking the HIP device library");
   hip::callLibrary(M, hip::needsRuntime(M));
   if (none_of(
           M, [](Function &F) { return F.isDeclaration() && !F.isIntrinsic(); }))
@@ -37,8 +47,12 @@ std::string lowerHIP(Attempt &A, Module &M) {
       !A.J.isWholeProgram())
     return {};
   setCrashActivity("lowering HIP for SPIR-V");
-  if (hip::resolveIndirectCalls(M))
+  if (hip::resolveIndirectCalls(M)) {
+    hip::keepLockStep(M, hip::SPIRVWarpSize);
+    A.check(linkLibrary(M, hip::libraryFor(M)));
     optimize(A, M, /*Machine=*/nullptr);
+  }
+  runPass(A, M, "copy-struct-arguments");
   hip::fuseMultiplyAdds(M);
   hip::lowerCollectives(M, A.Diags);
   if (A.failed())

@@ -47,6 +47,8 @@ void optimize(Attempt &A, Module &M, TargetMachine *Machine) {
     return;
   setCrashActivity("optimising");
   capUnrollCounts(M);
+  runPass(A, M, "define-unset-values");
+  runPass(A, M, "suspend-restrict");
 
   // For SPIR-V, vectorising is left to the runtime, which knows the device.
   PipelineTuningOptions Tuning;
@@ -105,6 +107,7 @@ void optimize(Attempt &A, Module &M, TargetMachine *Machine) {
   Builder.registerLoopAnalyses(Loops);
   Builder.crossRegisterProxies(Loops, Functions, CallGraph, Modules);
   Builder.buildPerModuleDefaultPipeline(levelOf(Settings)).run(M, Modules);
+  runPass(A, M, "restore-restrict");
 }
 
 void runPass(Attempt &A, Module &M, StringRef Name) {

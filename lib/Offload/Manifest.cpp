@@ -29,7 +29,7 @@ static std::string fromHex(std::string_view Text) {
 
 std::string toJSON(const Manifest &M) {
   JSON Kernels = JSON::array(), Variables = Kernels, Initial = Kernels;
-  for (const Kernel &K : M.Kernels)
+  for (const Kernel &K : M.Kernels) {
     Kernels.push_back({{"symbol", K.Symbol},
                        {"takesSharedMemory", K.TakesSharedMemory},
                        {"takesVariables", K.TakesVariables},
@@ -38,6 +38,9 @@ std::string toJSON(const Manifest &M) {
                        {"sharedBytes", K.SharedBytes},
                        {"scratchBytes", K.ScratchBytes},
                        {"followsPointers", K.FollowsPointers}});
+    if (K.PaddingBytes)
+      Kernels.back()["paddingBytes"] = K.PaddingBytes;
+  }
   for (const Variable &V : M.Variables)
     Variables.push_back(
         {{"symbol", V.Symbol}, {"offset", V.Offset}, {"size", V.Size}});
@@ -72,11 +75,13 @@ static Manifest read(const JSON &In) {
   };
 
   for (const JSON &K : In.at("kernels"))
-    M.Kernels.push_back({K.at("symbol"), K.at("takesSharedMemory"),
-                         K.at("takesVariables"), K.at("takesMessages"),
-                         integerAt<uint32_t>(K, "maxBlockSize"),
-                         count(K, "sharedBytes"), count(K, "scratchBytes"),
-                         K.at("followsPointers")});
+    M.Kernels.push_back(
+        {K.at("symbol"), K.at("takesSharedMemory"), K.at("takesVariables"),
+         K.at("takesMessages"), integerAt<uint32_t>(K, "maxBlockSize"),
+         count(K, "sharedBytes"), count(K, "scratchBytes"),
+         K.at("followsPointers"),
+         K.contains("paddingBytes") ? integerAt<uint32_t>(K, "paddingBytes")
+                                    : 0});
   for (const JSON &V : In.at("variables")) {
     uint64_t Size = count(V, "size");
     M.Variables.push_back({V.at("symbol"), Within(V.at("offset"), Size), Size});

@@ -1,6 +1,7 @@
 // The pass registry, and the order of legalisation for SPIR-V.
 
 #include "gpucc/Transforms/Passes.h"
+#include "gpucc/Transforms/Utils.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/PassInstrumentation.h"
 
@@ -31,8 +32,14 @@ void runWithoutAnalyses(ModulePassManager &Passes, Module &M) {
 
 void legalizeForSPIRV(Module &M, const spirv::TargetEnvironment &Target,
                       DiagnosticList &Diags) {
+  limitIntegers(M, Target);
   ModulePassManager Passes;
   Passes.addPass(SimplifyGlobalsPass());
+  Passes.addPass(CopyStructArgumentsPass());
+  Passes.addPass(NameLocalsInKernelsPass(Diags));
+  Passes.addPass(TellAddressSpacesPass(Diags));
+  Passes.addPass(RealignVariablesPass(Diags));
+  Passes.addPass(HintVectorTypePass());
   Passes.addPass(FoldConstantsPass());
   Passes.addPass(DropHintsPass(Target));
   Passes.addPass(CheckBuiltinsPass(Diags));

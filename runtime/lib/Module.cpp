@@ -1,4 +1,5 @@
 #include "Module.h"
+#include "gpucc/Device/Quirks.h"
 #include "gpucc/Offload/Bundle.h"
 #include <algorithm>
 #include <cstring>
@@ -16,8 +17,10 @@ static const T *findSymbol(const std::vector<T> &All, const std::string &Name) {
 
 uint64_t Kernel::maxDynamicBytes(const Device &D) const {
   auto Less = [](uint64_t A, uint64_t B) { return A - std::min(A, B); };
-  return Less(std::min(D.SharedBytes, Less(D.LocalBytes, Needs->ScratchBytes)),
-              Needs->SharedBytes);
+  return Less(
+      std::min(D.SharedBytes,
+               Less(D.LocalBytes, Needs->ScratchBytes + Needs->PaddingBytes)),
+      Needs->SharedBytes);
 }
 
 static std::string initialBytes(const offload::Manifest &M) {
@@ -121,7 +124,7 @@ cl_program Module::programOn(Device &D) {
     fail(hipErrorNoBinaryForGpu, "the device code needs " + Missing +
                                      ", which '" + D.Native.Name + "' lacks");
 
-  const std::vector<uint32_t> &Words = image().Words;
+  std::vector<uint32_t> Words = opencl::adaptModule(D.Native, image().Words);
   cl_int Status = CL_SUCCESS;
   auto Program = own(CL.clCreateProgramWithIL(platform().Context, Words.data(),
                                               4 * Words.size(), &Status),
@@ -143,7 +146,7 @@ cl_program Module::programOn(Device &D) {
 /// PoCL loads a kernel as a shared library, on a thread of its own. That would
 /// wait for a dlopen or dlclose in progress, which may in turn wait for it.
 static void requireLoaderIsFree(const Device &D) {
-  if (D.Native.Platform != "Portable Computing Language")
+  if (!D.Native.isPoCL())
     return;
   void *Frames[256];
   for (int I = backtrace(Frames, std::size(Frames)); I--;) {

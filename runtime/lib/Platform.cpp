@@ -1,6 +1,7 @@
 #include "Platform.h"
 #include "Lifetime.h"
 #include "Scheduler.h"
+#include "gpucc/Device/Quirks.h"
 #include <algorithm>
 #include <cstdlib>
 #include <dlfcn.h>
@@ -141,6 +142,7 @@ static Platform open() {
   P.SVM = P.MaxAllocation = UINT64_MAX;
   std::vector<cl_device_id> Handles;
   for (const opencl::Device &Native : Natives) {
+    opencl::setUpRuntime(Native);
     P.Devices.push_back(describe(Native));
     P.Devices.back()->Ordinal = Handles.size();
     Handles.push_back(Native.Handle);

@@ -7,19 +7,13 @@
 
 #include "../Library.h"
 
-uint __gpucc_rank(void);
-
-static uint block_size(void) {
-  return __gpucc_block_size(0) * __gpucc_block_size(1) * __gpucc_block_size(2);
-}
-
 void __gpucc_barrier_together(void) {
   barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 }
 
 uint __gpucc_exchange_together(local uint *scratch, bool active, uint word, uint lane) {
   uint rank = __gpucc_rank(), source = rank / 32 * 32 + lane % 32;
-  bool exists = active & (source < block_size());
+  bool exists = active & (source < __gpucc_threads());
   scratch[rank] = active ? word : 0;
   __gpucc_barrier_together();
   word = scratch[exists ? source : rank];
@@ -36,7 +30,7 @@ uint __gpucc_ballot_together(local uint *scratch, bool active, bool vote) {
   for (uint i = 0; i < 8; ++i)
     result |= ((scratch[first / 4 + i] & 0x01010101) * 0x01020408 >> 24) << 4 * i;
   __gpucc_barrier_together();
-  uint lanes = block_size() - first;
+  uint lanes = __gpucc_threads() - first;
   return lanes < 32 ? result & ((1U << lanes) - 1) : result;
 }
 

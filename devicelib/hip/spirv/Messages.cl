@@ -92,3 +92,12 @@ void __gpucc_trap(void) {
   __gpucc_messages()->Failure = FailureTrap;
   __gpucc_exit();
 }
+
+/// Ends a call through a pointer that is to no function of this module.
+void __gpucc_stray_call(void) {
+  static const global char text[] =
+      "A virtual or indirect call is to a function that the kernel's own file does not have. "
+      "To call into another file, compile both with -fgpu-rdc.\n";
+  post(__gpucc_messages(), MessageError, text, 0, 0);
+  __gpucc_trap();
+}

@@ -1,7 +1,8 @@
 // Indices, fences and the simple collective operations on SPIR-V.
 //
 // A collective operation is left as a call to one of the declarations below.
-// lib/HIP/LowerCollectives.cpp replaces those by the code in Collectives.cl.
+// lib/Transforms/HIP/LowerCollectives.cpp replaces those, and __gpucc_exchange and
+// __gpucc_sync_warp, by the code in Collectives.cl or Turns.cl.
 
 #include "../Library.h"
 
@@ -18,10 +19,12 @@ uint __gpucc_rank(void) {
   return (__gpucc_thread_index(2) * __gpucc_block_size(1) + __gpucc_thread_index(1)) *
              __gpucc_block_size(0) + __gpucc_thread_index(0);
 }
+uint __gpucc_threads(void) {
+  return __gpucc_block_size(0) * __gpucc_block_size(1) * __gpucc_block_size(2);
+}
 uint __lane_id(void) { return __gpucc_rank() % 32; }
 
 void __syncthreads(void) { __gpucc_barrier(); }
-void __gpucc_sync_warp(void) { __gpucc_barrier(); }
 int __syncthreads_count(int vote) { return __gpucc_count(vote); }
 int __syncthreads_and(int vote) { return __gpucc_count(!vote) == 0; }
 int __syncthreads_or(int vote) { return __gpucc_count(vote) != 0; }

@@ -64,6 +64,7 @@ struct Device {
     return Value;
   }
   bool takesSPIRV() const;
+  bool isPoCL() const { return Platform == "Portable Computing Language"; }
 };
 
 /// The devices that have \p Text in their name or their platform's, in any

@@ -34,6 +34,9 @@ struct Kernel {
   /// It may use a pointer that is not itself an argument, so every allocation
   /// has to be made known to OpenCL.
   bool FollowsPointers = false;
+  /// The kernel skips up to so many bytes of its dynamic shared memory, to
+  /// align the rest. The stored form leaves out a zero.
+  uint64_t PaddingBytes = 0;
 };
 
 struct Variable {

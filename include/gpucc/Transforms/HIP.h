@@ -18,6 +18,8 @@ namespace gpucc::hip {
 inline constexpr llvm::StringLiteral MaxBlockSizeAttribute =
     "gpucc-max-block-size";
 
+inline constexpr unsigned SPIRVWarpSize = 32;
+
 /// The mark stays through bitcode files and linking.
 void markModule(llvm::Module &M, bool NeedsRuntime);
 bool isMarked(const llvm::Module &M);
@@ -27,6 +29,10 @@ bool needsRuntime(const llvm::Module &M);
 /// their address space from the optimiser. This casts them.
 void castKernelPointers(llvm::Module &M);
 
+/// Adds the barriers that code written for warps in lock step leaves out. It
+/// sees most before the optimiser has run.
+void keepLockStep(llvm::Module &M, unsigned WarpSize);
+
 /// Replaces the built-ins that the target lacks, or has only in an inexact
 /// form, by calls to the device library. With \p HasRuntime, printf and traps
 /// go to gpucc's HIP runtime. Returns true if it changed anything.
@@ -35,8 +41,14 @@ bool callLibrary(llvm::Module &M, bool HasRuntime);
 /// The path of the device library for the module's target.
 std::string libraryFor(const llvm::Module &M);
 
+/// Before the module is closed: keeps the addresses of a file's static
+/// functions apart from those of namesakes in other files. \p Source is the
+/// file's text.
+void noteHome(llvm::Module &M, llvm::StringRef Source);
+
 /// For a whole SPIR-V program, once the optimiser has found the targets that it
-/// can. Returns true if it changed anything.
+/// can. Returns true if it
+/// changed anything, and may then have added calls to the library.
 bool resolveIndirectCalls(llvm::Module &M);
 
 /// For SPIR-V and the HIP runtime, among the optimiser's peepholes.

@@ -1,6 +1,7 @@
 gpucc_library(HIP LLVM
   SOURCES
     CallLibrary.cpp
+    ControlFlow.cpp
     Converge.cpp
     Divergence.cpp
     FoldGlobalIndex.cpp
@@ -8,8 +9,12 @@ gpucc_library(HIP LLVM
     GatherVariables.cpp
     HiddenArguments.cpp
     Internal.cpp
+    Ledger.cpp
     LockStep.cpp
     LowerCollectives.cpp
-    PinLoads.cpp
+    Precedence.cpp
+    Rehearsal.cpp
     ResolveIndirectCalls.cpp
+    TakeTurns.cpp
+    Waits.cpp
   LINK gpuccOffload gpuccTransforms)

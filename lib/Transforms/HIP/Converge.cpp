@@ -14,11 +14,10 @@
 // Code outside such a region, and so any kernel with only uniform barriers, is
 // left as it is.
 
-#include "Internal.h"
+#include "ControlFlow.h"
 #include "llvm/ADT/EquivalenceClasses.h"
 #include "llvm/ADT/SCCIterator.h"
 #include "llvm/Analysis/PostDominators.h"
-#include "llvm/Transforms/Utils/Local.h"
 
 using namespace llvm;
 
@@ -210,29 +209,6 @@ void Region::layOut(BasicBlock &KernelExit) {
   B.CreateBr(Exit);
 }
 
-/// Gives the kernel an entry with no branch, one exit, and a block of its own
-/// for each collective. Returns the exit.
-static BasicBlock &normalize(Function &Kernel) {
-  removeUnreachableBlocks(Kernel);
-  Kernel.front().splitBasicBlock(Kernel.front().getFirstNonPHIOrDbgOrAlloca());
-  BasicBlock *Exit = BasicBlock::Create(Kernel.getContext(), "", &Kernel);
-  SmallVector<Instruction *> Collectives;
-  for (Instruction &I : make_early_inc_range(instructions(Kernel))) {
-    if (isCollective(I)) {
-      Collectives.push_back(&I);
-    } else if (isa<ReturnInst, UnreachableInst>(I)) {
-      IRBuilder<>(&I).CreateBr(Exit);
-      I.eraseFromParent();
-    } else if (I.isLifetimeStartOrEnd()) {
-      I.eraseFromParent();
-    }
-  }
-  IRBuilder<>(Exit).CreateRetVoid();
-  for (Instruction *I : Collectives)
-    I->getParent()->splitBasicBlock(I)->splitBasicBlock(I->getNextNode());
-  return *Exit;
-}
-
 /// The blocks from each divergent branch that decides on a collective to the
 /// point where its paths join. Those that touch are one region.
 static std::vector<Blocks> findRegions(Function &Kernel,
@@ -263,42 +239,8 @@ static std::vector<Blocks> findRegions(Function &Kernel,
   return {Each.begin(), Each.end()};
 }
 
-/// The new edges break dominance, so values go through memory for now.
-static void demoteValues(Function &Kernel) {
-  // A thread that only attends a collective must not take its result.
-  for (Instruction &I : instructions(Kernel))
-    if (isCollective(I) && !I.use_empty()) {
-      IRBuilder<> B(&I.getParent()->getSingleSuccessor()->front());
-      Value *Taken = B.Insert(new BitCastInst(&I, I.getType()));
-      I.replaceUsesWithIf(Taken, [&](Use &U) { return U.getUser() != Taken; });
-    }
-
-  SmallVector<Instruction *> Escaping;
-  SmallVector<PHINode *> Phis;
-  for (Instruction &I : instructions(Kernel)) {
-    if (!isa<AllocaInst>(I) && any_of(I.users(), [&](const User *U) {
-          return isa<PHINode>(U) ||
-                 cast<Instruction>(U)->getParent() != I.getParent();
-        }))
-      Escaping.push_back(&I);
-    if (auto *Phi = dyn_cast<PHINode>(&I))
-      Phis.push_back(Phi);
-  }
-  SmallVector<AllocaInst *> Slots;
-  for (Instruction *I : Escaping)
-    Slots.push_back(DemoteRegToStack(*I));
-  for (PHINode *Phi : Phis)
-    Slots.push_back(DemotePHIToStack(Phi));
-  // A runtime may take a value that is undefined in some threads for one that
-  // it can compute again in all of them.
-  for (AllocaInst *Slot : Slots)
-    if (Slot)
-      IRBuilder<>(&*Kernel.front().getFirstNonPHIOrDbgOrAlloca())
-          .CreateStore(Constant::getNullValue(Slot->getAllocatedType()), Slot);
-}
-
 void convergeKernel(Function &Kernel, const CollectiveBuilder &Builder) {
-  BasicBlock &Exit = normalize(Kernel);
+  BasicBlock &Exit = isolateCollectives(Kernel);
   std::vector<Blocks> Regions = findRegions(Kernel, Exit);
   if (!Regions.empty())
     demoteValues(Kernel);

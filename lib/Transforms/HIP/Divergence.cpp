@@ -3,8 +3,10 @@
 // LLVM's uniformity analysis does the work. It is told what differs between
 // threads to begin with: their indices, their own memory, and whatever they
 // race for.
+//
+// Needs a struct argument that threads change to have been copied.
 
-#include "Internal.h"
+#include "ControlFlow.h"
 #include "llvm/Analysis/CycleAnalysis.h"
 #include "llvm/Analysis/TargetTransformInfoImpl.h"
 #include "llvm/Analysis/UniformityAnalysis.h"
@@ -26,36 +28,30 @@ public:
   bool isAlwaysUniform(const Value *V) const {
     return calleeName(*V) == primitive::Count;
   }
+
+private:
+  bool isPure(const Function &F) const;
+
+  mutable DenseMap<const Function *, bool> Purity;
 };
 
 } // namespace
 
-static bool isOnlyRead(const Value &Pointer) {
-  return all_of(Pointer.users(), [](const User *U) {
-    if (isa<GetElementPtrInst, AddrSpaceCastInst>(U))
-      return isOnlyRead(*U);
-    return isa<LoadInst>(U);
-  });
-}
-
 /// Whether equal arguments give equal results in all threads of a block.
-static bool isPure(const Function &F) {
+bool BlockTarget::isPure(const Function &F) const {
   if (!F.doesNotAccessMemory())
     return false;
   if (F.isDeclaration())
-    return F.getName() != "_Z12get_local_idj" && F.getName() != GlobalIndex;
-  return all_of(instructions(F), [](const Instruction &I) {
-    const auto *Call = dyn_cast<CallInst>(&I);
-    return !Call ||
-           (Call->getCalledFunction() && isPure(*Call->getCalledFunction()));
+    return F.getName() != LocalIndex && F.getName() != GlobalIndex;
+  if (auto Known = Purity.find(&F); Known != Purity.end())
+    return Known->second;
+  bool IsPure = all_of(instructions(F), [&](const Instruction &I) {
+    return !isa<CallInst>(I) || (calleeOf(I) && isPure(*calleeOf(I)));
   });
+  return Purity[&F] = IsPure;
 }
 
 bool BlockTarget::isSourceOfDivergence(const Value *V) const {
-  // Each thread has its own copy of a struct argument, and may change it.
-  if (const auto *Parameter = dyn_cast<Argument>(V))
-    return Parameter->hasByValAttr() && !Parameter->onlyReadsMemory() &&
-           !isOnlyRead(*Parameter);
   if (const auto *Call = dyn_cast<CallInst>(V))
     return !isAlwaysUniform(V) &&
            (!Call->getCalledFunction() || !isPure(*Call->getCalledFunction()));

@@ -28,7 +28,7 @@ static bool fold(Instruction &Product) {
       Value *Other = nullptr;
       CallInst *Thread =
           match(Sum, m_c_Add(m_Specific(&Product), m_Value(Other)))
-              ? query(Other, "_Z12get_local_idj")
+              ? query(Other, LocalIndex)
               : nullptr;
       if (!Thread || Thread->getArgOperand(0) != Block->getArgOperand(0))
         continue;

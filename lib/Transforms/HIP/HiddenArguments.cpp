@@ -2,6 +2,7 @@
 // need it, and describes the result in a manifest.
 
 #include "Internal.h"
+#include "gpucc/Transforms/Alignment.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/IR/ReplaceConstant.h"
@@ -10,8 +11,13 @@ using namespace llvm;
 
 namespace gpucc::hip {
 
-/// All `extern __shared__` arrays start at one address.
-static void mergeDynamicShared(Module &M) {
+/// All `extern __shared__` arrays start at one address. Returns how many bytes
+/// may be skipped to align it.
+static uint64_t mergeDynamicShared(Module &M) {
+  Align Wanted;
+  for (GlobalVariable &Variable :
+       make_filter_range(M.globals(), isDynamicShared))
+    Wanted = std::max(Wanted, Variable.getAlign().valueOrOne());
   for (GlobalVariable &Variable : make_early_inc_range(M.globals())) {
     if (!isDynamicShared(Variable))
       continue;
@@ -20,9 +26,14 @@ static void mergeDynamicShared(Module &M) {
       if (auto *I = dyn_cast<Instruction>(U.getUser())) {
         BasicBlock &Entry = I->getFunction()->front();
         IRBuilder<> B(&Entry, Entry.getFirstNonPHIOrDbgOrAlloca());
-        U.set(callLibraryFunction(B, primitive::Shared, Variable.getType()));
+        Value *Start =
+            callLibraryFunction(B, primitive::Shared, Variable.getType());
+        U.set(isOverAligned(Wanted)
+                  ? alignUp(Start, Wanted, *B.GetInsertPoint())
+                  : Start);
       }
   }
+  return isOverAligned(Wanted) ? Wanted.value() : 0;
 }
 
 static Function *withParameter(Function &Old, Type *Added) {
@@ -94,7 +105,7 @@ offload::Manifest lowerForRuntime(Module &M, DiagnosticList &Diags) {
   // This drops the lists of used symbols, and variables that nothing can reach.
   ModuleAnalysisManager Unused;
   SimplifyGlobalsPass().run(M, Unused);
-  mergeDynamicShared(M);
+  uint64_t Padding = mergeDynamicShared(M);
   gatherVariables(M, Manifest, Diags);
   StringSet<> Shared = handDown(M, primitive::Shared);
   StringSet<> Variables = handDown(M, primitive::Variables);
@@ -119,7 +130,8 @@ offload::Manifest lowerForRuntime(Module &M, DiagnosticList &Diags) {
          Messages.contains(Name),
          static_cast<uint32_t>(
              F.getFnAttributeAsParsedInteger(MaxBlockSizeAttribute)),
-         All - std::min(Scratch, All), Scratch, Following.contains(&F)});
+         All - std::min(Scratch, All), Scratch, Following.contains(&F),
+         Shared.contains(Name) ? Padding : 0});
   }
   return Manifest;
 }

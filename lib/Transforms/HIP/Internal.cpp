@@ -1,5 +1,6 @@
 #include "Internal.h"
 #include "gpucc/Support/Installation.h"
+#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/TargetParser/Triple.h"
 
 using namespace llvm;
@@ -57,17 +58,37 @@ CallInst *callLibraryFunction(IRBuilderBase &B, const Twine &Name, Type *Result,
   return Call;
 }
 
-FunctionSet functionsReaching(Module &M,
-                              function_ref<bool(Instruction &)> Wanted) {
-  FunctionSet Found;
-  for (Function &F : M)
-    if (any_of(instructions(F), Wanted))
-      Found.insert(&F);
-  for (size_t I = 0; I < Found.size(); ++I)
-    for (User *U : Found[I]->users())
-      if (auto *Call = dyn_cast<CallInst>(U))
-        Found.insert(Call->getFunction());
-  return Found;
+Value *commonAddressOf(Instruction &I) {
+  if (!isa<LoadInst, StoreInst, AtomicRMWInst, AtomicCmpXchgInst>(I))
+    return nullptr;
+  Value *Address = I.getOperand(isa<StoreInst>(I));
+  const Value *Object = getUnderlyingObject(Address, /*MaxLookup=*/0);
+  const auto *Parameter = dyn_cast<Argument>(Object);
+  return isa<AllocaInst>(Object) ||
+                 (Parameter && Parameter->hasPointeeInMemoryValueAttr())
+             ? nullptr
+             : Address;
+}
+
+GlobalVariable *addScratch(Function &Kernel, unsigned Words) {
+  Type *Array = ArrayType::get(Type::getInt32Ty(Kernel.getContext()), Words);
+  auto *Variable =
+      new GlobalVariable(*Kernel.getParent(), Array, /*isConstant=*/false,
+                         GlobalValue::InternalLinkage, UndefValue::get(Array),
+                         Kernel.getName() + ".scratch", nullptr,
+                         GlobalValue::NotThreadLocal, LocalSpace);
+  Variable->setAlignment(Align(sizeof(uint32_t)));
+  Kernel.addFnAttr(
+      ScratchAttribute,
+      std::to_string(Kernel.getFnAttributeAsParsedInteger(ScratchAttribute) +
+                     Words * sizeof(uint32_t)));
+  return Variable;
+}
+
+unsigned maxThreadsOf(const Function &Kernel) {
+  return alignTo(
+      Kernel.getFnAttributeAsParsedInteger(MaxBlockSizeAttribute, MaxBlockSize),
+      SPIRVWarpSize);
 }
 
 } // namespace gpucc::hip

@@ -4,16 +4,17 @@
 #define GPUCC_LIB_TRANSFORMS_HIP_INTERNAL_H
 
 #include "gpucc/Support/Diagnostics.h"
+#include "gpucc/Transforms/Calls.h"
 #include "gpucc/Transforms/HIP.h"
 #include "gpucc/Transforms/Passes.h"
 #include "gpucc/Transforms/Utils.h"
-#include "llvm/ADT/SetVector.h"
 
 namespace gpucc::hip {
 
 /// The functions that the device library declares and leaves to the compiler.
 namespace primitive {
 inline constexpr llvm::StringLiteral Barrier = "__gpucc_barrier",
+                                     SyncWarp = "__gpucc_sync_warp",
                                      Exchange = "__gpucc_exchange",
                                      Ballot = "__gpucc_ballot",
                                      Count = "__gpucc_count",
@@ -26,30 +27,42 @@ inline constexpr llvm::StringLiteral Barrier = "__gpucc_barrier",
 /// On a kernel, how many bytes of its shared memory are the compiler's own.
 inline constexpr llvm::StringLiteral ScratchAttribute = "gpucc-scratch-bytes";
 
-inline llvm::StringRef calleeName(const llvm::Value &V) {
-  const auto *Call = llvm::dyn_cast<llvm::CallInst>(&V);
-  return Call && Call->getCalledFunction()
-             ? Call->getCalledFunction()->getName()
-             : "";
+// These know a call as the headers make it, and as the library for SPIR-V does.
+
+/// An operation in which all the threads of a block meet.
+inline bool meetsBlock(const llvm::Instruction &I) {
+  llvm::StringRef Name = calleeName(I);
+  return Name == primitive::Barrier || Name == primitive::Count ||
+         Name.starts_with("__syncthreads");
 }
 
 /// An operation in which the threads of a block or a warp meet.
 inline bool isCollective(const llvm::Instruction &I) {
-  return llvm::is_contained({primitive::Barrier, primitive::Exchange,
-                             primitive::Ballot, primitive::Count},
-                            calleeName(I));
+  llvm::StringRef Name = calleeName(I);
+  return meetsBlock(I) || Name == primitive::SyncWarp ||
+         Name == primitive::Exchange || Name == primitive::Ballot ||
+         Name == "__ballot";
 }
 
-/// OpenCL's own barrier, which the collectives are made of.
-inline bool isBarrier(const llvm::Instruction &I) {
-  return calleeName(I) == "_Z7barrierj";
+inline bool isFence(const llvm::Instruction &I) {
+  llvm::StringRef Name = calleeName(I);
+  return llvm::isa<llvm::FenceInst>(I) || Name.starts_with("__threadfence") ||
+         Name.starts_with("_Z22atomic_work_item_fence");
 }
 
-inline constexpr llvm::StringLiteral GlobalIndex = "_Z13get_global_idj";
+inline constexpr unsigned MaxBlockSize = 1024;
+
+inline constexpr llvm::StringLiteral ThreadIndex = "__gpucc_thread_index",
+                                     LocalIndex = "_Z12get_local_idj",
+                                     GlobalIndex = "_Z13get_global_idj";
 
 inline bool isDynamicShared(const llvm::GlobalVariable &V) {
   return V.getAddressSpace() == LocalSpace && V.isDeclaration();
 }
+
+/// The address of a load, a store or an atomic, unless the memory is known to
+/// be the thread's own.
+llvm::Value *commonAddressOf(llvm::Instruction &I);
 
 /// Calls a function of the device library, and declares it if need be.
 llvm::CallInst *
@@ -57,32 +70,10 @@ callLibraryFunction(llvm::IRBuilderBase &B, const llvm::Twine &Name,
                     llvm::Type *Result,
                     llvm::ArrayRef<llvm::Value *> Arguments = {});
 
-using FunctionSet = llvm::SmallSetVector<llvm::Function *, 8>;
-
-/// The functions that have such an instruction, or call one that does.
-FunctionSet
-functionsReaching(llvm::Module &M,
-                  llvm::function_ref<bool(llvm::Instruction &)> Wanted);
-
-/// The blocks whose branch may send the threads of one block different ways.
-std::vector<llvm::BasicBlock *> divergentBranches(llvm::Function &Kernel);
-
-/// How a kernel's collective operations are to be carried out.
-struct CollectiveBuilder {
-  /// Replaces a collective by code that every thread of the block runs.
-  llvm::function_ref<void(llvm::CallInst &, llvm::Value *IsActive)> Lower;
-  /// Whether a condition holds in any thread of the block.
-  llvm::function_ref<llvm::Value *(llvm::IRBuilderBase &, llvm::Value *)> Any;
-};
-
-/// Reorders a kernel so that every thread of a block reaches every collective.
-void convergeKernel(llvm::Function &Kernel, const CollectiveBuilder &Builder);
-
-/// Adds the barriers that code written for warps in lock step leaves out.
-void keepLockStep(llvm::Function &Kernel);
-
-/// Keeps a runtime from repeating a load after a barrier.
-void pinLoads(llvm::Function &Kernel);
+/// Gives \p Kernel some more shared memory, which is not initialised.
+llvm::GlobalVariable *addScratch(llvm::Function &Kernel, unsigned Words);
+/// The most threads that a block of \p Kernel can have, in whole warps.
+unsigned maxThreadsOf(const llvm::Function &Kernel);
 
 /// Moves the program's variables into one block, which code finds through
 /// primitive::Variables.

@@ -3,10 +3,17 @@
 // Each function whose address is taken gets a number, which stands for that
 // address from then on. An indirect call becomes a choice among the functions
 // that it may reach. One that can reach none stays, and is reported later.
+//
+// An object, or a pointer, may come from a kernel of another file. So a number
+// is a hash of the function's name: an inline function has the same one in
+// every file, and a number that this file does not know ends the kernel with a
+// message.
 
 #include "Internal.h"
 #include "llvm/ADT/MapVector.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/Operator.h"
+#include "llvm/Support/xxhash.h"
 #include "llvm/Transforms/Utils/ModuleUtils.h"
 
 using namespace llvm;
@@ -85,17 +92,21 @@ static void dispatch(CallInst &Call, ArrayRef<const Candidate *> Targets) {
   PHINode *Result = Call.getType()->isVoidTy()
                         ? nullptr
                         : B.CreatePHI(Call.getType(), Targets.size());
-  SwitchInst *Choice = nullptr;
+  auto NewArm = [&] {
+    return BasicBlock::Create(Call.getContext(), "", Head->getParent(), Tail);
+  };
+  BasicBlock *Stray = NewArm();
+  B.SetInsertPoint(Stray);
+  // No other host could be told, and to it the call is undefined.
+  if (needsRuntime(*Head->getModule()))
+    callLibraryFunction(B, "__gpucc_stray_call", B.getVoidTy());
+  B.CreateUnreachable();
+  B.SetInsertPoint(Head);
+  SwitchInst *Choice = B.CreateSwitch(
+      B.CreatePtrToInt(Call.getCalledOperand(), B.getInt64Ty()), Stray);
   for (const Candidate *Target : Targets) {
-    auto *Arm =
-        BasicBlock::Create(Call.getContext(), "", Head->getParent(), Tail);
-    // Calling anything else is undefined, so the first is the default.
-    B.SetInsertPoint(Head);
-    if (Choice)
-      Choice->addCase(B.getInt64(Target->Number), Arm);
-    else
-      Choice = B.CreateSwitch(
-          B.CreatePtrToInt(Call.getCalledOperand(), B.getInt64Ty()), Arm);
+    BasicBlock *Arm = NewArm();
+    Choice->addCase(B.getInt64(Target->Number), Arm);
     B.SetInsertPoint(Arm);
     auto *Direct = B.Insert(cast<CallInst>(Call.clone()));
     Direct->setCalledFunction(Target->Callee);
@@ -123,6 +134,24 @@ static void replaceAddress(Constant &Address, uint64_t Number) {
   });
 }
 
+static constexpr StringLiteral HomeAttribute = "gpucc-home";
+
+void noteHome(Module &M, StringRef Source) {
+  std::string Home = utohexstr(xxh3_64bits(Source));
+  for (Function &F : M)
+    if (F.hasLocalLinkage() && F.hasAddressTaken())
+      F.addFnAttr(HomeAttribute, Home);
+}
+
+static uint64_t numberOf(const Function &F) {
+  // Two files may each have a static function of one name.
+  uint64_t Hash =
+      xxh3_64bits(F.getName().str() +
+                  F.getFnAttribute(HomeAttribute).getValueAsString().str());
+  // An odd pointer to a member is a virtual one, and zero is null.
+  return Hash << 5 | 16;
+}
+
 bool resolveIndirectCalls(Module &M) {
   for (GlobalAlias &Alias : make_early_inc_range(M.aliases())) {
     Alias.replaceAllUsesWith(Alias.getAliasee());
@@ -131,10 +160,9 @@ bool resolveIndirectCalls(Module &M) {
   MapVector<Function *, Candidate> Candidates;
   for (Function &F : M) {
     F.removeDeadConstantUsers();
-    // Numbers are even, because an odd pointer to a member is a virtual one.
     if (!F.empty() && !isKernel(F) &&
         F.hasAddressTaken(nullptr, false, true, /*IngoreLLVMUsed=*/true))
-      Candidates.insert({&F, {&F, 16 * (Candidates.size() + 1)}});
+      Candidates.insert({&F, {&F, numberOf(F)}});
   }
   if (Candidates.empty())
     return false;

@@ -48,7 +48,10 @@ bool Splitter::isSimple(Type *T, uint64_t Offset) const {
 
 Value *Splitter::accessAs(Type *T, Type *As, uint64_t Offset, Value *Stored) {
   if (Stored)
-    return access(As, Offset, B.CreateBitOrPointerCast(Stored, As));
+    // A variable's address has to become an instruction, and not a constant.
+    return access(As, Offset,
+                  T->isPointerTy() ? B.Insert(new PtrToIntInst(Stored, As))
+                                   : B.CreateBitCast(Stored, As));
   return B.CreateBitOrPointerCast(access(As, Offset, nullptr), T);
 }
 

@@ -84,7 +84,7 @@ static void checkShape(const Configuration &C, const Kernel &K,
            "it asks for " + std::to_string(Shared) +
                " bytes of shared memory, and a block has " +
                std::to_string(D.SharedBytes));
-  Limit(Shared + K.Needs->ScratchBytes, D.LocalBytes,
+  Limit(Shared + K.Needs->ScratchBytes + K.Needs->PaddingBytes, D.LocalBytes,
         hipErrorLaunchOutOfResources,
         "its shared memory and its warp operations can have",
         " bytes together");
@@ -123,8 +123,10 @@ static void setHidden(const Kernel &K, cl_uint Next, size_t SharedBytes,
                       const Allocation *Messages) {
   // OpenCL has no local argument of size 0.
   if (K.Needs->TakesSharedMemory)
-    check(CL.clSetKernelArg(K.Handle.get(), Next++,
-                            std::max<size_t>(SharedBytes, 1), nullptr),
+    check(CL.clSetKernelArg(
+              K.Handle.get(), Next++,
+              std::max<size_t>(SharedBytes + K.Needs->PaddingBytes, 1),
+              nullptr),
           "give the kernel its shared memory");
   if (K.Needs->TakesVariables)
     setPointer(K, Next++, K.Variables);

@@ -1,0 +1,34 @@
+#include "gpucc/Device/Quirks.h"
+#include <cstdlib>
+
+namespace gpucc::opencl {
+
+/// A runtime may read it whenever it compiles, so it stays. A user's own wins.
+static void set(const char *Variable, const char *Value) {
+  setenv(Variable, Value, /*replace=*/0);
+}
+
+void setUpRuntime(const Device &D) {
+  if (D.isPoCL()) {
+    // barrier-regions: its usual method copies the code between barriers, and
+    // goes wrong where a branch or a loop decides on one.
+    set("POCL_WORK_GROUP_METHOD", "cbs");
+    // repeated-loads: it computes a value again where it is needed, loads and
+    // all, also beyond the barriers that it puts around an inner loop.
+    set("POCL_PREGION_VALUE_REMAT", "0");
+  }
+  // cross-barrier-values: this pass crashes on some large kernels. Earlier
+  // releases do not know the option, and would exit.
+  if (D.Platform == "Intel(R) OpenCL" && D.text(CL_DRIVER_VERSION) >= "2026.")
+    set("CL_CONFIG_LLVM_OPTIONS",
+        "-opt-disable=sycl-kernel-reduce-cross-barrier-values");
+}
+
+std::vector<uint32_t> adaptModule(const Device &D,
+                                  std::vector<uint32_t> Module) {
+  if (D.isPoCL())
+    touchPrivateVariables(Module);
+  return Module;
+}
+
+} // namespace gpucc::opencl

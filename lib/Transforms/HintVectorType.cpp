@@ -1,0 +1,52 @@
+// Keeps Intel's runtime for CPUs from vectorising a kernel that computes with
+// the address of a private variable (the quirk vectorized-addresses).
+//
+// Its vectoriser gives each lane a copy of such a variable, and may recurse
+// until the stack ends where an address is compared, chosen or made a number.
+// It leaves a kernel alone that says it is written with vectors. To other
+// runtimes that hint means nothing.
+
+#include "gpucc/Transforms/Calls.h"
+#include "gpucc/Transforms/Passes.h"
+#include "gpucc/Transforms/Utils.h"
+
+using namespace llvm;
+
+namespace gpucc {
+
+static SmallPtrSet<const Instruction *, 4> findComputations(Module &M) {
+  SmallSetVector<Value *, 16> Addresses;
+  for (AllocaInst *Slot : instructionsOf<AllocaInst>(M))
+    Addresses.insert(Slot);
+  SmallPtrSet<const Instruction *, 4> Found;
+  for (size_t I = 0; I < Addresses.size(); ++I)
+    for (Use &U : Addresses[I]->uses()) {
+      auto *Next = cast<Instruction>(U.getUser());
+      Function *Callee = calleeOf(*Next);
+      if (isa<PtrToIntInst, ICmpInst, SelectInst>(Next))
+        Found.insert(Next);
+      else if (isa<GetElementPtrInst, CastInst>(Next))
+        Addresses.insert(Next);
+      else if (Callee && U.getOperandNo() < Callee->arg_size())
+        Addresses.insert(Callee->getArg(U.getOperandNo()));
+    }
+  return Found;
+}
+
+PreservedAnalyses HintVectorTypePass::run(Module &M, ModuleAnalysisManager &) {
+  SmallPtrSet<const Instruction *, 4> Computations = findComputations(M);
+  if (Computations.empty())
+    return PreservedAnalyses::all();
+  IRBuilder<> B(M.getContext());
+  MDNode *Hint = MDNode::get(M.getContext(),
+                             {ConstantAsMetadata::get(UndefValue::get(
+                                  FixedVectorType::get(B.getFloatTy(), 4))),
+                              ConstantAsMetadata::get(B.getInt32(0))});
+  for (Function *F : functionsReaching(
+           M, [&](Instruction &I) { return Computations.contains(&I); }))
+    if (isKernel(*F) && !F->hasMetadata("vec_type_hint"))
+      F->setMetadata("vec_type_hint", Hint);
+  return PreservedAnalyses::none();
+}
+
+} // namespace gpucc

@@ -1,0 +1,90 @@
+// Code that passes values between the lanes of a warp, with no barrier.
+
+// RUN: %passes-at -O2 -O0
+// RUN: %for-amd
+
+#include "Inputs/check.h"
+
+__global__ void throughMemory(int *out) {
+  __shared__ int a[64], b[64];
+  int t = threadIdx.x;
+  volatile int *buffers[2] = {a, b};
+  volatile int *s = buffers[out[9]];
+  s[t] = t + 1;
+  __syncthreads();
+  if (t < 32)
+    for (int d = 32; d; d /= 2)
+      s[t] += s[t + d];
+  HOLDS(t != 0 || s[0] == 2080);
+}
+
+__global__ void inGlobalMemory(volatile int *all, int *plain, int shift) {
+  int t = threadIdx.x;
+  all[t] = t + 1;
+  for (int d = 1; d < 32; d *= 2)
+    if (t >= d)
+      all[t] += all[t - d];
+  HOLDS(all[31] == 528);
+  plain[t] = t;
+  HOLDS(plain[(t + shift) % 32] == (t + shift) % 32);
+}
+
+__global__ void withFences() {
+  __shared__ int s[32];
+  int t = threadIdx.x;
+  s[t] = t + 1;
+  __threadfence_block();
+  for (int d = 16; d; d /= 2) {
+    if (t < d)
+      s[t] += s[t + d];
+    __threadfence_block();
+  }
+  HOLDS(s[0] == 528);
+}
+
+// The optimiser would keep s[t] in a register.
+__device__ __noinline__ void unrolled(int *s, int t) {
+  s[t] += s[t + 4];
+  s[t] += s[t + 2];
+  s[t] += s[t + 1];
+}
+
+struct Pair { int first, second, third; };
+__global__ void withNothing(const int *order) {
+  extern __shared__ int s[];
+  __shared__ Pair pairs[32];
+  __shared__ int chosen[32], sum;
+  int t = threadIdx.x;
+  s[t] = t;
+  if (t < 4)
+    unrolled(s, t);
+  HOLDS(s[0] == 28);
+  pairs[t] = {t, -t, 1};
+  pairs[t] = pairs[t ^ 1];
+  HOLDS(pairs[t].second == -(t ^ 1));
+  __syncthreads();
+  chosen[t] = 3 * t;
+  HOLDS(chosen[order[t]] == 3 * (31 - t));
+  if (t == 31)
+    sum = 0;
+  atomicAdd(&sum, t);
+  HOLDS(sum == 496);
+}
+
+__global__ void election() {
+  __shared__ volatile int tag;
+  tag = threadIdx.x;
+  HOLDS(__popcll(__ballot(tag == int(threadIdx.x))) == 1);
+}
+
+int main() {
+  int *a = allocate<int>(64), *b = allocate<int>(64), *order = allocate<int>(32);
+  for (int i = 0; i < 32; ++i)
+    order[i] = 31 - i;
+  throughMemory<<<1, 64>>>(a);
+  inGlobalMemory<<<1, 32>>>(a, b, 5);
+  withFences<<<1, 32>>>();
+  withNothing<<<1, 32, 32 * sizeof(int)>>>(order);
+  election<<<1, 32>>>();
+  return verdict();
+}
