@@ -152,6 +152,13 @@ bool Parser::takeShared(const opt::Arg &A) {
     if (Opts.Output.empty())
       fail("the output's name is empty");
     return true;
+  case flag::OPT_cl_ext_EQ:
+    // Clang's driver would drop it beside -cl-std.
+    for (const char *Switch : A.getValues())
+      append_range(Opts.ClangFlags,
+                   std::vector<std::string>{"-Xclang",
+                                            std::string("-cl-ext=") + Switch});
+    return true;
   case flag::OPT_MJ:
     Opts.DatabasePath = A.getValue();
     Opts.NamingFlag = A.getSpelling();
