@@ -24,6 +24,11 @@ static StringRef libraryFunctionFor(const Instruction &I, bool HasLibraries) {
   if (!Call)
     return "";
   Intrinsic::ID ID = Call->getIntrinsicID();
+  // The back end makes a small power a few products.
+  if (ID == Intrinsic::powi)
+    if (const auto *Power = dyn_cast<ConstantInt>(Call->getArgOperand(1));
+        Power && Power->getValue().abs().ule(8))
+      return "";
   StringRef Name = ID == Intrinsic::powi
                        ? "pown"
                        : Intrinsic::getBaseName(ID).rsplit('.').second;
