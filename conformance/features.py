@@ -47,6 +47,8 @@ class Configuration:
     language: str = "CL3.0"
     #: What a device profile lists.
     listed: frozenset[str] | None = None
+    #: The named target whose macros it has to have, if it is not one itself.
+    like: str = ""
 
 
 def read_probes() -> list[Probe]:
@@ -81,8 +83,8 @@ def profiles(setup: Setup, probes: list[Probe], folder: pathlib.Path) -> Iterato
         setup.write_profile(runtime, folder / runtime.name)
         yield Configuration(runtime.name, [f"--device-profile={folder / runtime.name}"])
     everything = frozenset(macro for probe in probes for macro in probe.macros)
-    for probe in probes:
-        listed, path = everything - {*probe.macros}, folder / probe.macros[0]
+    for lacking in ([], *(probe.macros for probe in probes)):
+        listed, path = everything - {*lacking}, folder / (lacking[0] if lacking else "nothing")
         device = {"api": "opencl", "apiVersion": "3.0", "name": "Made up", "platform": "None"} | {
             "embedded": "cles_khr_int64" not in listed,
             "addressBits": 32,
@@ -93,7 +95,8 @@ def profiles(setup: Setup, probes: list[Probe], folder: pathlib.Path) -> Iterato
             "spirvExtensions": [],
         }
         path.write_text(json.dumps({"format": "gpucc-devices", "version": 1, "devices": [device]}))
-        yield Configuration(f"without {path.name}", [f"--device-profile={path}"], listed=listed)
+        flags, like = [f"--device-profile={path}"], "" if lacking else "opencl3.0"
+        yield Configuration(f"without {path.name}", flags, listed=listed, like=like)
 
 
 def check(setup: Setup, probes: list[Probe], where: Configuration) -> dict[str, str]:
@@ -122,8 +125,9 @@ def check(setup: Setup, probes: list[Probe], where: Configuration) -> dict[str, 
             return "defined, but the device lacks it"
         if not has and probe.body and not outcome and probe.alike not in defined:
             return "not defined, but it compiles"
-        meant = any(fnmatch.fnmatch(where.name, pattern) for pattern in probe.on.split())
-        if where.name in targets() and where.language == "CL3.0" and has != meant:
+        name = where.like or where.name
+        meant = any(fnmatch.fnmatch(name, pattern) for pattern in probe.on.split())
+        if name in targets() and where.language == "CL3.0" and has != meant:
             return "defined here, against features.toml" if has else "missing"
         return ""
 

@@ -44,7 +44,9 @@ bool Feature::isIn(const TargetEnvironment &Target) const {
   StringRef Needs = Target.isVulkan() ? VulkanNeeds : OpenCLNeeds;
   if (Needs == "-")
     return false;
-  for (StringRef Need : split(Needs, ' ')) {
+  SmallVector<StringRef> Words;
+  SplitString(Needs, Words);
+  for (StringRef Need : Words) {
     std::optional<Capability> C = findCapability(Need);
     if (C ? !canDeclare(Target, *C) : Device && !Device->has(Need))
       return false;

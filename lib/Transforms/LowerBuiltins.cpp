@@ -47,6 +47,15 @@ static void lowerFloatAtomic(CallInst &Call, const Builtin &Atomic) {
                         B.getContext().getOrInsertSyncScopeID(Scopes[Scope])));
 }
 
+/// The sum of halves has an extension of its own, but takes its instruction
+/// from the one for floats.
+static bool hasFloatAtomic(const spirv::TargetEnvironment &Target,
+                           const Builtin &Atomic) {
+  return Target.allowsWithExtension(Atomic.Needs) &&
+         (Atomic.Needs != spirv::Capability::AtomicFloat16AddEXT ||
+          Target.allowsExtension("SPV_EXT_shader_atomic_float_add"));
+}
+
 /// Before SPIR-V 1.5 a broadcast needs a constant lane. A shuffle does not, and
 /// gives the same, but OpenCL has it only for scalars.
 static void broadcastByShuffle(CallInst &Call) {
@@ -183,8 +192,7 @@ PreservedAnalyses LowerBuiltinsPass::run(Module &M, ModuleAnalysisManager &) {
       if (!Call || Call->getCalledFunction() != &F ||
           Call->arg_size() < B->MinArguments || B->HasForeignTypes)
         continue;
-      if (B->Group == BuiltinGroup::AtomicFloat &&
-          !Target.allowsWithExtension(B->Needs))
+      if (B->Group == BuiltinGroup::AtomicFloat && !hasFloatAtomic(Target, *B))
         lowerFloatAtomic(*Call, *B);
       else if (B->Name == "sub_group_non_uniform_broadcast" &&
                !isa<Constant>(Call->getArgOperand(1)) &&
