@@ -75,8 +75,10 @@ struct Macros {
 
 std::vector<StringRef> missingFeatures(const spirv::TargetEnvironment &Target) {
   std::vector<StringRef> Missing;
+  bool HasFloatAtomics = hasFeature(Target, "cl_ext_float_atomics");
   for (const spirv::Feature &F : spirv::features())
-    if (!F.isIn(Target))
+    if (!F.isIn(Target) ||
+        (!HasFloatAtomics && F.Macro.starts_with("__opencl_c_ext_fp")))
       Missing.push_back(F.Macro);
   for (auto [Feature, Base] : RestsOn)
     if (llvm::is_contained(Missing, Base))
