@@ -8,6 +8,8 @@ from collections.abc import Callable
 from conformance import (
     builtin_values,
     builtins,
+    environments,
+    features,
     fuzz,
     hip_programs,
     hip_runtime,
@@ -42,6 +44,8 @@ SUITES: dict[str, Callable[[Setup], bool]] = {
     "real-values": real_values.on_pocl,
     "real-profiles": modules.profiles,
     "builtins": builtins.sweep,
+    "environments": environments.sweep,
+    "features": features.sweep,
     "builtin-values": builtin_values.everywhere,
     "round-trip": modules.round_trip,
     "verdicts": modules.verdicts,

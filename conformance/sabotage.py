@@ -39,6 +39,8 @@ SLICES = {
     "real-values": Slice("--only 'bilateral.cl blur_line$'", "values differ"),
     "real-profiles": Slice("--count 1"),
     "builtins": Slice("--count 2"),
+    "environments": Slice("--count 1"),
+    "features": Slice("--count 1"),
     "builtin-values": Slice("", "gives .*, not "),
     "round-trip": Slice("--only atrous"),
     "verdicts": Slice("--only atrous"),

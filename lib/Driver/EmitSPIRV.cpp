@@ -6,6 +6,7 @@
 #include "gpucc/SPIRV/ModuleIndex.h"
 #include "gpucc/SPIRV/Validator.h"
 #include "gpucc/Support/CrashHandler.h"
+#include "gpucc/Transforms/Divergence.h"
 #include "gpucc/Transforms/Passes.h"
 #include "llvm/Bitcode/BitcodeReader.h"
 #include "llvm/IR/DebugInfo.h"
@@ -79,6 +80,7 @@ std::string emitSPIRV(Attempt &A, Unit &Program) {
     stripNonLineTableDebugInfo(IR);
   else
     StripDebugInfo(IR);
+  liftBarriers(IR, A.Diags);
   legalizeForSPIRV(IR, Opts.Environment, A.Diags);
   if (A.failed())
     return {};

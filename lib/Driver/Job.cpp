@@ -91,11 +91,12 @@ bool Attempt::check(Error E) {
 void Attempt::save(StringRef Suffix, StringRef Contents, const Input *Of) {
   if (!J.Opts.TemporariesFolder || TrackLines)
     return;
+  const Input &In = Of ? *Of : J.Inputs.front();
   SmallString<128> Path(*J.Opts.TemporariesFolder);
-  sys::path::append(Path, (Of ? *Of : J.Inputs.front()).stem() +
-                              (J.isPassOfProgram() ? "-" : "") + J.PassName +
-                              "." + Suffix);
-  check(writeFile(Path, Contents));
+  sys::path::append(Path, In.stem() + (J.isPassOfProgram() ? "-" : "") +
+                              J.PassName + "." + Suffix);
+  if (check(claimOutput(Path, "a temporary of '" + In.Path + "'")))
+    check(writeFile(Path, Contents));
 }
 
 void Attempt::save(StringRef Suffix, const Module &M) {

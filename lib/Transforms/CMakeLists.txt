@@ -8,8 +8,10 @@ gpucc_library(Transforms LLVM
     Cooperation.cpp
     CopyStructArguments.cpp
     DefineUnsetValues.cpp
+    Divergence.cpp
     DropHints.cpp
     ExpandAtomics.cpp
+    ExpandBuiltins.cpp
     ExpandIntrinsics.cpp
     ExpandWideOperations.cpp
     FoldConstants.cpp
@@ -20,6 +22,7 @@ gpucc_library(Transforms LLVM
     LegalizeMemoryTypes.cpp
     LegalizeSignatures.cpp
     LegalizeVectors.cpp
+    LiftBarriers.cpp
     LimbArithmetic.cpp
     LowerBuiltins.cpp
     NameLocalsInKernels.cpp
@@ -27,8 +30,10 @@ gpucc_library(Transforms LLVM
     OutlineCalledKernels.cpp
     Passes.cpp
     RealignVariables.cpp
+    Rearrange.cpp
     Restrict.cpp
     SimplifyGlobals.cpp
+    SplitLargeConstants.cpp
     Symbols.cpp
     TellAddressSpaces.cpp
     Utils.cpp

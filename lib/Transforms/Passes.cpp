@@ -1,6 +1,7 @@
 // The pass registry, and the order of legalisation for SPIR-V.
 
 #include "gpucc/Transforms/Passes.h"
+#include "ExpandBuiltins.h"
 #include "gpucc/Transforms/Utils.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/PassInstrumentation.h"
@@ -33,6 +34,7 @@ void runWithoutAnalyses(ModulePassManager &Passes, Module &M) {
 void legalizeForSPIRV(Module &M, const spirv::TargetEnvironment &Target,
                       DiagnosticList &Diags) {
   limitIntegers(M, Target);
+  expandMiscomputedBuiltins(M);
   ModulePassManager Passes;
   Passes.addPass(SimplifyGlobalsPass());
   Passes.addPass(CopyStructArgumentsPass());
@@ -55,6 +57,7 @@ void legalizeForSPIRV(Module &M, const spirv::TargetEnvironment &Target,
   Passes.addPass(LegalizeIntegersPass(Diags));
   Passes.addPass(LegalizeBooleansPass());
   Passes.addPass(LegalizeControlFlowPass());
+  Passes.addPass(SplitLargeConstantsPass());
   Passes.addPass(CheckSPIRVSupportPass(Diags));
 
   runWithoutAnalyses(Passes, M);

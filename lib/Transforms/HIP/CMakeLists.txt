@@ -3,7 +3,6 @@ gpucc_library(HIP LLVM
     CallLibrary.cpp
     ControlFlow.cpp
     Converge.cpp
-    Divergence.cpp
     FoldGlobalIndex.cpp
     FuseMultiplyAdds.cpp
     GatherVariables.cpp

@@ -5,6 +5,7 @@
 #define GPUCC_LIB_TRANSFORMS_HIP_CONTROLFLOW_H
 
 #include "Internal.h"
+#include "gpucc/Transforms/Divergence.h"
 #include "llvm/ADT/BitVector.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/Dominators.h"
@@ -23,9 +24,6 @@ struct Shape {
   std::vector<llvm::BasicBlock *> Order;
   llvm::DenseMap<const llvm::BasicBlock *, unsigned> Position;
 };
-
-/// The blocks whose branch may send the threads of one block different ways.
-std::vector<llvm::BasicBlock *> divergentBranches(llvm::Function &Kernel);
 
 /// A loop that may go round until another thread changes what it reads.
 struct Wait {
@@ -60,14 +58,6 @@ private:
   llvm::DenseMap<const llvm::BasicBlock *, llvm::BitVector> Ahead;
   std::map<std::pair<llvm::Value *, bool>, llvm::BitVector> Threads;
 };
-
-/// Gives the kernel an entry with no branch, one exit, and a block of its own
-/// for each collective. Returns the exit.
-llvm::BasicBlock &isolateCollectives(llvm::Function &Kernel);
-
-/// Sends through memory every value that leaves its block, so that edges can
-/// be added without regard to dominance.
-void demoteValues(llvm::Function &Kernel);
 
 /// How a kernel's collective operations are to be carried out.
 struct CollectiveBuilder {

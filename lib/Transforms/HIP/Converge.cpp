@@ -239,11 +239,23 @@ static std::vector<Blocks> findRegions(Function &Kernel,
   return {Each.begin(), Each.end()};
 }
 
+/// A thread that only attends a collective must not take its result.
+static void takeResultsAfterwards(Function &Kernel) {
+  for (Instruction &I : instructions(Kernel))
+    if (isCollective(I) && !I.use_empty()) {
+      IRBuilder<> B(&I.getParent()->getSingleSuccessor()->front());
+      Value *Taken = B.Insert(new BitCastInst(&I, I.getType()));
+      I.replaceUsesWithIf(Taken, [&](Use &U) { return U.getUser() != Taken; });
+    }
+}
+
 void convergeKernel(Function &Kernel, const CollectiveBuilder &Builder) {
-  BasicBlock &Exit = isolateCollectives(Kernel);
+  BasicBlock &Exit = isolate(Kernel, isCollective);
   std::vector<Blocks> Regions = findRegions(Kernel, Exit);
-  if (!Regions.empty())
+  if (!Regions.empty()) {
+    takeResultsAfterwards(Kernel);
     demoteValues(Kernel);
+  }
   for (const Blocks &Members : Regions)
     Region(Members, Builder).layOut(Exit);
   for (BasicBlock &Block : Kernel)

@@ -28,7 +28,7 @@ void Ledger::cross(const Touch &Earlier, const Access &Later, unsigned Lane) {
       (Earlier.By->isAtomic() && Later.By->isAtomic()))
     return;
   OfThisRun.insert({{Earlier.By, Later.By},
-                    {Clock, Later.IsShared,
+                    {Clock, Later.Addresses[Lane] >> OffsetBits, Later.IsShared,
                      Earlier.By->isVolatile() || Later.By->isVolatile() ||
                          Earlier.Time < FencedAt}});
 }
@@ -56,7 +56,8 @@ void Ledger::overwrite(Cell &C, const Access &A, unsigned Lane,
 
   bool Differs = C.Store.By && C.Store.Active & ~bitOf(Lane) &&
                  (IsAtomic || C.Value != Value);
-  HasClash |= Differs && !IsAtomic;
+  if (Differs && !IsAtomic)
+    Clashes.insert(A.Addresses[Lane] >> OffsetBits);
   if (Differs && C.Store.By != A.By)
     cross(C.Store, A, Lane);
   bool IsSameStore = C.Store.Time == Clock;
@@ -93,12 +94,12 @@ void Ledger::abandon(Lanes Waiting, const Words &Addresses) {
 void Ledger::finishRun(Inputs Kind) {
   for (const auto &[Pair, E] : OfThisRun)
     if (E.IsMeant || Kind == Inputs::Ordinary ||
-        (!HasClash && (Kind == Inputs::Odd || E.IsShared)))
+        (!Clashes.contains(E.Object) && (Kind == Inputs::Odd || E.IsShared)))
       Found.insert(Pair);
   OfThisRun.clear();
   Cells.clear();
   Abandoned.clear();
-  HasClash = false;
+  Clashes.clear();
 }
 
 SetVector<Crossing> Ledger::crossings() const {

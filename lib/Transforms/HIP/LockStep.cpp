@@ -228,6 +228,27 @@ static void flatten(Function &Kernel, const FunctionSet &Essential,
   }
 }
 
+/// All lanes read before any writes, so a barrier may have to go in between.
+static void splitCopies(Function &Kernel) {
+  for (Instruction &I : make_early_inc_range(instructions(Kernel))) {
+    auto *Copy = dyn_cast<MemTransferInst>(&I);
+    auto *Bytes = Copy ? dyn_cast<ConstantInt>(Copy->getLength()) : nullptr;
+    constexpr unsigned MaxBytes = 256;
+    if (!Bytes || Bytes->uge(MaxBytes + 1) || commonAddressesOf(I).size() < 2)
+      continue;
+    IRBuilder<> B(&Kernel.front().front());
+    AllocaInst *Held =
+        B.CreateAlloca(ArrayType::get(B.getInt8Ty(), Bytes->getZExtValue()));
+    Held->setAlignment(Copy->getSourceAlign().valueOrOne());
+    B.SetInsertPoint(Copy);
+    B.CreateMemCpy(Held, Held->getAlign(), Copy->getRawSource(),
+                   Held->getAlign(), Bytes, Copy->isVolatile());
+    B.CreateMemCpy(Copy->getRawDest(), Copy->getDestAlign(), Held,
+                   Held->getAlign(), Bytes, Copy->isVolatile());
+    Copy->eraseFromParent();
+  }
+}
+
 static void takeBody(Function &Kernel, Function &Copy) {
   for (BasicBlock &Block : Kernel)
     Block.dropAllReferences();
@@ -259,6 +280,7 @@ void keepLockStep(Module &M, unsigned WarpSize) {
     flatten(Copy, Essential.contains(Kernel) ? Essential : None, Recursive);
     removeUnreachableBlocks(Copy);
     Tidy.run(Copy);
+    splitCopies(Copy);
     if (Accesses(Copy, Shape(Copy)).addBarriers(WarpSize))
       takeBody(*Kernel, Copy);
     Copy.eraseFromParent();

@@ -3,6 +3,7 @@
 #include "ControlFlow.h"
 #include "llvm/Analysis/ConstantFolding.h"
 #include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/PatternMatch.h"
 
 using namespace llvm;
 
@@ -55,6 +56,17 @@ static SmallVector<Guard> guardsOf(BasicBlock *Stop, const Shape &Kernel) {
         !Within || Within->contains(Stop))
       Guards.push_back({Branch->getCondition(),
                         Branch->getSuccessor(0) == Node->getBlock(), Within});
+  }
+  using namespace PatternMatch;
+  for (size_t I = 0; I < Guards.size(); ++I) {
+    Guard Whole = Guards[I];
+    Value *Left = nullptr, *Right = nullptr;
+    if (Whole.Holds ? match(Whole.Condition,
+                            m_LogicalAnd(m_Value(Left), m_Value(Right)))
+                    : match(Whole.Condition,
+                            m_LogicalOr(m_Value(Left), m_Value(Right))))
+      for (Value *Part : {Left, Right})
+        Guards.push_back({Part, Whole.Holds, Whole.Within});
   }
   return Guards;
 }

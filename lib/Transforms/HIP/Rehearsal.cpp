@@ -37,9 +37,6 @@ constexpr Trial Trials[] = {{Inputs::Ordinary, 1024, 8, 0, 16, false},
                             {Inputs::Odd, 1021, 4, 2, 32, true},
                             {Inputs::Small, 3, 1, 0, 32, true}};
 
-/// An address is the number of an object, and an offset of so many bits.
-constexpr unsigned OffsetBits = 40;
-
 class Warp {
 public:
   Warp(Function &Kernel, const Shape &Blocks,
@@ -261,11 +258,18 @@ uint64_t Warp::compute(Instruction &I, ArrayRef<uint64_t> In, unsigned Lane) {
   if (isa<GetElementPtrInst>(I)) {
     uint64_t Address = In[0];
     unsigned N = 1;
-    for (auto Step = gep_type_begin(I); Step != gep_type_end(I); ++Step, ++N)
+    uint64_t Length = 0;
+    for (auto Step = gep_type_begin(I); Step != gep_type_end(I); ++Step, ++N) {
+      // The inputs are not this kernel's, so it is not to meet the next row.
+      if (Length && uint64_t(Signed(N)) >= Length)
+        return madeUp(mix({mix(In), Lane}), I.getType());
       Address += Step.isStruct()
                      ? Layout.getStructLayout(Step.getStructType())
                            ->getElementOffset(In[N])
                      : Signed(N) * Step.getSequentialElementStride(Layout);
+      auto *Array = dyn_cast<ArrayType>(Step.getIndexedType());
+      Length = Array ? Array->getNumElements() : 0;
+    }
     return Address;
   }
   // A compare-and-swap stands for the value that it found.

@@ -21,6 +21,9 @@ inline auto each(Lanes Set) {
   return Numbers;
 }
 
+/// An address is the number of an object, and an offset of so many bits.
+inline constexpr unsigned OffsetBits = 40;
+
 /// An address that a DenseMap can hold, which keeps the highest for itself.
 inline uint64_t keyOf(uint64_t Address) { return Address & INT64_MAX; }
 
@@ -79,6 +82,7 @@ private:
   };
   struct Evidence {
     unsigned Time;
+    uint64_t Object;
     bool IsShared;
     /// The program has asked for an order, by volatile or by a fence.
     bool IsMeant;
@@ -93,8 +97,9 @@ private:
   std::array<unsigned, MaxLanes> AcquiredAt = {};
   llvm::DenseMap<uint64_t, Cell> Cells;
   llvm::DenseMap<uint64_t, Touch> Abandoned;
-  /// Two lanes have stored different values at one address.
-  bool HasClash = false;
+  /// The objects in which two lanes have stored different values at one
+  /// address.
+  llvm::DenseSet<uint64_t> Clashes;
   llvm::MapVector<Crossing, Evidence> OfThisRun;
 
   llvm::SetVector<Crossing> Found;

@@ -119,7 +119,7 @@ static GlobalVariable *makePlan(Function &Kernel, const Stops &All) {
 }
 
 void takeTurns(Function &Kernel) {
-  BasicBlock &Exit = isolateCollectives(Kernel);
+  BasicBlock &Exit = isolate(Kernel, isCollective);
   Stops All = makeStops(Kernel);
   Value *Plan = makePlan(Kernel, All);
   unsigned Count = All.size();

@@ -91,23 +91,13 @@ static bool endsByItself(const Loop &L, ArrayRef<Instruction *> Polls) {
 /// and no barrier lets the other threads run.
 static bool canIdle(const Loop &L, const Slice &Decisive,
                     ArrayRef<Instruction *> Polls) {
-  auto IsIdle = [&](BasicBlock *Block) {
-    return L.contains(Block) && none_of(*Block, [&](Instruction &I) {
-             return meetsBlock(I) ||
-                    (isa<AtomicRMWInst, AtomicCmpXchgInst>(I) &&
-                     Decisive.contains(&I) && !is_contained(Polls, &I));
-           });
-  };
-  SmallSetVector<BasicBlock *, 8> Reached;
-  Reached.insert(L.getHeader());
-  for (size_t I = 0; I < Reached.size(); ++I) {
-    if (!IsIdle(Reached[I]))
-      continue;
-    if (is_contained(successors(Reached[I]), L.getHeader()))
-      return true;
-    Reached.insert(succ_begin(Reached[I]), succ_end(Reached[I]));
-  }
-  return false;
+  return canGoRound(L, [&](BasicBlock *Block) {
+    return any_of(*Block, [&](Instruction &I) {
+      return meetsBlock(I) ||
+             (isa<AtomicRMWInst, AtomicCmpXchgInst>(I) &&
+              Decisive.contains(&I) && !is_contained(Polls, &I));
+    });
+  });
 }
 
 std::vector<Wait> findWaits(const LoopInfo &Loops) {

@@ -1,21 +1,24 @@
-// Finds the branches on which the threads of a block may disagree.
+// Finds the branches on which the work-items of a group may disagree.
 //
 // LLVM's uniformity analysis does the work. It is told what differs between
-// threads to begin with: their indices, their own memory, and whatever they
+// them to begin with: their indices, their own memory, and whatever they
 // race for.
 //
-// Needs a struct argument that threads change to have been copied.
+// Needs a struct argument that they change to have been copied.
 
-#include "ControlFlow.h"
+#include "gpucc/Transforms/Divergence.h"
+#include "gpucc/Transforms/Calls.h"
+#include "gpucc/Transforms/Passes.h"
 #include "llvm/Analysis/CycleAnalysis.h"
 #include "llvm/Analysis/TargetTransformInfoImpl.h"
 #include "llvm/Analysis/UniformityAnalysis.h"
 #include "llvm/IR/Dominators.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/PassInstrumentation.h"
 
 using namespace llvm;
 
-namespace gpucc::hip {
+namespace gpucc {
 namespace {
 
 class BlockTarget : public TargetTransformInfoImplCRTPBase<BlockTarget> {
@@ -26,7 +29,8 @@ public:
   bool hasBranchDivergence(const Function * = nullptr) const { return true; }
   bool isSourceOfDivergence(const Value *V) const;
   bool isAlwaysUniform(const Value *V) const {
-    return calleeName(*V) == primitive::Count;
+    // This is HIP's __syncthreads_count.
+    return calleeName(*V) == "__gpucc_count";
   }
 
 private:
@@ -37,12 +41,14 @@ private:
 
 } // namespace
 
-/// Whether equal arguments give equal results in all threads of a block.
+/// Whether equal arguments give equal results in all work-items of a group.
 bool BlockTarget::isPure(const Function &F) const {
   if (!F.doesNotAccessMemory())
     return false;
   if (F.isDeclaration())
-    return F.getName() != LocalIndex && F.getName() != GlobalIndex;
+    return none_of(ArrayRef<StringRef>{"local_id", "global_id", "linear_id",
+                                       "sub_group", "__spirv_"},
+                   [&](StringRef Part) { return F.getName().contains(Part); });
   if (auto Known = Purity.find(&F); Known != Purity.end())
     return Known->second;
   bool IsPure = all_of(instructions(F), [&](const Instruction &I) {
@@ -52,6 +58,8 @@ bool BlockTarget::isPure(const Function &F) const {
 }
 
 bool BlockTarget::isSourceOfDivergence(const Value *V) const {
+  if (const auto *Parameter = dyn_cast<Argument>(V))
+    return !isKernel(*Parameter->getParent());
   if (const auto *Call = dyn_cast<CallInst>(V))
     return !isAlwaysUniform(V) &&
            (!Call->getCalledFunction() || !isPure(*Call->getCalledFunction()));
@@ -59,26 +67,25 @@ bool BlockTarget::isSourceOfDivergence(const Value *V) const {
   return I && (isa<AllocaInst>(I) || I->isAtomic() || I->isVolatile());
 }
 
-std::vector<BasicBlock *> divergentBranches(Function &Kernel) {
+std::vector<BasicBlock *> divergentBranches(Function &F) {
   FunctionAnalysisManager Analyses;
   Analyses.registerPass([] {
-    return TargetIRAnalysis([](const Function &F) {
-      return TargetTransformInfo(BlockTarget(F.getParent()->getDataLayout()));
+    return TargetIRAnalysis([](const Function &Of) {
+      return TargetTransformInfo(BlockTarget(Of.getDataLayout()));
     });
   });
   Analyses.registerPass([] { return PassInstrumentationAnalysis(); });
   Analyses.registerPass([] { return DominatorTreeAnalysis(); });
   Analyses.registerPass([] { return CycleAnalysis(); });
   Analyses.registerPass([] { return UniformityInfoAnalysis(); });
-  UniformityInfo &Uniformity =
-      Analyses.getResult<UniformityInfoAnalysis>(Kernel);
+  UniformityInfo &Uniformity = Analyses.getResult<UniformityInfoAnalysis>(F);
 
   std::vector<BasicBlock *> Found;
-  for (BasicBlock &Block : Kernel)
+  for (BasicBlock &Block : F)
     if (Block.getTerminator()->getNumSuccessors() > 1 &&
         Uniformity.hasDivergentTerminator(Block))
       Found.push_back(&Block);
   return Found;
 }
 
-} // namespace gpucc::hip
+} // namespace gpucc
