@@ -14,6 +14,7 @@
 #include "gpucc/Transforms/Calls.h"
 #include "gpucc/Transforms/Passes.h"
 #include "gpucc/Transforms/Utils.h"
+#include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
 
@@ -42,6 +43,23 @@ PreservedAnalyses SuspendRestrictPass::run(Module &M, ModuleAnalysisManager &) {
   return PreservedAnalyses::none();
 }
 
+/// The translator decorates an argument by these words too.
+static void dropQualifier(Argument &A) {
+  constexpr StringLiteral Kind = "kernel_arg_type_qual";
+  Function &Kernel = *A.getParent();
+  const MDNode *Old = Kernel.getMetadata(Kind);
+  if (!Old || A.getArgNo() >= Old->getNumOperands())
+    return;
+  SmallVector<Metadata *> All(Old->operands());
+  const auto *Qualifiers = dyn_cast_or_null<MDString>(All[A.getArgNo()]);
+  if (!Qualifiers)
+    return;
+  SmallVector<StringRef> Words(split(Qualifiers->getString(), ' '));
+  erase(Words, "restrict");
+  All[A.getArgNo()] = MDString::get(A.getContext(), join(Words, " "));
+  Kernel.setMetadata(Kind, MDNode::get(A.getContext(), All));
+}
+
 PreservedAnalyses RestoreRestrictPass::run(Module &M, ModuleAnalysisManager &) {
   for (Function &F : make_filter_range(M, isKernel))
     for (Argument &A : F.args()) {
@@ -50,6 +68,8 @@ PreservedAnalyses RestoreRestrictPass::run(Module &M, ModuleAnalysisManager &) {
       F.removeParamAttr(A.getArgNo(), Suspended);
       if (A.onlyReadsMemory())
         A.addAttr(Attribute::NoAlias);
+      else if (F.getCallingConv() == CallingConv::SPIR_KERNEL)
+        dropQualifier(A);
     }
   return PreservedAnalyses::none();
 }

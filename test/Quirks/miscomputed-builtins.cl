@@ -1,9 +1,9 @@
 // Intel's runtime gets these overloads wrong.
 
 // RUN: %run-levels %s --kernel saturate 'a={2147483647,-2147483647},{2,2},{2,5}' \
-// RUN:   'u={4294967295,3},{4294967295,2},{4294967295,2}' l=9223372036854775807,1,1 | FileCheck %s
-// CHECK: a = {2147483647,-2147483648}
-// CHECK: u = {4294967295,8}
+// RUN:   'u={4294967295,3},{4294967295,2},{4294967295,2}' l=9223372036854775807,1,1 | %exact %s
+// CHECK: a = 2147483647 -2147483648 2 2 2 5
+// CHECK: u = 4294967295 8 4294967295 2 4294967295 2
 // CHECK: l = 9223372036854775807 1 1
 kernel void saturate(global int2 *a, global uint2 *u, global long *l) {
   a[0] = mad_sat(a[0], a[1], a[2]);

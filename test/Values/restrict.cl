@@ -49,3 +49,7 @@ kernel void fenced(global int *restrict out, global const int *restrict in) {
   out[1] = *in;
   *out = 2;
 }
+
+// A runtime's own optimiser is not told either. These are the three above, for
+// each kernel and for its wrapper.
+// RUN: gpucc -S %s -o - | grep NoAlias | count 6

@@ -45,17 +45,19 @@ BitVector Precedence::beyond(const BasicBlock *From,
 
 static SmallVector<Guard> guardsOf(BasicBlock *Stop, const Shape &Kernel) {
   SmallVector<Guard> Guards;
-  for (const DomTreeNode *Node = Kernel.Dominators[Stop]; Node;
+  for (const DomTreeNode *Node = Kernel.Dominators[Stop]; Node->getIDom();
        Node = Node->getIDom()) {
-    BasicBlock *From = Node->getBlock()->getSinglePredecessor();
-    auto *Branch = From ? dyn_cast<BranchInst>(From->getTerminator()) : nullptr;
-    if (!Branch || !Branch->isConditional())
+    BasicBlock *From = Node->getIDom()->getBlock(), *To = Node->getBlock();
+    auto *Branch = dyn_cast<BranchInst>(From->getTerminator());
+    if (!Branch || !Branch->isConditional() ||
+        !is_contained(successors(From), To) ||
+        !Kernel.Dominators.dominates(BasicBlockEdge(From, To), To))
       continue;
     // The exit of a loop tells only of its last round.
     if (const Loop *Within = Kernel.Loops.getLoopFor(From);
         !Within || Within->contains(Stop))
-      Guards.push_back({Branch->getCondition(),
-                        Branch->getSuccessor(0) == Node->getBlock(), Within});
+      Guards.push_back(
+          {Branch->getCondition(), Branch->getSuccessor(0) == To, Within});
   }
   using namespace PatternMatch;
   for (size_t I = 0; I < Guards.size(); ++I) {

@@ -30,6 +30,7 @@ struct Trial {
 
 constexpr Trial Trials[] = {{Inputs::Ordinary, 1024, 8, 0, 16, false},
                             {Inputs::Ordinary, 1024, 1, 0, 32, false},
+                            {Inputs::Odd, 1021, 1, 0, 32, false},
                             {Inputs::Odd, 1021, 2, 1, 32, false},
                             {Inputs::Small, 3, 2, 0, 16, false},
                             {Inputs::Small, 16, 4, 3, 32, false},
@@ -54,6 +55,7 @@ private:
 
   uint64_t compute(Instruction &I, ArrayRef<uint64_t> In, unsigned Lane);
   bool meet(Instruction &I);
+  void copy(const Words &To, const Words &From, uint64_t Bytes);
   bool access(Instruction &I);
   void note(Instruction &I, Value *Pointer, uint64_t Bytes,
             const Words *Stored);
@@ -260,13 +262,18 @@ uint64_t Warp::compute(Instruction &I, ArrayRef<uint64_t> In, unsigned Lane) {
     unsigned N = 1;
     uint64_t Length = 0;
     for (auto Step = gep_type_begin(I); Step != gep_type_end(I); ++Step, ++N) {
-      // The inputs are not this kernel's, so it is not to meet the next row.
-      if (Length && uint64_t(Signed(N)) >= Length)
-        return madeUp(mix({mix(In), Lane}), I.getType());
+      uint64_t Index = Signed(N);
+      // The inputs are not this kernel's. They are not to reach the next row,
+      // but have to find one of the pointers in a private array.
+      if (Length && Index >= Length) {
+        if (!isa_and_nonnull<AllocaInst>(objectAt(Address)))
+          return madeUp(mix(In), I.getType());
+        Index %= Length;
+      }
       Address += Step.isStruct()
                      ? Layout.getStructLayout(Step.getStructType())
-                           ->getElementOffset(In[N])
-                     : Signed(N) * Step.getSequentialElementStride(Layout);
+                           ->getElementOffset(Index)
+                     : Index * Step.getSequentialElementStride(Layout);
       auto *Array = dyn_cast<ArrayType>(Step.getIndexedType());
       Length = Array ? Array->getNumElements() : 0;
     }
@@ -326,11 +333,23 @@ void Warp::note(Instruction &I, Value *Pointer, uint64_t Bytes,
   Stored ? Notes.store(A, *Stored) : Notes.load(A);
 }
 
+/// Of the words that are known, at the start.
+void Warp::copy(const Words &To, const Words &From, uint64_t Bytes) {
+  constexpr uint64_t MaxBytes = 128;
+  for (unsigned Lane : each(Active))
+    for (uint64_t At = 0; At < std::min(Bytes, MaxBytes); At += sizeof(int))
+      if (auto Known = Memory.find(keyOf(From[Lane] + At));
+          Known != Memory.end())
+        Memory.insert_or_assign(keyOf(To[Lane] + At), uint64_t(Known->second));
+}
+
 bool Warp::access(Instruction &I) {
   if (auto *Fill = dyn_cast<MemIntrinsic>(&I)) {
     uint64_t Bytes = wordsOf(Fill->getLength())[countr_zero(Active)];
-    if (isa<MemTransferInst>(I))
+    if (isa<MemTransferInst>(I)) {
       note(I, I.getOperand(1), Bytes, nullptr);
+      copy(wordsOf(I.getOperand(0)), wordsOf(I.getOperand(1)), Bytes);
+    }
     note(I, Fill->getRawDest(), Bytes, &wordsOf(I.getOperand(1)));
     return true;
   }
