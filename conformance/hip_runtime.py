@@ -6,6 +6,7 @@ from conformance import known, lit_tests
 from conformance.setup import Setup, ToolError, in_parallel, run, tally
 
 TESTS = lit_tests.TESTS / "Runtime"
+SANITIZERS = ("address", "thread")
 
 
 def chosen_tests(setup: Setup) -> list[str]:
@@ -40,4 +41,8 @@ def everywhere(setup: Setup) -> bool:
 
 def sanitized(setup: Setup) -> bool:
     """The same tests, with the runtime and the programs under ASan and TSan."""
-    return all([on_each_runtime(setup, sanitizer) for sanitizer in ("address", "thread")])
+    for sanitizer in SANITIZERS:
+        # Without it, the programs would find the plain runtime.
+        if not (setup.build / "lib" / sanitizer / "libgpucc-hip.so").exists():
+            raise ToolError(f"the target gpucc-hip-{sanitizer} has not been built")
+    return all([on_each_runtime(setup, sanitizer) for sanitizer in SANITIZERS])

@@ -11,8 +11,10 @@ from conformance import known
 from conformance.setup import ROOT, Runtime, Setup, ToolError
 
 TESTS = ROOT / "test"
-#: A command that starts a kernel: gpucc does, or a program that it has just built.
-RUNS_KERNEL = r"gpucc run |%run-levels|%passes-at|gpucc .*(\.hip|%s).* && (env .*)?(%t|\./)"
+#: Commands that start a kernel at one level: gpucc does, or a program that it has just built.
+AT_ONE_LEVEL = r"gpucc run |gpucc [^|&\n]*(\.hip|%s)[^|&\n]* && (%t|\./)"
+#: The first has all levels itself, and the suite hip-programs gives them to the second.
+AT_EACH_LEVEL = "%run-levels|%passes-at"
 
 
 def with_command(pattern: str) -> list[str]:
@@ -46,8 +48,7 @@ def outcomes(setup: Setup, runtime: Runtime, names: Sequence[str], *flags: str) 
 
 def cases_on(setup: Setup, runtime: Runtime, names: list[str]) -> bool:
     found = outcomes(setup, runtime, names)
-    # %run-levels and the suite hip-programs see to the levels of the others.
-    plain = [name for name in with_command("gpucc run (?!-O)") if name in names]
+    plain = [name for name in with_command(AT_ONE_LEVEL) if name in names]
     for level in ("-O0", "-O3"):
         at_level = outcomes(setup, runtime, plain, f"-Dlevel={level}")
         found |= {f"{name} {level}": fault for name, fault in at_level.items()}
@@ -58,5 +59,6 @@ def cases_on(setup: Setup, runtime: Runtime, names: list[str]) -> bool:
 def cases(setup: Setup) -> bool:
     """The lit tests that run a kernel pass on each runtime, at -O0, -O2 and -O3."""
     # Vulkan's tests have their own device, and the runtime's have the suite hip-runtime.
-    names = [n for n in with_command(RUNS_KERNEL) if not n.startswith(("Vulkan/", "Runtime/"))]
+    names = with_command(f"{AT_ONE_LEVEL}|{AT_EACH_LEVEL}")
+    names = [name for name in names if not name.startswith(("Vulkan/", "Runtime/"))]
     return all([cases_on(setup, runtime, setup.choose(names)) for runtime in setup.runtimes])

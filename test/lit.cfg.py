@@ -30,7 +30,11 @@ else:
 # Only that runtime, whatever else the machine has.
 config.environment["OCL_ICD_VENDORS"] = f"{opencl}/etc/OpenCL/vendors"
 if level := lit_config.params.get("level"):
-    config.substitutions.append(("gpucc run (?!-O)", f"gpucc run {level} "))
+    config.substitutions += [
+        ("gpucc run (?!-O)", f"gpucc run {level} "),
+        # A HIP program that is built and then run.
+        (r"gpucc (?!-O|run )(?=[^|&]*\.hip[^|&]* && [./])", f"gpucc {level} "),
+    ]
 
 config.recursiveExpansionLimit = 5
 config.substitutions += [
