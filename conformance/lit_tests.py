@@ -28,6 +28,11 @@ def with_command(pattern: str) -> list[str]:
     ]
 
 
+def fault(result: dict[str, str]) -> str:
+    last_command = result["output"].rpartition("# RUN:")[2]
+    return "" if result["code"] == "PASS" else f"{result['code']}{last_command[:4000]}"
+
+
 def outcomes(setup: Setup, runtime: Runtime, names: Sequence[str], *flags: str) -> dict[str, str]:
     """What went wrong in each test. One that is not supported has not passed."""
     if not names:
@@ -40,10 +45,7 @@ def outcomes(setup: Setup, runtime: Runtime, names: Sequence[str], *flags: str) 
         if not report.exists():
             raise ToolError(f"lit ended with {done.returncode}: {done.stderr}")
         results = {t["name"].split(" :: ")[1]: t for t in json.loads(report.read_text())["tests"]}
-    return {
-        name: "" if result["code"] == "PASS" else f"{result['code']}\n{result['output'][-3000:]}"
-        for name, result in ((name, results[name]) for name in names)
-    }
+    return {name: fault(results[name]) for name in names}
 
 
 def cases_on(setup: Setup, runtime: Runtime, names: list[str]) -> bool:
