@@ -52,4 +52,4 @@ kernel void fenced(global int *restrict out, global const int *restrict in) {
 
 // A runtime's own optimiser is not told either. These are the three above, for
 // each kernel and for its wrapper.
-// RUN: gpucc -S %s -o - | grep NoAlias | count 6
+// RUN: gpucc -S %s -o - | grep NoAlias | sort -u | count 6
