@@ -6,8 +6,14 @@
 float __cosf(float x) { return native_cos(x); }
 float __sinf(float x) { return native_sin(x); }
 float __tanf(float x) { return native_tan(x); }
+#ifdef __SPIRV__
+// Intel's native_exp has only 12 bits, and GPUs have an instruction for exp2.
+float __expf(float x) { return exp2(x * M_LOG2E_F); }
+float __exp10f(float x) { return exp2(x * (M_LN10_F * M_LOG2E_F)); }
+#else
 float __expf(float x) { return native_exp(x); }
 float __exp10f(float x) { return native_exp10(x); }
+#endif
 float __logf(float x) { return native_log(x); }
 float __log2f(float x) { return native_log2(x); }
 float __log10f(float x) { return native_log10(x); }

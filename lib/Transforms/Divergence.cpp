@@ -8,7 +8,6 @@
 
 #include "gpucc/Transforms/Divergence.h"
 #include "gpucc/Transforms/Calls.h"
-#include "gpucc/Transforms/Passes.h"
 #include "llvm/Analysis/CycleAnalysis.h"
 #include "llvm/Analysis/TargetTransformInfoImpl.h"
 #include "llvm/Analysis/UniformityAnalysis.h"
@@ -58,8 +57,6 @@ bool BlockTarget::isPure(const Function &F) const {
 }
 
 bool BlockTarget::isSourceOfDivergence(const Value *V) const {
-  if (const auto *Parameter = dyn_cast<Argument>(V))
-    return !isKernel(*Parameter->getParent());
   if (const auto *Call = dyn_cast<CallInst>(V))
     return !isAlwaysUniform(V) &&
            (!Call->getCalledFunction() || !isPure(*Call->getCalledFunction()));

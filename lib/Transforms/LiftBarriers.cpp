@@ -1,5 +1,9 @@
-// Takes barriers out of the loops that work-items go round unevenly (the quirk
-// uneven-loops).
+// Moves barriers to where runtimes handle them.
+//
+// Intel's runtime for CPUs loses values across a call to a function that has
+// one (the quirk barriers-in-helpers), so those are inlined into the kernels.
+// Then barriers are taken out of the loops that work-items go round unevenly
+// (the quirk uneven-loops).
 //
 //   for (int i = 0; i <= get_local_id(0); ++i)
 //     if (i == 0)
@@ -88,24 +92,18 @@ void liftBarriers(Module &M, DiagnosticList &Diags) {
   auto Meets = [&](const Instruction &I) {
     return Meeting.contains(calleeOf(I));
   };
-  FunctionSet Helpers = functionsReaching(M, Meets), Uneven;
-  Meeting.set_union(Helpers);
-  for (Function *F : Helpers)
-    if (hasUnevenLoop(*F, Meets))
-      Uneven.insert(F);
-  if (Uneven.empty() || reportRecursion(M, Diags))
-    return;
-
-  // Only in a kernel is it certain that all work-items come to the end.
-  for (Function *Kernel : functionsReaching(M, [&](Instruction &I) {
-         return Uneven.contains(I.getFunction());
-       })) {
-    if (!isKernel(*Kernel))
-      continue;
-    inlineCalls(*Kernel, Meets);
-    lift(*Kernel, Meets);
+  FunctionSet Reaching = functionsReaching(M, Meets);
+  SmallVector<Function *> Kernels(
+      make_filter_range(Reaching, [](Function *F) { return isKernel(*F); }));
+  if (Kernels.size() != Reaching.size()) {
+    if (reportRecursion(M, Diags))
+      return;
+    inlineIntoKernels(Reaching);
+    eraseUnusedFunctions(M);
   }
-  eraseUnusedFunctions(M);
+  for (Function *Kernel : Kernels)
+    if (hasUnevenLoop(*Kernel, Meets))
+      lift(*Kernel, Meets);
 }
 
 } // namespace gpucc

@@ -61,6 +61,8 @@ static bool realign(GlobalVariable &Variable) {
       Initial->isNullValue() ? Constant::getNullValue(Bytes)
                              : UndefValue::get(Bytes),
       "", &Variable, GlobalValue::NotThreadLocal, Variable.getAddressSpace());
+  // Without one, a runtime assumes an alignment that it then does not give.
+  Room->setAlignment(Align(128));
   Room->takeName(&Variable);
   DenseMap<Function *, Value *> Addresses;
   for (Use &U : make_early_inc_range(Variable.uses())) {

@@ -84,6 +84,29 @@ __global__ void mailbox(volatile int *box, volatile int *full) {
   HOLDS(threadIdx.x >= 32 || sum == 3 + 3 * (31 - lane));
 }
 
+// One lane waits for its whole warp, and then for a lane that comes later.
+__global__ void oneWaits() {
+  __shared__ volatile int fromAbove, fromBeside, data[32];
+  int t = threadIdx.x;
+  if (t < 32)
+    fromAbove = fromBeside = data[t] = 0;
+  __syncthreads();
+  if (t < 32) {
+    if (t == 0)
+      while (!fromAbove) {}
+    HOLDS(data[t] == 32 + t);
+  } else {
+    data[t - 32] = t;
+    __syncwarp();
+    fromAbove = 1;
+  }
+  __syncthreads();
+  if (t == 0)
+    while (!fromBeside) {}
+  if (hide(t) == 1)
+    fromBeside = 1;
+}
+
 __global__ void roles(int rounds) {
   __shared__ int box[32];
   int lane = threadIdx.x % 32, sum = 0;
@@ -124,6 +147,7 @@ int main() {
   lockForEachThread<<<3, 40>>>(memory, memory + 1);
   chain<<<2, 70>>>();
   mailbox<<<1, 64>>>(memory + 32, memory + 2);
+  oneWaits<<<2, 64>>>();
   roles<<<2, 64>>>(4);
   waitForKernels();
   EXPECT(memory[1] == 240);

@@ -21,8 +21,10 @@ void __gpucc_start_turns(local uint *marks, uint stops) {
 
 /// Each thread has two words in \p threads: its stop, and what it hands in.
 ulong __gpucc_take_turn(local uint *threads, local uint *marks, constant uint *plan, uint stops,
-                        uint round, uint stop, uint word, uint lane) {
+                        uint patience, uint round, uint stop, uint word, uint lane) {
   uint rank = __gpucc_rank(), size = __gpucc_threads();
+  if (round == 1 || threads[2 * rank] != stop)
+    mark(marks + MarkArrived, round);
   threads[2 * rank] = stop;
   threads[2 * rank + 1] = word;
   mark(marks + MarkFirstStop + stop, round);
@@ -37,6 +39,7 @@ ulong __gpucc_take_turn(local uint *threads, local uint *marks, constant uint *p
       held |= is_in(earlier, at);
       result |= kind == StopBallot ? given << i : i == lane % 32 ? given : 0;
     }
+    held &= kind != StopJoin || round - marks[MarkArrived] < patience;
   } else if (!held) {
     for (uint at = 0; at < stops; ++at)
       held |= is_in(earlier, at) && marks[MarkFirstStop + at] == round;

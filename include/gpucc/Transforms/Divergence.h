@@ -31,7 +31,8 @@ isolate(llvm::Function &Kernel,
 /// be added without regard to dominance.
 void demoteValues(llvm::Function &Kernel);
 
-/// Takes barriers out of the loops that work-items go round unevenly.
+/// Takes barriers out of helpers, and out of the loops that work-items go round
+/// unevenly.
 void liftBarriers(llvm::Module &M, DiagnosticList &Diags);
 
 } // namespace gpucc

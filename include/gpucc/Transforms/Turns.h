@@ -11,6 +11,9 @@
 enum StopKind {
   // These concern one warp.
   StopWarp,
+  /// Where lanes join after a wait that one of them may be the one to end. They
+  /// go on if the block has stood still for long enough.
+  StopJoin,
   StopExchange,
   StopBallot,
   /// The end of a round, in a loop that has barriers.
@@ -25,6 +28,6 @@ enum StopKind {
 enum TurnBit { TurnGoesOn = 32, TurnAllEnded = 33 };
 
 /// The marks that are kept beside one for each row.
-enum TurnMark { MarkMoved, MarkAlive, MarkFirstStop };
+enum TurnMark { MarkMoved, MarkAlive, MarkArrived, MarkFirstStop };
 
 #endif

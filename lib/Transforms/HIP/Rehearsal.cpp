@@ -30,19 +30,21 @@ struct Trial {
 
 constexpr Trial Trials[] = {{Inputs::Ordinary, 1024, 8, 0, 16, false},
                             {Inputs::Ordinary, 1024, 1, 0, 32, false},
+                            {Inputs::Ordinary, 1024, 3, 2, 32, false},
                             {Inputs::Odd, 1021, 1, 0, 32, false},
                             {Inputs::Odd, 1021, 2, 1, 32, false},
                             {Inputs::Small, 3, 2, 0, 16, false},
-                            {Inputs::Small, 16, 4, 3, 32, false},
-                            {Inputs::Ordinary, 1024, 2, 0, 16, true},
-                            {Inputs::Odd, 1021, 4, 2, 32, true},
-                            {Inputs::Small, 3, 1, 0, 32, true}};
+                            {Inputs::Small, 16, 4, 3, 32, false}};
+/// These go in turn, for as long as they find new code.
+constexpr Trial Explorations[] = {{Inputs::Ordinary, 1024, 2, 0, 16, true},
+                                  {Inputs::Small, 3, 1, 0, 32, true}};
 
 class Warp {
 public:
   Warp(Function &Kernel, const Shape &Blocks,
        const DenseSet<Instruction *> &Tracked, unsigned Size, Ledger &Notes);
-  void run(const Trial &T);
+  /// Returns true if the first warp has come to new code.
+  bool run(const Trial &T);
 
 private:
   Words &wordsOf(Value *V);
@@ -466,7 +468,8 @@ void Warp::leave(BasicBlock &Block) {
   }
 }
 
-void Warp::run(const Trial &T) {
+bool Warp::run(const Trial &T) {
+  size_t Known = Visited.size();
   Now = &T;
   Values.clear();
   Memory.clear();
@@ -478,13 +481,16 @@ void Warp::run(const Trial &T) {
     BasicBlock &Block = *Blocks.Order[Pending.begin()->first];
     Active = Pending.begin()->second;
     Pending.erase(Pending.begin());
-    Visited.insert(&Block);
+    // A later warp may be beyond the block that the kernel is meant for.
+    if (T.Warp == 0)
+      Visited.insert(&Block);
     for (Instruction &I : make_range(Block.getFirstNonPHIIt(), Block.end())) {
       I.isTerminator() ? leave(Block) : execute(I);
       ++Steps;
     }
   }
   Notes.finishRun(T.Kind);
+  return Visited.size() != Known;
 }
 
 void rehearse(Function &Kernel, const Shape &Blocks,
@@ -492,9 +498,11 @@ void rehearse(Function &Kernel, const Shape &Blocks,
               Ledger &Notes) {
   Warp Lanes(Kernel, Blocks, Tracked, WarpSize, Notes);
   for (const Trial &T : Trials)
-    if (!T.Explores ||
-        !all_of(Tracked, [&](auto *I) { return Notes.hasSeen(I); }))
-      Lanes.run(T);
+    Lanes.run(T);
+  constexpr unsigned MaxExplorations = 12;
+  for (unsigned I = 0; I < MaxExplorations; ++I)
+    if (!Lanes.run(Explorations[I % std::size(Explorations)]))
+      break;
 }
 
 } // namespace gpucc::hip

@@ -15,6 +15,9 @@
 #include "gpucc/Transforms/Turns.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/StringSwitch.h"
+#include "llvm/Analysis/CFG.h"
+#include "llvm/Analysis/PostDominators.h"
+#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 
 using namespace llvm;
@@ -58,15 +61,75 @@ bool needsTurns(Function &Kernel) {
   return !findWaits(Blocks.Loops).empty() || hasRoles(Kernel, Blocks);
 }
 
-static Stops makeStops(Function &Kernel) {
+static const Value *objectOf(Instruction &Access) {
+  const Value *Address = commonAddressOf(Access);
+  return Address ? getUnderlyingObject(Address, /*MaxLookup=*/0) : nullptr;
+}
+
+static bool mayEndWait(BasicBlock &From, const Wait &W) {
+  return any_of(instructions(*From.getParent()), [&](Instruction &I) {
+    return !isa<LoadInst>(I) && !is_contained(W.Polls, &I) &&
+           any_of(W.Polls,
+                  [&](auto *P) { return objectOf(*P) == objectOf(I); }) &&
+           isPotentiallyReachable(&From, I.getParent());
+  });
+}
+
+/// Lanes that skip a stop must not run ahead of those that are at it, so they
+/// get one where they join. Returns those at which they cannot stay for ever.
+static SmallPtrSet<const Instruction *, 4> addJoins(Function &Kernel) {
+  Shape Blocks(Kernel);
+  std::vector<Wait> Waits = findWaits(Blocks.Loops);
+  PostDominatorTree PostDominators(Kernel);
+  MapVector<BasicBlock *, bool> Joins;
+  for (BasicBlock *Branch : divergentBranches(Kernel)) {
+    BasicBlock *Join = PostDominators[Branch]->getIDom()->getBlock();
+    if (!Join)
+      continue;
+    SmallSetVector<BasicBlock *, 16> Between;
+    Between.insert(succ_begin(Branch), succ_end(Branch));
+    for (size_t I = 0; I < Between.size(); ++I)
+      if (Between[I] != Join)
+        Between.insert(succ_begin(Between[I]), succ_end(Between[I]));
+    Between.remove(Join);
+    if (any_of(Between, [](auto *B) { return any_of(*B, isCollective); }))
+      Joins.insert({Join, false});
+    // A lane that has taken a lock, or whose turn has come, goes on alone.
+    for (const Wait &W : Waits)
+      if (Between.contains(W.Spin->getHeader()) && !W.Spin->contains(Branch))
+        Joins[Join] |= mayEndWait(*Join, W);
+  }
+  SmallPtrSet<const Instruction *, 4> Impatient;
+  for (auto [Join, MayEndWait] : Joins) {
+    IRBuilder<> B(&*Join->getFirstInsertionPt());
+    CallInst *Call = callLibraryFunction(B, primitive::SyncWarp, B.getVoidTy());
+    if (MayEndWait)
+      Impatient.insert(Call);
+  }
+  return Impatient;
+}
+
+/// How many rounds the block may stand still. Another block can end a wait on
+/// global memory, so that one gets longer.
+static unsigned patienceOf(Function &Kernel) {
+  for (const Wait &W : findWaits(Shape(Kernel).Loops))
+    for (Instruction *Poll : W.Polls)
+      if (objectOf(*Poll)->getType()->getPointerAddressSpace() != LocalSpace)
+        return 1 << 13;
+  return 8;
+}
+
+static Stops makeStops(Function &Kernel,
+                       const SmallPtrSetImpl<const Instruction *> &Impatient) {
   Stops Found;
   for (Instruction &I : make_filter_range(instructions(Kernel), isCollective))
-    Found[I.getParent()] = StringSwitch<StopKind>(calleeName(I))
-                               .Case(primitive::Exchange, StopExchange)
-                               .Case(primitive::Ballot, StopBallot)
-                               .Case(primitive::Barrier, StopBarrier)
-                               .Case(primitive::Count, StopCount)
-                               .Default(StopWarp);
+    Found[I.getParent()] =
+        StringSwitch<StopKind>(calleeName(I))
+            .Case(primitive::Exchange, StopExchange)
+            .Case(primitive::Ballot, StopBallot)
+            .Case(primitive::Barrier, StopBarrier)
+            .Case(primitive::Count, StopCount)
+            .Default(Impatient.contains(&I) ? StopJoin : StopWarp);
   Shape Blocks(Kernel);
   std::vector<Wait> Waits = findWaits(Blocks.Loops);
   SmallVector<std::tuple<BasicBlock *, SmallVector<BasicBlock *>, StopKind>>
@@ -119,8 +182,10 @@ static GlobalVariable *makePlan(Function &Kernel, const Stops &All) {
 }
 
 void takeTurns(Function &Kernel) {
+  unsigned Patience = patienceOf(Kernel);
+  SmallPtrSet<const Instruction *, 4> Impatient = addJoins(Kernel);
   BasicBlock &Exit = isolate(Kernel, isCollective);
-  Stops All = makeStops(Kernel);
+  Stops All = makeStops(Kernel, Impatient);
   Value *Plan = makePlan(Kernel, All);
   unsigned Count = All.size();
   Value *Threads = addScratch(Kernel, 2 * maxThreadsOf(Kernel));
@@ -174,10 +239,10 @@ void takeTurns(Function &Kernel) {
 
   B.SetInsertPoint(Meet);
   B.CreateStore(B.CreateAdd(Read(Round), B.getInt32(1)), Round);
-  Value *Answer =
-      callLibraryFunction(B, "__gpucc_take_turn", B.getInt64Ty(),
-                          {Threads, Marks, Plan, B.getInt32(Count), Read(Round),
-                           Read(Stop), Read(Operands[0]), Read(Operands[1])});
+  Value *Answer = callLibraryFunction(
+      B, "__gpucc_take_turn", B.getInt64Ty(),
+      {Threads, Marks, Plan, B.getInt32(Count), B.getInt32(Patience),
+       Read(Round), Read(Stop), Read(Operands[0]), Read(Operands[1])});
   auto Says = [&](TurnBit Bit) {
     return B.CreateTrunc(B.CreateLShr(Answer, Bit), B.getInt1Ty());
   };
