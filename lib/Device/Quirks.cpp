@@ -20,12 +20,6 @@ void setUpRuntime(const Device &D) {
     // side of a branch that follows the loop.
     set("POCL_FORCE_PARALLEL_OUTER_LOOP", "0");
   }
-  // cross-barrier-values: this pass crashes on some large kernels. Earlier
-  // releases do not know the option, and would exit.
-  if (D.Platform == "Intel(R) OpenCL" && D.text(CL_DRIVER_VERSION) >= "2026.")
-    set("CL_CONFIG_LLVM_OPTIONS",
-        "-opt-disable=sycl-kernel-reduce-cross-barrier-values "
-        "-opt-bisect-verbose=false");
 }
 
 std::vector<uint32_t> adaptModule(const Device &D,

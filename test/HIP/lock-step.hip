@@ -71,6 +71,18 @@ __global__ void withNothing(const int *order) {
   HOLDS(sum == 496);
 }
 
+__global__ void storedByData(const int *order) {
+  __shared__ int kept[32], moved[32];
+  int t = threadIdx.x, value = order[t];
+  unsigned votes = __ballot(value < 8);
+  if (value < 8)
+    kept[__popc(votes & ((1U << t) - 1))] = value;
+  HOLDS(t >= 8 || kept[t] == 7 - t);
+  __syncthreads();
+  moved[order[t]] = t;
+  HOLDS(moved[t] == 31 - t);
+}
+
 __global__ void election() {
   __shared__ volatile int tag;
   tag = threadIdx.x;
@@ -85,6 +97,7 @@ int main() {
   inGlobalMemory<<<1, 32>>>(a, b, 5);
   withFences<<<1, 32>>>();
   withNothing<<<1, 32, 32 * sizeof(int)>>>(order);
+  storedByData<<<1, 32>>>(order);
   election<<<1, 32>>>();
   return verdict();
 }

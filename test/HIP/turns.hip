@@ -47,6 +47,28 @@ __global__ void lockForEachThread(int *lock, volatile int *count) {
     }
 }
 
+// Every lane wants the lock, and what it guards is plain shared memory.
+__global__ void lockInShared() {
+  __shared__ int lock, sum;
+  if (threadIdx.x == 0)
+    lock = sum = 0;
+  __syncthreads();
+  for (bool done = false; !done;)
+    if (!atomicExch(&lock, 1)) {
+      sum += threadIdx.x;
+      __threadfence_block();
+      atomicExch(&lock, 0);
+      done = true;
+    }
+  __syncthreads();
+  while (atomicCAS(&lock, 0, 1)) {}
+  sum += 1;
+  __threadfence_block();
+  atomicExch(&lock, 0);
+  __syncthreads();
+  HOLDS(sum == 2080);
+}
+
 // The last thread goes first.
 __global__ void chain() {
   __shared__ volatile int turn, sum;
@@ -145,6 +167,7 @@ int main() {
   int *memory = allocate<int>(64);
   lockForEachWarp<<<2, 96>>>();
   lockForEachThread<<<3, 40>>>(memory, memory + 1);
+  lockInShared<<<1, 64>>>();
   chain<<<2, 70>>>();
   mailbox<<<1, 64>>>(memory + 32, memory + 2);
   oneWaits<<<2, 64>>>();

@@ -39,7 +39,9 @@ void Ledger::load(const Access &A) {
       cross(C.Store, A, Lane);
     auto *Same = find_if(C.Loads, [&](Touch &T) { return T.By == A.By; });
     Touch &Load = Same == C.Loads.end() ? C.Loads.emplace_back() : *Same;
-    Load = {A.By, Load.Active | bitOf(Lane), Clock};
+    // Those that have held a lock before do not read beside this lane.
+    Lanes Beside = Load.Time < AcquiredAt[Lane] ? 0 : Load.Active;
+    Load = {A.By, Beside | bitOf(Lane), Clock};
   });
 }
 
@@ -69,10 +71,13 @@ void Ledger::overwrite(Cell &C, const Access &A, unsigned Lane,
 void Ledger::store(const Access &A, const Words &Values) {
   forEachCell(
       A, [&](Cell &C, unsigned Lane) { overwrite(C, A, Lane, Values[Lane]); });
-  // This is what other lanes were waiting for. They would not have run beside
-  // this one, and a barrier that made them would never be passed.
-  for (unsigned Lane : each(A.Active))
-    if (auto Wait = Abandoned.find(keyOf(A.Addresses[Lane]));
+}
+
+void Ledger::signal(Lanes Storing, const Words &Addresses) {
+  // If other lanes were waiting for this, they would not have run beside this
+  // one, and a barrier that made them would never be passed.
+  for (unsigned Lane : each(Storing))
+    if (auto Wait = Abandoned.find(keyOf(Addresses[Lane]));
         Wait != Abandoned.end() && !(Wait->second.Active & bitOf(Lane)))
       for (const auto &[Pair, E] : OfThisRun)
         if (E.Time > Wait->second.Time)

@@ -26,6 +26,9 @@ struct Trial {
   /// The width of a block, if the kernel has more than one dimension.
   unsigned Width;
   bool Explores;
+  /// Its data are of all magnitudes, so that lanes fall on both sides of a
+  /// limit.
+  bool IsMixed = false;
 };
 
 constexpr Trial Trials[] = {{Inputs::Ordinary, 1024, 8, 0, 16, false},
@@ -34,6 +37,7 @@ constexpr Trial Trials[] = {{Inputs::Ordinary, 1024, 8, 0, 16, false},
                             {Inputs::Odd, 1021, 1, 0, 32, false},
                             {Inputs::Odd, 1021, 2, 1, 32, false},
                             {Inputs::Small, 3, 2, 0, 16, false},
+                            {Inputs::Small, 16, 1, 0, 32, false, true},
                             {Inputs::Small, 16, 4, 3, 32, false}};
 /// These go in turn, for as long as they find new code.
 constexpr Trial Explorations[] = {{Inputs::Ordinary, 1024, 2, 0, 16, true},
@@ -163,6 +167,8 @@ uint64_t Warp::madeUp(uint64_t Seed, Type *T) const {
     return (Seed | uint64_t(1) << 62) >> OffsetBits << OffsetBits;
   if (!T->isIntegerTy())
     return Seed;
+  if (Now->IsMixed)
+    return Seed % 8 ? uint32_t(Seed >> 32) >> Seed % 31 : -(Seed % 100);
   return Now->Kind == Inputs::Small ? Seed % Size : Seed % (1 << 24);
 }
 
@@ -182,6 +188,9 @@ uint64_t Warp::contents(uint64_t Address, Instruction &Reader, Type *T) {
   // A lock starts open, and a flag down.
   if (any_of(Waits, [&](Wait &W) { return is_contained(W.Polls, &Reader); }))
     return 0;
+  // The indices in a buffer are most often all different.
+  if (Now->Kind == Inputs::Small && !Now->IsMixed && T->isIntegerTy())
+    return (5 * (Address / Layout.getTypeStoreSize(T)) + 3) % Size;
   return madeUp(mix(Address), T);
 }
 
@@ -369,6 +378,8 @@ bool Warp::access(Instruction &I) {
        Given ? &wordsOf(Given) : nullptr);
 
   const Words &At = wordsOf(Pointer);
+  if (Given)
+    Notes.signal(Active, At);
   Words &Out = wordsOf(&I);
   auto *Update = dyn_cast<AtomicRMWInst>(&I);
   for (unsigned Lane : each(Active)) {

@@ -61,6 +61,8 @@ public:
   void acquire(Lanes Owners);
   /// These lanes were let out of a wait, although nothing had ended it.
   void abandon(Lanes Waiting, const Words &Addresses);
+  /// For every store, tracked or not.
+  void signal(Lanes Storing, const Words &Addresses);
 
   void finishRun(Inputs Kind);
   /// Over all runs.
