@@ -11,6 +11,11 @@ from conformance.setup import Setup, in_parallel, run
 
 BATCH = 500
 
+#: The overloads of the quirk miscomputed-builtins, by their symbols. piglit checks their values.
+SPELLED_OUT = re.compile(
+    r"_Z4step.*Dv|_Z7mad_sat(l|Dv\d+_[ijl])|_Z\d+shuffle2?Dv\d+_(d|Dh)|_Z\d+vstorea_half3"
+)
+
 
 @dataclasses.dataclass(frozen=True)
 class Overload:
@@ -106,7 +111,10 @@ def disagreements(
     for number, answer in zip(calls, answers, strict=True):
         instruction, capability = answer.split("\t")
         place = head if instruction.startswith("BuiltIn") else bodies[number]
-        if instruction != "-" and not re.search(rf" {instruction}\b", place):
+        if SPELLED_OUT.match(calls[number]):
+            if re.search(rf" {instruction}\b", place):
+                found[int(number)] = f"{instruction} is not spelled out"
+        elif instruction != "-" and not re.search(rf" {instruction}\b", place):
             found[int(number)] = f"the catalogue says {instruction}"
         elif f"  {capability} " not in enabled:
             found[int(number)] = f"the catalogue says {capability}"

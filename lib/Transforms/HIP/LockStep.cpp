@@ -135,8 +135,9 @@ void Accesses::walk(function_ref<bool(unsigned, const BitVector &)> Visit) {
           Recent.reset();
         continue;
       }
-      if (BitVector Suspects = Recent;
-          Visits && Visit(Found->second, Suspects &= All[Found->second].Rivals))
+      BitVector Suspects = Recent;
+      Suspects &= All[Found->second].Rivals;
+      if (Visits && Visit(Found->second, Suspects))
         Recent.reset();
       Recent.set(Found->second);
     }
