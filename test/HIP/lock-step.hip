@@ -83,6 +83,18 @@ __global__ void storedByData(const int *order) {
   HOLDS(moved[t] == 31 - t);
 }
 
+__global__ void fencedInGlobal(int *total) {
+  int seen = 0;
+  for (int i = 0; i < 3; ++i) {
+    if (threadIdx.x == 0)
+      *total += 1;
+    __threadfence_block();
+    seen += *total;
+    __threadfence_block();
+  }
+  HOLDS(seen == 6);
+}
+
 __global__ void election() {
   __shared__ volatile int tag;
   tag = threadIdx.x;
@@ -98,6 +110,7 @@ int main() {
   withFences<<<1, 32>>>();
   withNothing<<<1, 32, 32 * sizeof(int)>>>(order);
   storedByData<<<1, 32>>>(order);
+  fencedInGlobal<<<1, 32>>>(b + 63);
   election<<<1, 32>>>();
   return verdict();
 }

@@ -53,7 +53,8 @@ void Ledger::overwrite(Cell &C, const Access &A, unsigned Lane,
       Peeks.insert(Load.By);
     else if (!IsAtomic && Load.Active & ~bitOf(Lane) &&
              // Many lanes that test a global flag and set it race on purpose.
-             (!(Load.Active & bitOf(Lane)) || A.IsShared || A.By->isVolatile()))
+             (!(Load.Active & bitOf(Lane)) || A.IsShared ||
+              A.By->isVolatile() || Load.Time < FencedAt))
       cross(Load, A, Lane);
 
   bool Differs = C.Store.By && C.Store.Active & ~bitOf(Lane) &&
