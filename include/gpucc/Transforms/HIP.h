@@ -33,9 +33,8 @@ void castKernelPointers(llvm::Module &M);
 /// sees most before the optimiser has run.
 void keepLockStep(llvm::Module &M, unsigned WarpSize);
 
-/// Replaces the built-ins that the target lacks, or has only in an inexact
-/// form, by calls to the device library. With \p HasRuntime, printf and traps
-/// go to gpucc's HIP runtime. Returns true if it changed anything.
+/// With \p HasRuntime, sends printf and traps on SPIR-V to gpucc's HIP runtime.
+/// Returns true if it changed anything.
 bool callLibrary(llvm::Module &M, bool HasRuntime);
 
 /// The path of the device library for the module's target.
