@@ -10,6 +10,8 @@ gpucc_program(gpucc-opt SHARED SOURCES ../unittests/tools/Opt.cpp)
 
 gpucc_program(gpucc-builtins SHARED SOURCES ../unittests/tools/Builtins.cpp)
 gpucc_program(gpucc-copy-spirv SHARED SOURCES ../unittests/tools/CopySPIRV.cpp)
+# Static, because a Vulkan driver brings its own LLVM.
+gpucc_program(gpucc-pipelines STATIC SOURCES ../unittests/tools/Pipelines.cpp)
 
 if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
   add_subdirectory(../unittests/fuzz fuzz)

@@ -1,5 +1,7 @@
+import importlib
 import os
 import pathlib
+import sys
 
 import lit.formats
 
@@ -36,6 +38,14 @@ if level := lit_config.params.get("level"):
         (r"gpucc (?!-O|run )(?=[^|&]*\.hip[^|&]* && [./])", f"gpucc {level} "),
     ]
 
+# The compilers of GPU drivers, which the first test that needs one unpacks.
+sys.dont_write_bytecode = True
+sys.path.append(str(here.parent))
+if importlib.import_module("conformance.debian").is_bookworm():
+    config.available_features.add("ocloc")
+    if (build / "vulkan-prefix").exists():
+        config.available_features.add("radv")
+
 config.recursiveExpansionLimit = 5
 config.substitutions += [
     ("%amdgpu-ir", "%ir --offload-arch=gfx90a -nogpulib"),
@@ -49,6 +59,8 @@ config.substitutions += [
     ("%exact", "FileCheck --match-full-lines"),
     ("%errors", "FileCheck --implicit-check-not=error: --implicit-check-not=warning:"),
     ("%conformance", f"%python -m conformance --build {build} --pocl {config.llvm_prefix}"),
+    ("%radv", f"%python -m conformance.gpu {build} radv"),
+    ("%ocloc", f"%python -m conformance.gpu {build} ocloc"),
     ("%python", config.python),
     ("%build", str(build)),
     ("%plugin", str(build / "lib/libgpucc-plugin.so")),

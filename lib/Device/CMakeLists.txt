@@ -23,6 +23,7 @@ gpucc_library(Device
     Vulkan/Limits.cpp
     Vulkan/Loader.cpp
     Vulkan/Objects.cpp
+    Vulkan/Pipeline.cpp
     Vulkan/Query.cpp
   LINK gpuccInterface gpuccPrefix ${CMAKE_DL_LIBS})
 target_include_directories(gpuccDevice SYSTEM PUBLIC ${GPUCC_OPENCL_HEADERS})

@@ -28,6 +28,10 @@ Result<std::vector<Device>> findDevices(const std::string &Text);
 Result<double> run(const Device &On, const KernelInterface &Interface,
                    const FunctionInterface &Kernel, opencl::Launch &What);
 
+/// Has the driver compile \p Kernel for that launch, and runs nothing.
+Result<> build(const Device &On, const KernelInterface &Interface,
+               const FunctionInterface &Kernel, const opencl::Launch &What);
+
 /// Says which of a device's limits a kernel is beyond, whatever its launch.
 std::vector<std::string> exceededLimits(const KernelInterface &Interface,
                                         const FunctionInterface &Kernel,

@@ -1,7 +1,6 @@
 // Runs one compute shader. All that it knows of the shader is its interface.
 
-#include "Grid.h"
-#include "Objects.h"
+#include "Pipeline.h"
 #include <algorithm>
 #include <chrono>
 
@@ -9,7 +8,6 @@ namespace gpucc::vulkan {
 namespace {
 
 struct Descriptor {
-  VkDescriptorType Type;
   VkDescriptorBufferInfo Buffer = {};
   VkDescriptorImageInfo Image = {};
   VkBufferView Texels = VK_NULL_HANDLE;
@@ -17,10 +15,12 @@ struct Descriptor {
 
 class Dispatcher {
 public:
-  Dispatcher(Connection &Driver, const KernelInterface &Interface,
+  Dispatcher(const Device &On, const KernelInterface &Interface,
              const FunctionInterface &Kernel, opencl::Launch &What)
-      : Driver(Driver), VK(Driver.VK), Own(Driver), Interface(Interface),
-        Kernel(Kernel), What(What), Buffers(What.Arguments.size()),
+      : Driver(*On.Driver), VK(Driver.VK), Own(Driver), Interface(Interface),
+        Kernel(Kernel), What(What),
+        Shader(makePipeline(On, Own, Interface, Kernel, What)),
+        Buffers(What.Arguments.size()),
         PushConstants(pushConstantBytes(Interface, Kernel), '\0') {}
 
   double run();
@@ -31,11 +31,10 @@ private:
   void bindArgument(size_t Index);
   void bindPlainData();
   void makeSets();
-  void makePipeline(const Grid &G);
   /// Records commands, runs them, and returns the host's time for that.
   double submit(const std::function<void(VkCommandBuffer)> &Record);
   void copyImages(VkCommandBuffer Commands, bool ToDevice);
-  double dispatch(const Grid &G);
+  double dispatch();
 
   Connection &Driver;
   API &VK;
@@ -43,27 +42,24 @@ private:
   const KernelInterface &Interface;
   const FunctionInterface &Kernel;
   opencl::Launch &What;
+  const Pipeline Shader;
 
   /// Where the host finds each argument's contents afterwards.
   std::vector<Buffer> Buffers;
   std::vector<Image> Images;
   std::string PushConstants;
   std::map<DescriptorSlot, Descriptor> Descriptors;
-  std::vector<VkDescriptorSetLayout> SetLayouts;
   std::vector<VkDescriptorSet> Sets;
-  VkPipelineLayout Layout = VK_NULL_HANDLE;
-  VkPipeline Pipeline = VK_NULL_HANDLE;
 };
 
 } // namespace
 
 void Dispatcher::bindBuffer(DescriptorSlot Slot, const Buffer &B) {
-  Descriptors[Slot] = {VK_DESCRIPTOR_TYPE_STORAGE_BUFFER,
-                       {B.Handle, 0, VK_WHOLE_SIZE}};
+  Descriptors[Slot] = {{B.Handle, 0, VK_WHOLE_SIZE}};
 }
 
 void Dispatcher::bindSampler(DescriptorSlot Slot, uint32_t State) {
-  Descriptors[Slot] = {VK_DESCRIPTOR_TYPE_SAMPLER, {}, {Own.sampler(State)}};
+  Descriptors[Slot] = {{}, {Own.sampler(State)}};
 }
 
 /// An image of floats, as a shader that only asks for the size has declared.
@@ -99,10 +95,7 @@ void Dispatcher::bindArgument(size_t Index) {
                                             : VK_IMAGE_USAGE_STORAGE_BIT));
     Contents = Images.back().Staging;
     Descriptors[Bound.Slot] = {
-        IsSampled ? VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE
-                  : VK_DESCRIPTOR_TYPE_STORAGE_IMAGE,
-        {},
-        {VK_NULL_HANDLE, Images.back().View, VK_IMAGE_LAYOUT_GENERAL}};
+        {}, {VK_NULL_HANDLE, Images.back().View, VK_IMAGE_LAYOUT_GENERAL}};
     return;
   }
   case ResourceKind::UniformTexelBuffer:
@@ -111,12 +104,7 @@ void Dispatcher::bindArgument(size_t Index) {
     Contents = Own.buffer(A.Bytes,
                           IsUniform ? VK_BUFFER_USAGE_UNIFORM_TEXEL_BUFFER_BIT
                                     : VK_BUFFER_USAGE_STORAGE_TEXEL_BUFFER_BIT);
-    Descriptors[Bound.Slot] = {IsUniform
-                                   ? VK_DESCRIPTOR_TYPE_UNIFORM_TEXEL_BUFFER
-                                   : VK_DESCRIPTOR_TYPE_STORAGE_TEXEL_BUFFER,
-                               {},
-                               {},
-                               Own.texelView(Contents, A)};
+    Descriptors[Bound.Slot].Texels = Own.texelView(Contents, A);
     return;
   }
   case ResourceKind::Sampler: {
@@ -147,24 +135,11 @@ void Dispatcher::bindPlainData() {
 void Dispatcher::makeSets() {
   if (Descriptors.empty())
     return;
-  std::vector<std::vector<VkDescriptorSetLayoutBinding>> Bindings(
-      Descriptors.rbegin()->first.Set + 1);
+  const std::vector<VkDescriptorSetLayout> &SetLayouts = Shader.SetLayouts;
   std::vector<VkDescriptorPoolSize> Sizes;
-  for (const auto &[Slot, D] : Descriptors) {
-    Bindings[Slot.Set].push_back(
-        {Slot.Binding, D.Type, 1, VK_SHADER_STAGE_COMPUTE_BIT});
-    Sizes.push_back({D.Type, 1});
-  }
-  for (const auto &OfSet : Bindings) {
-    VkDescriptorSetLayoutCreateInfo Info = {
-        VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO};
-    Info.bindingCount = OfSet.size();
-    Info.pBindings = OfSet.data();
-    SetLayouts.push_back(Own.create(VK.CreateDescriptorSetLayout,
-                                    VK.DestroyDescriptorSetLayout, Info,
-                                    "a descriptor set"));
-  }
-
+  Sizes.reserve(Descriptors.size());
+  for (const auto &[Slot, Type] : Shader.Descriptors)
+    Sizes.push_back({Type, 1});
   VkDescriptorPoolCreateInfo Pool = {
       VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO};
   Pool.maxSets = SetLayouts.size();
@@ -185,62 +160,11 @@ void Dispatcher::makeSets() {
   Writes.reserve(Descriptors.size());
   for (const auto &[Slot, D] : Descriptors)
     Writes.push_back({VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET, nullptr,
-                      Sets[Slot.Set], Slot.Binding, 0, 1, D.Type, &D.Image,
-                      &D.Buffer, &D.Texels});
+                      Sets[Slot.Set], Slot.Binding, 0, 1,
+                      Shader.Descriptors.at(Slot), &D.Image, &D.Buffer,
+                      &D.Texels});
   VK.UpdateDescriptorSets(Driver.Handle, Writes.size(), Writes.data(), 0,
                           nullptr);
-}
-
-void Dispatcher::makePipeline(const Grid &G) {
-  VkPushConstantRange Range = {VK_SHADER_STAGE_COMPUTE_BIT, 0,
-                               uint32_t(PushConstants.size())};
-  VkPipelineLayoutCreateInfo Shape = {
-      VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO};
-  Shape.setLayoutCount = SetLayouts.size();
-  Shape.pSetLayouts = SetLayouts.data();
-  Shape.pushConstantRangeCount = !PushConstants.empty();
-  Shape.pPushConstantRanges = &Range;
-  Layout = Own.create(VK.CreatePipelineLayout, VK.DestroyPipelineLayout, Shape,
-                      "the pipeline's layout");
-
-  std::vector<uint32_t> Words(What.Module.size() / sizeof(uint32_t));
-  VkShaderModuleCreateInfo Code = {VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO};
-  Code.codeSize = What.Module.copy(reinterpret_cast<char *>(Words.data()),
-                                   Words.size() * sizeof(uint32_t));
-  Code.pCode = Words.data();
-
-  std::vector<VkSpecializationMapEntry> Entries;
-  std::string Values;
-  for (const auto &[Id, Value] : G.Constants) {
-    Entries.push_back({Id, uint32_t(Values.size()), Value.size()});
-    Values += Value;
-  }
-  VkSpecializationInfo Constants = {uint32_t(Entries.size()), Entries.data(),
-                                    Values.size(), Values.data()};
-  VkComputePipelineCreateInfo Info = {
-      VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
-      nullptr,
-      0,
-      {VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO, nullptr, 0,
-       VK_SHADER_STAGE_COMPUTE_BIT,
-       Own.create(VK.CreateShaderModule, VK.DestroyShaderModule, Code,
-                  "the shader"),
-       Kernel.Symbol.c_str(), &Constants},
-      Layout};
-  VkPipelineShaderStageRequiredSubgroupSizeCreateInfo Width = {
-      VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_REQUIRED_SUBGROUP_SIZE_CREATE_INFO,
-      nullptr, Kernel.SubGroupSize};
-  // Any other device has just the size that is required.
-  if (Kernel.SubGroupSize && Driver.ChoosesSubGroupSize)
-    Info.stage.pNext = &Width;
-  if (Kernel.SubGroupSize && G.Local[0] % Kernel.SubGroupSize == 0 &&
-      Driver.Offered.SizeControl.computeFullSubgroups)
-    Info.stage.flags =
-        VK_PIPELINE_SHADER_STAGE_CREATE_REQUIRE_FULL_SUBGROUPS_BIT;
-  VkResult Status = VK.CreateComputePipelines(Driver.Handle, VK_NULL_HANDLE, 1,
-                                              &Info, nullptr, &Pipeline);
-  Own.own(Pipeline, VK.DestroyPipeline);
-  Own.check(Status, "build the shader");
 }
 
 double Dispatcher::submit(const std::function<void(VkCommandBuffer)> &Record) {
@@ -303,7 +227,8 @@ void Dispatcher::copyImages(VkCommandBuffer Commands, bool ToDevice) {
   }
 }
 
-double Dispatcher::dispatch(const Grid &G) {
+double Dispatcher::dispatch() {
+  const std::array<uint32_t, 3> &Groups = Shader.Range.Groups;
   Objects Temporary(Driver);
   VkQueryPoolCreateInfo Info = {VK_STRUCTURE_TYPE_QUERY_POOL_CREATE_INFO,
                                 nullptr, 0, VK_QUERY_TYPE_TIMESTAMP, 2};
@@ -316,15 +241,16 @@ double Dispatcher::dispatch(const Grid &G) {
                              Times, Index);
     };
     VK.CmdResetQueryPool(Commands, Times, 0, 2);
-    VK.CmdBindPipeline(Commands, VK_PIPELINE_BIND_POINT_COMPUTE, Pipeline);
+    VK.CmdBindPipeline(Commands, VK_PIPELINE_BIND_POINT_COMPUTE, Shader.Handle);
     if (!Sets.empty())
-      VK.CmdBindDescriptorSets(Commands, VK_PIPELINE_BIND_POINT_COMPUTE, Layout,
-                               0, Sets.size(), Sets.data(), 0, nullptr);
+      VK.CmdBindDescriptorSets(Commands, VK_PIPELINE_BIND_POINT_COMPUTE,
+                               Shader.Layout, 0, Sets.size(), Sets.data(), 0,
+                               nullptr);
     if (!PushConstants.empty())
-      VK.CmdPushConstants(Commands, Layout, VK_SHADER_STAGE_COMPUTE_BIT, 0,
-                          PushConstants.size(), PushConstants.data());
+      VK.CmdPushConstants(Commands, Shader.Layout, VK_SHADER_STAGE_COMPUTE_BIT,
+                          0, PushConstants.size(), PushConstants.data());
     Stamp(0);
-    VK.CmdDispatch(Commands, G.Groups[0], G.Groups[1], G.Groups[2]);
+    VK.CmdDispatch(Commands, Groups[0], Groups[1], Groups[2]);
     Stamp(1);
   });
   uint64_t Ticks[2] = {};
@@ -338,14 +264,6 @@ double Dispatcher::dispatch(const Grid &G) {
 }
 
 double Dispatcher::run() {
-  Grid G = planGrid(Driver.Properties.limits, Interface, Kernel, What);
-  if (Kernel.SubGroupSize &&
-      uint64_t(G.Local[0]) * G.Local[1] * G.Local[2] >
-          uint64_t(Driver.MaxSubGroups) * Kernel.SubGroupSize)
-    throw LaunchError("the device allows a work-group only " +
-                      std::to_string(Driver.MaxSubGroups) + " sub-groups of " +
-                      std::to_string(Kernel.SubGroupSize));
-  Own.check(Driver.open(), "create a logical device");
   for (size_t I = 0; I < What.Arguments.size(); ++I)
     if (!Interface.typeOf(Kernel.Arguments[I]).isPlainData())
       bindArgument(I);
@@ -353,12 +271,11 @@ double Dispatcher::run() {
   for (const ConstantSampler &Sampler : Kernel.Samplers)
     bindSampler(Sampler.Slot, Sampler.State);
   makeSets();
-  makePipeline(G);
 
   submit([&](VkCommandBuffer Commands) { copyImages(Commands, true); });
-  double Seconds = dispatch(G);
+  double Seconds = dispatch();
   for (unsigned I = 1; I < What.Repeats; ++I)
-    Seconds = std::min(Seconds, dispatch(G));
+    Seconds = std::min(Seconds, dispatch());
   submit([&](VkCommandBuffer Commands) { copyImages(Commands, false); });
   for (size_t I = 0; I < What.Arguments.size(); ++I)
     if (opencl::Argument &A = What.Arguments[I]; A.ReadBack && Buffers[I].Bytes)
@@ -369,12 +286,8 @@ double Dispatcher::run() {
 
 Result<double> run(const Device &On, const KernelInterface &Interface,
                    const FunctionInterface &Kernel, opencl::Launch &What) {
-  if (std::vector<std::string> Faults =
-          exceededLimits(Interface, Kernel, On.Profile);
-      !Faults.empty())
-    return Failure{Faults[0]};
   try {
-    return Dispatcher(*On.Driver, Interface, Kernel, What).run();
+    return Dispatcher(On, Interface, Kernel, What).run();
   } catch (const LaunchError &E) {
     return Failure{E.what()};
   }

@@ -116,6 +116,8 @@ DeviceProfile Connection::query() {
   if (Has(3, "VK_KHR_shader_non_semantic_info"))
     P.SPIRVExtensions.insert("SPV_KHR_non_semantic_info");
   VK.GetPhysicalDeviceFeatures2(Physical, &Offered.Core);
+  // No shader relies on it, and it changes a driver's code.
+  Offered.Core.features.robustBufferAccess = VK_FALSE;
 
   VkPhysicalDeviceProperties2 Head = {
       VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2};
