@@ -27,5 +27,6 @@ gpucc_library(Driver LLVM
     Printer.cpp
     SideFiles.cpp
     SourceWatch.cpp
+    TargetID.cpp
     Units.cpp
   LINK gpuccAMDGPU gpuccHIP gpuccSides gpuccSPIRV gpuccVulkan)

@@ -2,6 +2,7 @@
 // linked and compiled here, once for each target.
 
 #include "Offload.h"
+#include "TargetID.h"
 #include "gpucc/Offload/Bundle.h"
 #include "gpucc/Support/Expected.h"
 #include "llvm/ADT/MapVector.h"
@@ -83,7 +84,9 @@ std::optional<std::string> linkDeviceCode(const Options &Opts,
       if (!Name.consume_front(DeviceSectionPrefix) || !targetOfBundleId(Name) ||
           Seen.contains(IR.getBuffer()))
         return;
-      Input &In = ByTarget[Name.str()].emplace_back(
+      // An object may have the features in any order.
+      std::string Id = bundleId(*targetOfBundleId(Name), /*IsFinished=*/false);
+      Input &In = ByTarget[Id].emplace_back(
           Input{IR.getBufferIdentifier().str(), InputKind::IR, "hip",
                 MemoryBuffer::getMemBufferCopy(IR.getBuffer())});
       Seen.insert(In.Contents->getBuffer());
@@ -100,6 +103,9 @@ std::optional<std::string> linkDeviceCode(const Options &Opts,
     Devices.push_back({*targetOfBundleId(Id)});
     Jobs.push_back({Linking, Devices.back().For, Inputs});
   }
+  if (!succeeded(checkTogether(
+          to_vector(map_range(Devices, std::mem_fn(&DeviceCode::For))))))
+    return std::nullopt;
   auto Link = [&](size_t Index) {
     std::optional<Product> Linked =
         prepare(Jobs[Index]) ? runJob(Jobs[Index]) : std::nullopt;

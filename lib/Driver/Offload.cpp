@@ -2,6 +2,7 @@
 // each device make of it, and puts their results together.
 
 #include "Offload.h"
+#include "TargetID.h"
 #include "gpucc/Offload/Bundle.h"
 #include "llvm/TargetParser/Triple.h"
 #include <deque>
@@ -21,9 +22,10 @@ std::optional<Target> targetOfBundleId(StringRef Id) {
   StringRef Rest = Id.split('-').second;
   if (Rest.starts_with("spirv64-"))
     return Target{Architecture::SPIRV64};
-  if (Rest.consume_front("amdgcn-amd-amdhsa-"))
-    return Target{Architecture::AMDGPU, Rest.ltrim('-').str()};
-  return std::nullopt;
+  if (!Rest.consume_front("amdgcn-amd-amdhsa-"))
+    return std::nullopt;
+  Target T = {Architecture::AMDGPU, Rest.ltrim('-').str()};
+  return canonicalize(T) ? std::optional(T) : std::nullopt;
 }
 
 std::string bundleOf(ArrayRef<DeviceCode> Devices) {

@@ -2,12 +2,12 @@
 // shape here as there, and takes out the flags that gpucc acts on.
 
 #include "gpucc/Driver/Options.h"
+#include "TargetID.h"
 #include "gpucc/Config.h"
 #include "gpucc/Support/Expected.h"
 #include "gpucc/Support/Files.h"
 #include "gpucc/Support/Text.h"
 #include "gpucc/Support/Transcript.h"
-#include "clang/Basic/TargetID.h"
 #include "clang/Driver/Options.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Config/llvm-config.h"
@@ -282,15 +282,14 @@ void Parser::observe(const opt::Arg &A) {
 
 void Parser::addTarget(StringRef Processor, std::optional<Architecture> Arch) {
   Target T = {Architecture::AMDGPU, Processor.str()};
-  StringMap<bool> Features;
   if (Processor == "spirv64" || Processor == "spirv")
     T = {Architecture::SPIRV64};
   else if (Arch.value_or(T.Arch) != T.Arch)
-    fail("'" + Processor + "' is not a processor of the target '" + TripleName +
-         "'");
-  else if (!clang::parseTargetID(Triple(T.triple()), T.Processor, &Features))
-    fail("unknown AMDGPU architecture '" + T.Processor +
-         "'; examples are gfx90a, gfx1100 and gfx942:xnack-");
+    return fail("'" + Processor + "' is not a processor of the target '" +
+                TripleName + "'");
+  else if (!canonicalize(T))
+    return fail("unknown AMDGPU architecture '" + T.Processor +
+                "'; examples are gfx90a, gfx1100 and gfx942:xnack-");
   if (!is_contained(Opts.OffloadTargets, T))
     Opts.OffloadTargets.push_back(T);
 }
@@ -317,6 +316,8 @@ void Parser::chooseTargets() {
   if (Opts.OffloadTargets.empty())
     return;
   Opts.ExplicitTarget = Opts.OffloadTargets.front();
+  if (Error E = checkTogether(Opts.OffloadTargets))
+    fail(toString(std::move(E)));
   if (Opts.NamesEnvironment &&
       all_of(Opts.OffloadTargets, std::mem_fn(&Target::isAMDGPU)))
     fail("a target environment is for SPIR-V, and '" +
