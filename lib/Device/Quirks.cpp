@@ -20,6 +20,14 @@ void setUpRuntime(const Device &D) {
     // side of a branch that follows the loop.
     set("POCL_FORCE_PARALLEL_OUTER_LOOP", "0");
   }
+  // recomputed-values: to keep fewer values across a barrier it computes them
+  // again, from loads that it then keeps only once for the work-group. An
+  // option that it does not know is fatal, so only releases that have it get
+  // it.
+  if (D.Platform == "Intel(R) OpenCL" &&
+      D.value<cl_device_type>(CL_DEVICE_TYPE) & CL_DEVICE_TYPE_CPU &&
+      D.text(CL_DRIVER_VERSION).rfind("2026.", 0) == 0)
+    set("CL_CONFIG_LLVM_OPTIONS", "-sycl-barrier-copy-instruction-threshold=0");
 }
 
 std::vector<uint32_t> adaptModule(const Device &D,
