@@ -101,6 +101,30 @@ __global__ void election() {
   HOLDS(__popcll(__ballot(tag == int(threadIdx.x))) == 1);
 }
 
+// No likely argument makes this loop repeat.
+__global__ void seldomRepeated(unsigned mode) {
+  __shared__ volatile int s[32];
+  int t = threadIdx.x, x = t;
+  for (unsigned i = 0; i <= mode >> 21; ++i) {
+    s[t] = x;
+    x = s[31 - t] + 1;
+  }
+  HOLDS(x == t + 2);
+}
+
+// The optimiser would give the lanes that skip the loop their own copy of the store.
+__global__ void threaded(int *scratch) {
+  __shared__ volatile int s[32];
+  unsigned t = threadIdx.x;
+  for (unsigned i = t % 4; i; --i) {
+    scratch[t] = i;
+    __syncthreads();
+  }
+  s[t] = t + 100;
+  int before = t % 4 ? s[t - 1] : t + 99;
+  HOLDS(before == t + 99);
+}
+
 int main() {
   int *a = allocate<int>(64), *b = allocate<int>(64), *order = allocate<int>(32);
   for (int i = 0; i < 32; ++i)
@@ -112,5 +136,7 @@ int main() {
   storedByData<<<1, 32>>>(order);
   fencedInGlobal<<<1, 32>>>(b + 63);
   election<<<1, 32>>>();
+  seldomRepeated<<<1, 32>>>(1 << 21);
+  threaded<<<1, 32>>>(a);
   return verdict();
 }

@@ -174,14 +174,21 @@ bool Accesses::addBarriers(unsigned WarpSize) {
            ((Store.IsShared && Load.IsShared) ||
             (Store.By->isVolatile() && Load.By->isVolatile()));
   };
+  SmallSetVector<BasicBlock *, 4> Apart;
   bool Added = false;
   walk([&](unsigned Index, const BitVector &Earlier) {
     const Access &B = All[Index];
-    if (none_of(Earlier.set_bits(), [&](unsigned Other) {
-          const Access &A = All[Other];
-          return Crossings.contains({A.By, B.By}) || MayCross(A, B) ||
-                 MayCross(B, A);
-        }))
+    bool Crosses = false;
+    for (unsigned Other : Earlier.set_bits()) {
+      const Access &A = All[Other];
+      if (!Crossings.contains({A.By, B.By}) && !MayCross(A, B) &&
+          !MayCross(B, A))
+        continue;
+      Crosses = true;
+      if (A.By->getParent() != B.By->getParent())
+        Apart.insert(A.By->getParent());
+    }
+    if (!Crosses)
       return false;
     IRBuilder<> Before(B.By);
     CallInst *Barrier =
@@ -190,6 +197,12 @@ bool Accesses::addBarriers(unsigned WarpSize) {
     Barrier->getCalledFunction()->setConvergent();
     return Added = true;
   });
+  // Not every lane need come to such a barrier. If the optimiser gave those
+  // that do not a copy of the earlier block, that might run after it.
+  for (BasicBlock *Block : Apart)
+    IRBuilder<>(Block->getTerminator())
+        .CreateIntrinsic(Intrinsic::sideeffect, {}, {})
+        ->setConvergent();
   return Added;
 }
 

@@ -3,7 +3,7 @@
 // Only addresses matter, so integers and pointers are computed, and anything
 // else is a hash of its operands: lanes then agree on it exactly where they
 // would. Long loops are cut short, and some runs take the branches that no
-// input has led to.
+// input has led to, or repeat a loop that none has repeated.
 
 #include "Rehearsal.h"
 #include "llvm/ADT/StringSwitch.h"
@@ -43,6 +43,8 @@ constexpr Trial Trials[] = {{Inputs::Ordinary, 1024, 8, 0, 16, false},
 constexpr Trial Explorations[] = {{Inputs::Ordinary, 1024, 2, 0, 16, true},
                                   {Inputs::Small, 3, 1, 0, 32, true}};
 
+constexpr unsigned FewRounds = 2;
+
 class Warp {
 public:
   Warp(Function &Kernel, const Shape &Blocks,
@@ -80,6 +82,8 @@ private:
   SetVector<Value *> Objects;
   DenseMap<Value *, uint64_t> Addresses;
   DenseSet<const BasicBlock *> Visited;
+  /// The loops whose body has run twice in a row.
+  DenseSet<const Loop *> Repeated;
 
   const Trial *Now = nullptr;
   std::unordered_map<Value *, Words> Values;
@@ -410,14 +414,42 @@ void Warp::execute(Instruction &I) {
   }
 }
 
+/// False for what is computed from constants alone, such as a fixed loop's
+/// test.
+static bool dependsOnInput(Value *Root) {
+  SmallSetVector<Value *, 8> Parts;
+  Parts.insert(Root);
+  for (size_t I = 0; I < Parts.size(); ++I) {
+    if (isa<PHINode, BinaryOperator, CastInst, CmpInst, SelectInst>(Parts[I]))
+      for (Value *Operand : cast<User>(Parts[I])->operands())
+        Parts.insert(Operand);
+    else if (!isa<Constant>(Parts[I]))
+      return true;
+  }
+  return false;
+}
+
 /// Where all lanes are to go whatever the branch says, if anywhere.
 BasicBlock *Warp::detour(Instruction &Branch) {
   // Enough for each lane to have its turn, and later to go round at all.
-  const unsigned ManyRounds = Size + 8, FewRounds = 2;
+  const unsigned ManyRounds = Size + 8;
   const Loop *L = Blocks.Loops.getLoopFor(Branch.getParent());
+  // What depends on the lane cannot go one way for them all.
+  auto IsUniform = [&](Value *V) {
+    return all_equal(map_range(
+        each(Active), [&](unsigned Lane) { return wordsOf(V)[Lane]; }));
+  };
+  auto *Test = dyn_cast<CmpInst>(Branch.getOperand(0));
+  bool IsFree = Now->Explores && IsUniform(Branch.getOperand(0)) &&
+                (!Test || all_of(Test->operand_values(), IsUniform));
+
   for (BasicBlock *Next : successors(&Branch)) {
     if (!L || L->contains(Next))
       continue;
+    if (IsFree && !Repeated.contains(L) && Rounds[L].second < FewRounds &&
+        dependsOnInput(Branch.getOperand(0)))
+      return *find_if(successors(&Branch),
+                      [&](BasicBlock *To) { return L->contains(To); });
     if (auto [All, Lately] = Rounds[L]; All < ManyRounds || Lately < FewRounds)
       return nullptr;
     for (const Wait &W : Waits)
@@ -427,14 +459,7 @@ BasicBlock *Warp::detour(Instruction &Branch) {
     return Next;
   }
 
-  // What depends on the lane cannot go one way for them all.
-  auto IsUniform = [&](Value *V) {
-    return all_equal(map_range(
-        each(Active), [&](unsigned Lane) { return wordsOf(V)[Lane]; }));
-  };
-  auto *Test = dyn_cast<CmpInst>(Branch.getOperand(0));
-  if (Now->Explores && IsUniform(Branch.getOperand(0)) &&
-      (!Test || all_of(Test->operand_values(), IsUniform)))
+  if (IsFree)
     for (BasicBlock *Next : successors(&Branch))
       if (!Visited.contains(Next))
         return Next;
@@ -474,13 +499,15 @@ void Warp::leave(BasicBlock &Block) {
       auto &[All, Lately] = Rounds[L];
       ++All;
       Lately = L->contains(&Block) ? Lately + 1 : 0;
+      if (Lately == FewRounds && Now->Warp == 0)
+        Repeated.insert(L);
     }
     Pending[Blocks.Position.at(Next)] |= Going;
   }
 }
 
 bool Warp::run(const Trial &T) {
-  size_t Known = Visited.size();
+  size_t Known = Visited.size() + Repeated.size();
   Now = &T;
   Values.clear();
   Memory.clear();
@@ -501,7 +528,7 @@ bool Warp::run(const Trial &T) {
     }
   }
   Notes.finishRun(T.Kind);
-  return Visited.size() != Known;
+  return Visited.size() + Repeated.size() != Known;
 }
 
 void rehearse(Function &Kernel, const Shape &Blocks,
