@@ -1,7 +1,8 @@
 """Measures the mathematical functions under Vulkan in ULPs, against OpenCL's bounds.
 
 The references are computed in the host's 80-bit long double, or by its C library. Denormal
-arguments are left out and a denormal result may be zero, because Vulkan may flush both.
+arguments are left out and a denormal result may be zero, because Vulkan may flush both. Each shader
+runs as it is, and again as loosely as Vulkan allows.
 """
 
 import ctypes
@@ -19,6 +20,7 @@ import numpy as np
 from conformance import isolated
 from conformance.opencl import Array
 from conformance.setup import Setup, run, tally
+from conformance.vulkan.loosest import loosen
 from conformance.vulkan.runtimes import Vulkan
 
 TYPES: dict[str, Any] = {"float": np.float32, "double": np.float64, "half": np.float16}
@@ -134,7 +136,7 @@ FUNCTIONS = [
     Function("fma(x, y, z)", ROUNDED, fma, takes_type=True),
     Function("nextafter(x, y)", 0, nextafter, takes_type=True),
 ]
-#: With -cl-fp32-correctly-rounded-divide-sqrt.
+#: For doubles, and for floats with -cl-fp32-correctly-rounded-divide-sqrt.
 STRICT = [Function("x / y", ROUNDED, np.divide), Function("sqrt(x)", ROUNDED, np.sqrt)]
 
 
@@ -186,7 +188,9 @@ def errors(got: Array, wanted: Array, floor: float) -> Array:
     )
 
 
-def measure(setup: Setup, kind: str, functions: list[Function], *flags: str) -> bool:
+def measure(
+    setup: Setup, kind: str, functions: list[Function], is_loose: bool, *flags: str
+) -> bool:
     functions = [function for function in functions if re.search(setup.only, function.call)]
     device, inputs = Vulkan.of(setup, *flags), samples(kind, setup.count or 100_000, setup.seed)
     text = "#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n" + "".join(
@@ -199,6 +203,8 @@ def measure(setup: Setup, kind: str, functions: list[Function], *flags: str) -> 
     with tempfile.TemporaryDirectory() as folder:
         module = pathlib.Path(folder) / "k.spv"
         run(setup.gpucc, *device.flags, "-", "-o", module, text=text)
+        if is_loose:
+            loosen(module, setup.runtimes[0].prefix / "bin")
         launches = [
             isolated.Launch(
                 f"k{i}", [np.zeros_like(inputs["x"]), *inputs.values()], inputs["x"].shape
@@ -221,14 +227,20 @@ def measure(setup: Setup, kind: str, functions: list[Function], *flags: str) -> 
                 f"{got[at]} is {error[at]:.2f} ULP from {wanted[at]}"
             )
     print("  " + ", ".join(worst))
-    return tally(
-        " ".join([f"{kind} functions within their bounds", *flags]), len(functions), faults
-    )
+    title = f"{kind} functions within their bounds" + ", computed loosely" * is_loose
+    return tally(" ".join([title, *flags]), len(functions), faults)
 
 
 def in_ulps(setup: Setup) -> bool:
     """The mathematical functions are within OpenCL's bounds under Vulkan."""
+    results = []
     with np.errstate(all="ignore"):
-        results = [measure(setup, kind, FUNCTIONS) for kind in TYPES]
-        results.append(measure(setup, "float", STRICT, "-cl-fp32-correctly-rounded-divide-sqrt"))
+        for is_loose in (False, True):
+            results += [
+                measure(setup, kind, FUNCTIONS + STRICT * (kind == "double"), is_loose)
+                for kind in TYPES
+            ]
+            results.append(
+                measure(setup, "float", STRICT, is_loose, "-cl-fp32-correctly-rounded-divide-sqrt")
+            )
     return all(results)

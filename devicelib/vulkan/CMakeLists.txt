@@ -6,7 +6,8 @@ find_program(GPUCC_LLVM_LINK llvm-link HINTS ${LLVM_TOOLS_BINARY_DIR} REQUIRED)
 set(flags --no-default-config --target=spirv64 -cl-std=CL3.0 -O2 -c -emit-llvm -ffp-contract=off
   -fno-vectorize -fno-slp-vectorize -fno-inline-functions
   -Wall -Wextra $<$<BOOL:${GPUCC_WARNINGS_AS_ERRORS}>:-Werror>)
-set(flags32 -DBITS=32 -cl-single-precision-constant)
+# Its divisors are in range, which -fapprox-func tells ScaleDivisions.cpp.
+set(flags32 -DBITS=32 -cl-single-precision-constant -fapprox-func)
 set(flags64 -DBITS=64)
 set(sources64 exact exponential roots special trigonometric)
 set(sources32 ${sources64} half quick)

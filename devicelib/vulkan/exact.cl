@@ -159,37 +159,57 @@ real FN(fma)(real x, real y, real z) {
   return is_negative ? -size : size;
 }
 
-#if BITS == 32
-// For -cl-fp32-correctly-rounded-divide-sqrt, a bit at a time.
+// A quotient and a root are first estimated. The remainder that this leaves is
+// small, so the low word of its terms is enough to compute it exactly.
+
+/// x * 2^(FRACTION_BITS + more), for an x from 1/4 on.
+HELPER word as_fixed_point(real x, int more) {
+  word bits = bits_of(x);
+  return ((bits & (LEADING_BIT - 1)) | LEADING_BIT) << ((int)(bits >> FRACTION_BITS) - BIAS + more);
+}
+
+/// rest * factor / 2^FRACTION_BITS, rounded down, and at most one out.
+HELPER signed_word correction(signed_word rest, float factor) {
+  return (int)floor((int)(rest >> (FRACTION_BITS - 20)) * factor * 0x1p-20f);
+}
 
 real FN(divide)(real x, real y) {
-  if (!is_ordinary(x) || !is_ordinary(y))
-    return (is_ordinary(x) ? copysign(1, x) : x) / (is_ordinary(y) ? copysign(1, y) : y);
-  unpacked a = unpack(x), b = unpack(y);
-  word quotient = 0, rest = a.significand;
-  for (int i = 0; i < 28; ++i) {
-    bool fits = rest >= b.significand;
-    quotient = 2 * quotient + fits;
-    rest = 2 * (fits ? rest - b.significand : rest);
+  word sign = (bits_of(x) ^ bits_of(y)) & SIGN_BIT;
+  if (!is_ordinary(x) || !is_ordinary(y)) {
+    bool is_undefined = is_nan(x) || is_nan(y) || magnitude_of(x) == magnitude_of(y);
+    return from_bits(sign | bits_of(is_undefined ? NOT_A_NUMBER : !is_finite(x) || is_zero(y) ? INF : 0));
   }
-  real size = from_integer(quotient | (rest != 0), a.exponent - b.exponent - 27);
-  return has_sign(x) != has_sign(y) ? -size : size;
+  unpacked a = unpack(x), b = unpack(y);
+  float rough = native_recip((float)fraction_of(b));
+  real inverse = rough;
+  UNROLLED for (int i = 0; i < BY_PRECISION(0, 2); ++i) inverse = mad(inverse, mad(-fraction_of(b), inverse, 1), inverse);
+
+  word whole = a.significand << (FRACTION_BITS + 3), quotient = as_fixed_point(fraction_of(a) * inverse, 3);
+  quotient += correction(whole - quotient * b.significand, rough);
+  signed_word rest = whole - quotient * b.significand, divisor = b.significand;
+  quotient += rest < 0 ? -1 : rest >= divisor;
+  bool is_exact = rest == 0 || rest == divisor || rest == -divisor;
+  return from_bits(sign | bits_of(from_integer(quotient | !is_exact, a.exponent - b.exponent - FRACTION_BITS - 3)));
 }
+
+__attribute__((const)) float __glsl_InverseSqrt_f32(float);
 
 real FN(rounded_sqrt)(real x) {
   if (!is_ordinary(x) || has_sign(x))
     return has_sign(x) && !is_zero(x) ? NOT_A_NUMBER : x;
   unpacked u = unpack(x);
-  word digits = u.significand << (7 + (u.exponent & 1)), root = 0, rest = 0;
-  for (int i = 0; i < 27; ++i, digits <<= 2) {
-    rest = rest << 2 | digits >> 30;
-    bool fits = rest > 4 * root;
-    rest -= fits ? 4 * root + 1 : 0;
-    root = 2 * root + fits;
-  }
-  return from_integer(root | (rest != 0), (u.exponent >> 1) - 26);
+  int is_odd = u.exponent & 1;
+  real a = fraction_of(u) * (1 + is_odd);
+  float rough = __glsl_InverseSqrt_f32(a);
+  real inverse = rough;
+  UNROLLED for (int i = 0; i < BY_PRECISION(0, 2); ++i) inverse = mad(0.5 * inverse, mad(-a * inverse, inverse, 1), inverse);
+
+  word whole = u.significand << (FRACTION_BITS + 2 + is_odd), root = as_fixed_point(a * inverse, 1);
+  root += correction(whole - root * root, 0.25f * rough);
+  signed_word rest = whole - root * root;
+  root += rest < 0 ? -1 : rest > 2 * (signed_word)root;
+  return from_integer(2 * root + (whole != root * root), (u.exponent >> 1) - FRACTION_BITS - 2);
 }
-#endif
 
 /// The bits of a half. The modes are to nearest, towards zero, up and down.
 SMALL uint FN(to_half)(real x, uint mode) {

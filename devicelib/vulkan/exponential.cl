@@ -51,7 +51,7 @@ typedef struct {
 
 HELPER logarithm logarithm_of(real x) {
   unpacked u = unpack(x);
-  real m = from_bits(u.significand + ((word)(BIAS - 1) << FRACTION_BITS));
+  real m = fraction_of(u);
   bool is_high = m > (real)M_SQRT2;
   return (logarithm){u.exponent + is_high, (is_high ? m * 0.5 : m) - 1};
 }

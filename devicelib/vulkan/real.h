@@ -2,10 +2,11 @@
 // as 32 and as 64. The float functions use no 64-bit type.
 //
 // The library relies on no more than Vulkan promises: correctly rounded sums
-// and products, a quotient within 2.5 ULP, and no fused multiply-add.
-// Polynomials are Taylor series, whose coefficients are written as formulas and
-// folded by the compiler. It may call the built-ins that are lowered without
-// it.
+// and products, a quotient of floats within 2.5 ULP for a divisor up to 2^126,
+// and no fused multiply-add. A division of doubles becomes a call of
+// FN(divide). Polynomials are Taylor series, whose coefficients are written as
+// formulas and folded by the compiler. It may call the built-ins that are
+// lowered without it.
 
 #ifndef GPUCC_DEVICELIB_VULKAN_REAL_H
 #define GPUCC_DEVICELIB_VULKAN_REAL_H
@@ -50,6 +51,7 @@ real FN(exp)(real);
 real FN(expm1)(real);
 real FN(log)(real);
 real FN(log1p)(real);
+real FN(rounded_sqrt)(real);
 real FN(sinpi)(real);
 real FN(sqrt)(real);
 /// 2^twos * e^x.
@@ -84,6 +86,11 @@ HELPER unpacked unpack(real x) {
   int shift = biased ? 0 : (int)clz(bits) - (BITS - 1 - FRACTION_BITS);
   return (unpacked){((bits << shift) & (LEADING_BIT - 1)) | LEADING_BIT,
                     (biased ? biased : 1 - shift) - BIAS};
+}
+
+/// The number from 1 to 2 that has this significand.
+HELPER real fraction_of(unpacked u) {
+  return from_bits(u.significand + ((word)(BIAS - 1) << FRACTION_BITS));
 }
 
 HELPER real factorial(int n) {

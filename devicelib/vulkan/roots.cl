@@ -5,18 +5,19 @@
 DECLARE_GLSL(Sqrt);
 DECLARE_GLSL(InverseSqrt);
 
-/// Vulkan's may be 4.5 ULP out, and a double's only as good as a float's. Each
-/// of Newton's steps doubles the number of good bits.
+#if BITS == 32
+/// Vulkan's may be 4.5 ULP out, so one of Newton's steps follows it.
 real FN(sqrt)(real x) {
   const int lift = FRACTION_BITS + 2;
   bool is_small = x < 1;
   real a = is_small ? x * two_to(2 * lift) : x * 0.25, root = GLSL(Sqrt, a);
-  UNROLLED for (int i = 0; i < BY_PRECISION(1, 2); ++i) {
-    pair square = exact_product(root, root);
-    root += (a - square.x - square.y) / (2 * root);
-  }
+  pair square = exact_product(root, root);
+  root += (a - square.x - square.y) / (2 * root);
   return a > 0 && a < INF ? root * (is_small ? two_to(-lift) : 2) : x < 0 ? NOT_A_NUMBER : a;
 }
+#else
+SMALL real FN(sqrt)(real x) { return FN(rounded_sqrt)(x); }
+#endif
 
 SMALL real FN(rsqrt)(real x) {
 #if BITS == 32

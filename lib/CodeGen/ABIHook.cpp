@@ -9,12 +9,14 @@
 // SPIR kernels bypass computeInfo, which Clang decides by their calling
 // convention. So the target's TargetCodeGenInfo is patched too, to name an
 // unused convention for kernels. Our computeInfo sees that one, and makes the
-// real one the convention that is emitted.
+// real one the convention that is emitted. The same table gives atomics their
+// scopes.
 //
 // Rewriting Clang's cache of lowered signatures would need none of this, but
 // it cannot know the variadic calls in advance, and miscompiles them.
 
 #include "gpucc/CodeGen/ABIHook.h"
+#include "AtomicScopes.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/TypeOrdering.h"
 #include "clang/Basic/TargetInfo.h"
@@ -46,6 +48,12 @@ llvm::Value *
 createBlockKernel(void *, void *, llvm::Function *, llvm::Type *) asm(
     "_ZNK5clang7CodeGen17TargetCodeGenInfo25createEnqueuedBlockKernelERNS0_"
     "15CodeGenFunctionEPN4llvm8FunctionEPNS4_4TypeE");
+llvm::SyncScope::ID getScope(
+    void *, const LangOptions &, SyncScope, llvm::AtomicOrdering,
+    llvm::LLVMContext
+        &) asm("_ZNK5clang7CodeGen17TargetCodeGenInfo18getLLVMSyncScopeIDERKNS_"
+               "11LangOptionsENS_9SyncScopeEN4llvm14AtomicOrderingERNS6_"
+               "11LLVMContextE");
 extern void *const ABIInfoTable[] asm("_ZTVN5clang7CodeGen14DefaultABIInfoE");
 extern void *const TargetTable[] asm("_ZTVN5clang7CodeGen17TargetCodeGenInfoE");
 extern void *const BackendConsumerTable[] asm("_ZTVN5clang15BackendConsumerE");
@@ -123,6 +131,11 @@ private:
   static llvm::Value *createBlockKernel(void *Self, void *CGF,
                                         llvm::Function *Invoke,
                                         llvm::Type *Block);
+  static llvm::SyncScope::ID getScope(void *, const LangOptions &,
+                                      SyncScope Asked, llvm::AtomicOrdering,
+                                      llvm::LLVMContext &Context) {
+    return scopeForSPIRV(Asked, Context);
+  }
 
   std::unique_ptr<ABIInfo> ABI;
   PatchedTable<ABIInfoSlots> ABITable;
@@ -182,7 +195,9 @@ bool Hook::patch() {
                              getKernelConvention) &&
          TargetTable.replace(clang_private::TargetTable,
                              clang_private::createBlockKernel,
-                             createBlockKernel);
+                             createBlockKernel) &&
+         TargetTable.replace(clang_private::TargetTable,
+                             clang_private::getScope, getScope);
 }
 
 /// HIP for SPIR-V reads the host's code too. Clang would refuse its __bf16,

@@ -4,6 +4,7 @@ gpucc_library(CodeGen LLVM
     ABIHook.cpp
     ABIInfo.cpp
     AtomicCalls.cpp
+    AtomicScopes.cpp
     BindingAttribute.cpp
     GenerateAction.cpp
     InterfaceBuilder.cpp
@@ -14,4 +15,4 @@ gpucc_library(CodeGen LLVM
     TypeQueries.cpp
     TypeTable.cpp
     Warnings.cpp
-  LINK gpuccInterface)
+  LINK gpuccInterface gpuccTransforms)

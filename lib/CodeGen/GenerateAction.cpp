@@ -1,10 +1,12 @@
 #include "gpucc/CodeGen/GenerateAction.h"
 #include "AtomicCalls.h"
+#include "AtomicScopes.h"
 #include "gpucc/CodeGen/ABIConsumer.h"
 #include "gpucc/CodeGen/InterfaceBuilder.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/GlobalDecl.h"
+#include "clang/Basic/TargetInfo.h"
 #include "clang/CodeGen/ModuleBuilder.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/MultiplexConsumer.h"
@@ -74,6 +76,8 @@ void Pipeline::HandleTranslationUnit(ASTContext &AST) {
     if (llvm::Function *F = Generator.GetModule()->getFunction(Symbol);
         F && !F->empty())
       F->setLinkage(llvm::GlobalValue::InternalLinkage);
+  if (AST.getLangOpts().HIP && AST.getTargetInfo().getTriple().isSPIRV())
+    makeUnscopedAtomicsSystemWide(*Generator.GetModule());
   Action.Interface = buildInterface(Generator, *ABI.abi());
   if (Action.Inspect)
     Action.Inspect(Generator, AST);

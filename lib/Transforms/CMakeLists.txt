@@ -25,6 +25,7 @@ gpucc_library(Transforms LLVM
     LiftBarriers.cpp
     LimbArithmetic.cpp
     LowerBuiltins.cpp
+    LowerSynchronization.cpp
     NameLocalsInKernels.cpp
     NarrowEventPointers.cpp
     OutlineCalledKernels.cpp
@@ -35,6 +36,7 @@ gpucc_library(Transforms LLVM
     SimplifyGlobals.cpp
     SplitLargeConstants.cpp
     Symbols.cpp
+    Synchronization.cpp
     TellAddressSpaces.cpp
     Utils.cpp
     ValueSplitter.cpp

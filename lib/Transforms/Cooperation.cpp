@@ -1,6 +1,7 @@
 #include "Cooperation.h"
 #include "gpucc/Builtins/Catalogue.h"
 #include "gpucc/Transforms/Calls.h"
+#include "gpucc/Transforms/Synchronization.h"
 
 using namespace llvm;
 
@@ -52,15 +53,8 @@ Cooperation::Cooperation(const Module &M) {
 bool Cooperation::synchronizes(const Instruction &I) const {
   if (isa<CallInst>(I))
     return !calleeOf(I) || Effects.contains(calleeOf(I));
-  if (const auto *Load = dyn_cast<LoadInst>(&I))
-    return isStrongerThanMonotonic(Load->getOrdering());
-  if (const auto *Store = dyn_cast<StoreInst>(&I))
-    return isStrongerThanMonotonic(Store->getOrdering());
-  if (const auto *Update = dyn_cast<AtomicRMWInst>(&I))
-    return isStrongerThanMonotonic(Update->getOrdering());
-  if (const auto *Swap = dyn_cast<AtomicCmpXchgInst>(&I))
-    return isStrongerThanMonotonic(Swap->getMergedOrdering());
-  return isa<FenceInst>(I);
+  return isa<FenceInst>(I) ||
+         (I.isAtomic() && isStrongerThanMonotonic(orderOf(I)));
 }
 
 bool Cooperation::exchanges(const Instruction &I) const {

@@ -1,4 +1,5 @@
-// Finds the branches on which the work-items of a group may disagree.
+// Finds the branches and addresses on which the work-items of a group may
+// disagree.
 //
 // LLVM's uniformity analysis does the work. It is told what differs between
 // them to begin with: their indices, their own memory, and whatever they
@@ -13,6 +14,7 @@
 #include "llvm/Analysis/UniformityAnalysis.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/PassInstrumentation.h"
 
 using namespace llvm;
@@ -44,9 +46,11 @@ private:
 bool BlockTarget::isPure(const Function &F) const {
   if (!F.doesNotAccessMemory())
     return false;
+  // The indices go by OpenCL's names, or in a shader by SPIR-V's.
   if (F.isDeclaration())
     return none_of(ArrayRef<StringRef>{"local_id", "global_id", "linear_id",
-                                       "sub_group", "__spirv_"},
+                                       "sub_group", "__spirv_", "Invocation",
+                                       "Subgroup"},
                    [&](StringRef Part) { return F.getName().contains(Part); });
   if (auto Known = Purity.find(&F); Known != Purity.end())
     return Known->second;
@@ -64,8 +68,7 @@ bool BlockTarget::isSourceOfDivergence(const Value *V) const {
   return I && (isa<AllocaInst>(I) || I->isAtomic() || I->isVolatile());
 }
 
-std::vector<BasicBlock *> divergentBranches(Function &F) {
-  FunctionAnalysisManager Analyses;
+static UniformityInfo &analyze(Function &F, FunctionAnalysisManager &Analyses) {
   Analyses.registerPass([] {
     return TargetIRAnalysis([](const Function &Of) {
       return TargetTransformInfo(BlockTarget(Of.getDataLayout()));
@@ -75,8 +78,24 @@ std::vector<BasicBlock *> divergentBranches(Function &F) {
   Analyses.registerPass([] { return DominatorTreeAnalysis(); });
   Analyses.registerPass([] { return CycleAnalysis(); });
   Analyses.registerPass([] { return UniformityInfoAnalysis(); });
-  UniformityInfo &Uniformity = Analyses.getResult<UniformityInfoAnalysis>(F);
+  return Analyses.getResult<UniformityInfoAnalysis>(F);
+}
 
+std::vector<Value *> divergentReads(Function &F) {
+  FunctionAnalysisManager Analyses;
+  UniformityInfo &Uniformity = analyze(F, Analyses);
+  std::vector<Value *> Found;
+  for (Instruction &I : instructions(F))
+    if (isa<LoadInst, MemTransferInst>(I))
+      if (Use &Address = I.getOperandUse(!isa<LoadInst>(I));
+          Uniformity.isDivergentUse(Address))
+        Found.push_back(Address);
+  return Found;
+}
+
+std::vector<BasicBlock *> divergentBranches(Function &F) {
+  FunctionAnalysisManager Analyses;
+  UniformityInfo &Uniformity = analyze(F, Analyses);
   std::vector<BasicBlock *> Found;
   for (BasicBlock &Block : F)
     if (Block.getTerminator()->getNumSuccessors() > 1 &&

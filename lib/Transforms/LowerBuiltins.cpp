@@ -6,6 +6,7 @@
 #include "gpucc/Builtins/Catalogue.h"
 #include "gpucc/SPIRV/Environment.h"
 #include "gpucc/Transforms/Passes.h"
+#include "gpucc/Transforms/Synchronization.h"
 #include "gpucc/Transforms/Utils.h"
 
 using namespace llvm;
@@ -16,35 +17,18 @@ namespace gpucc {
 /// and the scope are the call's where they are constants, or else the
 /// strongest.
 static void lowerFloatAtomic(CallInst &Call, const Builtin &Atomic) {
-  auto ConstantAt = [&](unsigned Index, uint64_t Default) {
-    auto *Value = Index < Call.arg_size()
-                      ? dyn_cast<ConstantInt>(Call.getArgOperand(Index))
-                      : nullptr;
-    return Value ? Value->getZExtValue() : Default;
-  };
-  // OpenCL numbers these as C does.
-  static constexpr AtomicOrdering Orders[] = {
-      AtomicOrdering::Monotonic,      AtomicOrdering::Acquire,
-      AtomicOrdering::Acquire,        AtomicOrdering::Release,
-      AtomicOrdering::AcquireRelease, AtomicOrdering::SequentiallyConsistent};
-  static constexpr StringLiteral Scopes[] = {"work_item", "workgroup", "device",
-                                             "all_svm_devices", "sub_group"};
-  uint64_t Order = std::min<uint64_t>(ConstantAt(2, 5), 5);
-  uint64_t Scope =
-      std::min<uint64_t>(ConstantAt(3, Call.arg_size() > 3 ? 3 : 2), 4);
-
-  StringRef Name = Atomic.Name;
-  AtomicRMWInst::BinOp Operation = Name.contains("_add")   ? AtomicRMWInst::FAdd
-                                   : Name.contains("_sub") ? AtomicRMWInst::FSub
-                                   : Name.contains("_min")
-                                       ? AtomicRMWInst::FMin
-                                       : AtomicRMWInst::FMax;
+  MemoryScope Scope = DeviceScope;
+  if (Call.arg_size() > 3) {
+    auto *Known = dyn_cast<ConstantInt>(Call.getArgOperand(3));
+    Scope = Known ? MemoryScope(Known->getLimitedValue(SubGroupScope))
+                  : AllDevicesScope;
+  }
   IRBuilder<> B(&Call);
-  replaceAndErase(
-      Call,
-      B.CreateAtomicRMW(Operation, Call.getArgOperand(0), Call.getArgOperand(1),
-                        std::nullopt, Orders[Order],
-                        B.getContext().getOrInsertSyncScopeID(Scopes[Scope])));
+  replaceAndErase(Call, B.CreateAtomicRMW(operationOf(Atomic, *Call.getType()),
+                                          Call.getArgOperand(0),
+                                          Call.getArgOperand(1), std::nullopt,
+                                          orderAt(Call, 2),
+                                          syncScopeOf(Scope, B.getContext())));
 }
 
 /// The sum of halves has an extension of its own, but takes its instruction

@@ -46,6 +46,7 @@ void legalizeForSPIRV(Module &M, const spirv::TargetEnvironment &Target,
   Passes.addPass(DropHintsPass(Target));
   Passes.addPass(CheckBuiltinsPass(Diags));
   Passes.addPass(LowerBuiltinsPass(Target));
+  Passes.addPass(LowerSynchronizationPass(Target));
   Passes.addPass(NarrowEventPointersPass());
   // Each of these may use any type that a later one removes.
   Passes.addPass(ExpandIntrinsicsPass());

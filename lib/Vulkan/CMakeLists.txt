@@ -29,6 +29,7 @@ gpucc_library(Vulkan LLVM
     Memory/Regions.cpp
     NarrowIndices.cpp
     Options.cpp
+    ScaleDivisions.cpp
     Shader.cpp
     Structurize.cpp
   LINK gpuccTransforms)

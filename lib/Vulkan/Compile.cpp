@@ -82,6 +82,7 @@ bool Pipeline::lower() {
   ModulePassManager Prepare;
   Prepare.addPass(SimplifyGlobalsPass());
   Prepare.addPass(DropHintsPass(CoreOnly));
+  Prepare.addPass(LowerSynchronizationPass(S.Target));
   Prepare.addPass(LegalizeSignaturesPass());
   runWithoutAnalyses(Prepare, S.IR);
   flattenChains(S.IR);
@@ -123,6 +124,7 @@ bool Pipeline::lower() {
   forEachFunction([](Function &F) { removeUnreachableBlocks(F); });
   legalizeTypes();
   hip::fuseMultiplyAdds(S.IR);
+  forEachFunction([&](Function &F) { scaleDivisions(S, F); });
   forEachFunction([&](Function &F) { lowerIntrinsics(S, F); });
   return !failed();
 }

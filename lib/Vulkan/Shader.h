@@ -8,6 +8,7 @@
 //   Builtins/           calls of built-ins to IR, primitives and the library
 //   Memory/             pointers to (region, offset), accesses to primitives
 //   NarrowIndices.cpp   size_t arithmetic to 32 bits, where only those count
+//   ScaleDivisions.cpp  divisors into the range that Vulkan can divide by
 //   LowerIntrinsics.cpp LLVM's intrinsics to primitives
 //   Structurize.cpp     any control flow to nested selections and loops
 //   Emit/               that IR to SPIR-V
@@ -184,6 +185,9 @@ void lowerBuiltins(Shader &S);
 void expandCopies(llvm::Function &F);
 void lowerMemory(Shader &S, llvm::Function &F);
 void narrowIndices(llvm::Function &F);
+/// A division for which no flag allows a mere product with the reciprocal.
+bool needsFullRange(const llvm::Instruction &I);
+void scaleDivisions(Shader &S, llvm::Function &F);
 void lowerIntrinsics(Shader &S, llvm::Function &F);
 
 struct Structure {

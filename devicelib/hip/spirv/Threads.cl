@@ -37,18 +37,20 @@ void __threadfence_block(void) { FENCE(memory_scope_work_group); }
 void __threadfence(void) { FENCE(memory_scope_device); }
 void __threadfence_system(void) { FENCE(memory_scope_all_svm_devices); }
 
-static uint step_wrapping(uint *at, uint limit, bool upwards) {
-  uint old = __atomic_load_n(at, __ATOMIC_RELAXED), next;
+static inline __attribute__((always_inline)) uint step_wrapping(uint *word, uint limit, bool upwards, memory_scope scope) {
+  atomic_uint *at = (atomic_uint *)word;
+  uint old = atomic_load_explicit(at, memory_order_relaxed, scope), next;
   do
     next = upwards ? (old >= limit ? 0 : old + 1)
                    : (old == 0 || old > limit ? limit : old - 1);
-  while (!__atomic_compare_exchange_n(at, &old, next, false, __ATOMIC_RELAXED, __ATOMIC_RELAXED));
+  while (!atomic_compare_exchange_strong_explicit(at, &old, next, memory_order_relaxed,
+                                                  memory_order_relaxed, scope));
   return old;
 }
 
-#define WRAPPING(suffix)                                                       \
-  uint atomicInc##suffix(uint *at, uint limit) { return step_wrapping(at, limit, true); } \
-  uint atomicDec##suffix(uint *at, uint limit) { return step_wrapping(at, limit, false); }
-WRAPPING()
-WRAPPING(_block)
-WRAPPING(_system)
+#define WRAPPING(suffix, scope)                                                \
+  uint atomicInc##suffix(uint *at, uint limit) { return step_wrapping(at, limit, true, scope); } \
+  uint atomicDec##suffix(uint *at, uint limit) { return step_wrapping(at, limit, false, scope); }
+WRAPPING(, memory_scope_device)
+WRAPPING(_block, memory_scope_work_group)
+WRAPPING(_system, memory_scope_all_svm_devices)

@@ -17,6 +17,9 @@ class DiagnosticList;
 /// The blocks whose branch may send the work-items of one group different ways.
 std::vector<llvm::BasicBlock *> divergentBranches(llvm::Function &F);
 
+/// The addresses that may differ among the work-items that read from them.
+std::vector<llvm::Value *> divergentReads(llvm::Function &F);
+
 /// Whether there is a way round the loop through no block that is \p Avoided.
 bool canGoRound(const llvm::Loop &L,
                 llvm::function_ref<bool(llvm::BasicBlock *)> Avoided);

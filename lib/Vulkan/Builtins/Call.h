@@ -8,6 +8,7 @@
 #include "../Shader.h"
 #include "Library.h"
 #include "gpucc/Builtins/Catalogue.h"
+#include "gpucc/Transforms/Synchronization.h"
 #include "gpucc/Transforms/Utils.h"
 
 namespace gpucc::vulkan {
@@ -99,13 +100,6 @@ llvm::Value *localSize(BuiltinCall &C, unsigned Dimension);
 llvm::Value *localCount(BuiltinCall &C);
 llvm::Value *localLinearId(BuiltinCall &C);
 
-/// OpenCL C's CLK_*_MEM_FENCE.
-enum Fence : uint64_t {
-  LocalFence = 1,
-  GlobalFence = 2,
-  ImageFence = 4,
-  AllFences = 7
-};
 llvm::Value *barrier(BuiltinCall &C, uint64_t Fences,
                      spv::Scope Among = spv::Scope::Workgroup,
                      spv::Scope Memory = spv::Scope::Workgroup);

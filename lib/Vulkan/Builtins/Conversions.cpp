@@ -18,6 +18,14 @@ static Rounding roundingOf(StringRef Name, Rounding Default) {
                                   : Default;
 }
 
+static Value *bitsOfHalf(BuiltinCall &C, Value *X) {
+  Value *Bits = C.Functions.call(
+      C.B, "to_half",
+      {X, C.B.getInt32(uint32_t(roundingOf(C.Name, Rounding::Nearest)))});
+  return Bits ? C.B.CreateTrunc(Bits, Bits->getType()->getWithNewBitWidth(16))
+              : nullptr;
+}
+
 static Value *saturateInteger(BuiltinCall &C, bool ToSigned) {
   Value *X = C[0];
   Type *T = X->getType();
@@ -59,6 +67,18 @@ static Value *toInteger(BuiltinCall &C) {
   return ToSigned ? B.CreateFPToSI(X, C.Result) : B.CreateFPToUI(X, C.Result);
 }
 
+/// Drivers differ in how they round to a half, and in whether they keep its
+/// denormals. An integer that a float cannot hold is far beyond any half.
+static Value *toHalf(BuiltinCall &C) {
+  IRBuilder<> &B = C.B;
+  Value *X = C[0];
+  if (Type *Floats = C.Result->getWithNewType(B.getFloatTy());
+      X->getType()->isIntOrIntVectorTy())
+    X = C.isSigned() ? B.CreateSIToFP(X, Floats) : B.CreateUIToFP(X, Floats);
+  Value *Bits = bitsOfHalf(C, X);
+  return Bits ? B.CreateBitCast(Bits, C.Result) : nullptr;
+}
+
 /// Vulkan rounds in one way only. Converting back tells which side of the exact
 /// value that came out on, and the neighbour is one bit pattern away.
 static Value *toFloat(BuiltinCall &C) {
@@ -66,6 +86,8 @@ static Value *toFloat(BuiltinCall &C) {
   Value *X = C[0];
   Type *From = X->getType(), *To = C.Result;
   bool IsInteger = From->isIntOrIntVectorTy(), Signed = C.isSigned();
+  if (To->getScalarType()->isHalfTy() && From != To)
+    return toHalf(C);
   Value *Near = !IsInteger ? B.CreateFPCast(X, To)
                 : Signed   ? B.CreateSIToFP(X, To)
                            : B.CreateUIToFP(X, To);
@@ -132,14 +154,8 @@ Value *lowerLoadStore(BuiltinCall &C) {
                         B.CreateZExt(Loaded, T->getWithNewType(B.getInt32Ty())))
                   : Loaded;
   }
-  Value *Stored = C[0];
-  if (IsHalf)
-    Stored = C.Functions.call(
-        B, "to_half",
-        {Stored, B.getInt32(uint32_t(roundingOf(C.Name, Rounding::Nearest)))});
-  return Stored ? B.CreateAlignedStore(B.CreateTrunc(Stored, InMemory), Place,
-                                       Alignment)
-                : nullptr;
+  Value *Stored = IsHalf ? bitsOfHalf(C, C[0]) : C[0];
+  return Stored ? B.CreateAlignedStore(Stored, Place, Alignment) : nullptr;
 }
 
 } // namespace gpucc::vulkan

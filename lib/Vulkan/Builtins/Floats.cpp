@@ -54,9 +54,13 @@ static Value *lowerCommon(BuiltinCall &C, ArrayRef<Value *> X) {
     return B.CreateSelect(B.CreateFCmpUNO(X[0], X[0]), Number(0),
                           B.CreateCopySign(Size, X[0]));
   }
-  if (Name.ends_with("_divide"))
-    return B.CreateFDiv(X[0], X[1]);
-  return Name.ends_with("_recip") ? B.CreateFDiv(Number(1), X[0]) : nullptr;
+  if (!Name.ends_with("_divide") && !Name.ends_with("_recip"))
+    return nullptr;
+  // The native_ and half_ forms promise no more than Vulkan does.
+  FastMathFlags Flags = B.getFastMathFlags();
+  Flags.setApproxFunc();
+  B.setFastMathFlags(Flags);
+  return B.CreateFDiv(X.size() == 2 ? X[0] : Number(1), X.back());
 }
 
 static Value *lowerGeometric(BuiltinCall &C) {
@@ -117,9 +121,8 @@ Value *lowerFloat(BuiltinCall &C) {
       Function.consume_front("native_");
     return C.Functions.call(C.B, Function, X);
   };
-  if (Name == "sqrt" && C.S.Math.CorrectlyRoundedDivideSqrt &&
-      T->getScalarType()->isFloatTy())
-    return C.Functions.call(C.B, "rounded_sqrt", X);
+  if (Name == "sqrt")
+    Name = C.Functions.nameOfRoot(T);
   if (!X.back()->getType()->isPointerTy())
     return Call(Name);
 

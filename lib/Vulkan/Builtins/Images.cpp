@@ -50,6 +50,7 @@ private:
   Value *coordinates(Value *Given);
   Value *sample(const Variable &Image, Value *Sampler);
   Value *query(Value *Image);
+  Value *saturated(Value *Image, Value *Colour);
 
   BuiltinCall &C;
   IRBuilder<> &B;
@@ -289,6 +290,28 @@ Value *ImageCall::query(Value *Image) {
                       C.Result);
 }
 
+/// OpenCL clamps an integer to its channel's range, and Vulkan leaves the
+/// result undefined. Only the host knows the channel.
+Value *ImageCall::saturated(Value *Image, Value *Colour) {
+  // CL_SIGNED_INT8 and CL_UNSIGNED_INT8. That of 16 bits follows each.
+  constexpr uint32_t SignedBytes = 0x10d7, UnsignedBytes = 0x10da;
+  bool IsSigned = Shape.Channels == Texel::Signed;
+  Value *Channel =
+      C.S.readConstant(B, K, ConstantKind::ChannelType, K.positionOf(Image));
+  Value *Largest = B.getInt32(maxUIntN(32 - IsSigned));
+  for (uint32_t Bytes : {1, 2})
+    Largest = B.CreateSelect(
+        B.CreateICmpEQ(
+            Channel,
+            B.getInt32((IsSigned ? SignedBytes : UnsignedBytes) + Bytes - 1)),
+        B.getInt32(maxUIntN(8 * Bytes - IsSigned)), Largest);
+  Largest = B.CreateVectorSplat(lanesOf(Pixel), Largest);
+  if (!IsSigned)
+    return B.CreateBinaryIntrinsic(Intrinsic::umin, Colour, Largest);
+  Colour = B.CreateBinaryIntrinsic(Intrinsic::smin, Colour, Largest);
+  return B.CreateBinaryIntrinsic(Intrinsic::smax, Colour, B.CreateNot(Largest));
+}
+
 Value *ImageCall::lower(Value *Image) {
   if (C.Name.starts_with("get_"))
     return query(Image);
@@ -297,7 +320,7 @@ Value *ImageCall::lower(Value *Image) {
     return C.S.call(B, {Op::OpImageWrite, {}, &V}, Effects::Writes, C.Result,
                     {coordinates(C[1]), Pixel->isFPOrFPVectorTy()
                                             ? B.CreateFPExt(C[2], Pixel)
-                                            : C[2]});
+                                            : saturated(Image, C[2])});
   Value *Read = C.size() == 3 ? Choice(C, C[1]).forEach([&](Value *Sampler) {
     return sample(V, Sampler);
   })

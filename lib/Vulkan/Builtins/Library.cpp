@@ -35,6 +35,26 @@ Function *Library::find(const Twine &Name, Type *T) {
 
 bool Library::has(const Twine &Name, Type *T) { return find(Name, T); }
 
+static Value *callOnLanes(IRBuilderBase &B, Function &Callee,
+                          ArrayRef<Value *> Arguments) {
+  auto Call = [&](ArrayRef<Value *> Values) {
+    CallInst *New = B.CreateCall(&Callee, Values);
+    New->setCallingConv(Callee.getCallingConv());
+    New->setDoesNotAccessMemory();
+    return New;
+  };
+  Type *First = Arguments[0]->getType();
+  if (Callee.getArg(0)->getType() == First)
+    return Call(Arguments);
+  return fromLanes(B, First->getWithNewType(Callee.getReturnType()),
+                   [&](unsigned Lane) {
+                     SmallVector<Value *> Lanes;
+                     for (Value *X : Arguments)
+                       Lanes.push_back(laneOf(B, X, Lane));
+                     return Call(Lanes);
+                   });
+}
+
 Value *Library::call(IRBuilderBase &B, const Twine &Name,
                      ArrayRef<Value *> Arguments) {
   Type *First = Arguments[0]->getType();
@@ -56,21 +76,8 @@ Value *Library::call(IRBuilderBase &B, const Twine &Name,
   auto *Callee = cast<Function>(
       S.IR.getOrInsertFunction(Found->getName(), Found->getFunctionType())
           .getCallee());
-  auto Call = [&](ArrayRef<Value *> Values) {
-    CallInst *New = B.CreateCall(Callee, Values);
-    New->setCallingConv(Found->getCallingConv());
-    New->setDoesNotAccessMemory();
-    return New;
-  };
-  if (Found->getArg(0)->getType() == First)
-    return Call(Arguments);
-  return fromLanes(B, First->getWithNewType(Found->getReturnType()),
-                   [&](unsigned Lane) {
-                     SmallVector<Value *> Lanes;
-                     for (Value *X : Arguments)
-                       Lanes.push_back(laneOf(B, X, Lane));
-                     return Call(Lanes);
-                   });
+  Callee->setCallingConv(Found->getCallingConv());
+  return callOnLanes(B, *Callee, Arguments);
 }
 
 bool Library::link() {
@@ -79,7 +86,20 @@ bool Library::link() {
   // It has no pointers but to its tables, so it suits either address size.
   Source->setTargetTriple(S.IR.getTargetTriple());
   Source->setDataLayout(S.IR.getDataLayout());
+  // The library's own divisions of doubles need its function too.
+  Function *Divide = find("divide", Type::getDoubleTy(S.IR.getContext()));
+  std::string DivideName = Divide->getName().str();
+  if (any_of(S.IR, [](const Function &F) {
+        return F.getName().starts_with(Prefix) && F.getName().ends_with("_f64");
+      }))
+    S.IR.getOrInsertFunction(DivideName, Divide->getFunctionType());
   Linker::linkModules(S.IR, std::move(Source), Linker::LinkOnlyNeeded);
+  for (BinaryOperator *I : instructionsOf<BinaryOperator>(S.IR))
+    if (I->getType()->getScalarType()->isDoubleTy() && needsFullRange(*I)) {
+      IRBuilder<> B(I);
+      replaceAndErase(*I, callOnLanes(B, *S.IR.getFunction(DivideName),
+                                      {I->getOperand(0), I->getOperand(1)}));
+    }
 
   // `__glsl_Sqrt` and the like are the instructions of GLSL.std.450.
   for (Function &F : S.IR)

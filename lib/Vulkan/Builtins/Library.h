@@ -17,6 +17,12 @@ public:
   /// float unless it has a function of its own. Null if there is none.
   llvm::Value *call(llvm::IRBuilderBase &B, const llvm::Twine &Name,
                     llvm::ArrayRef<llvm::Value *> Arguments);
+  /// The square root that the flags ask for.
+  llvm::StringRef nameOfRoot(llvm::Type *T) const {
+    return S.Math.CorrectlyRoundedDivideSqrt && T->getScalarType()->isFloatTy()
+               ? "rounded_sqrt"
+               : "sqrt";
+  }
   /// Brings in those that have been called, which may call built-ins in turn.
   /// Returns false if there were none.
   bool link();

@@ -115,8 +115,12 @@ static Value *lowerMath(Shader &S, Library &Functions, Instruction &I) {
   SmallVector<Value *> X(I.operands());
   if (I.getOpcode() == Instruction::FRem)
     return Functions.call(B, "fmod", X);
-  if (I.getOpcode() == Instruction::FDiv && S.Math.CorrectlyRoundedDivideSqrt &&
-      I.getType()->getScalarType()->isFloatTy())
+  // OpenCL rounds a quotient of doubles correctly. Vulkan may give it no more
+  // bits than a float has.
+  if (Type *Lane = I.getType()->getScalarType();
+      needsFullRange(I) &&
+      (Lane->isDoubleTy() ||
+       (Lane->isFloatTy() && S.Math.CorrectlyRoundedDivideSqrt)))
     return Functions.call(B, "divide", X);
   auto *Call = dyn_cast<IntrinsicInst>(&I);
   if (!Call || X.size() < 2 || !X[0]->getType()->isFPOrFPVectorTy())
@@ -142,7 +146,11 @@ static Value *lowerMath(Shader &S, Library &Functions, Instruction &I) {
                           "sin", "sinh", "sqrt", "tan", "tanh"},
                          Name))
     return nullptr;
-  return Functions.call(B, Name == "powi" ? "pown" : Name, X);
+  return Functions.call(B,
+                        Name == "powi"   ? "pown"
+                        : Name == "sqrt" ? Functions.nameOfRoot(I.getType())
+                                         : Name,
+                        X);
 }
 
 void lowerBuiltins(Shader &S) {

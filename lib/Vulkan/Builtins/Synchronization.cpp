@@ -1,22 +1,22 @@
 // Barriers, fences, atomics and a work-group's copies.
 
 #include "Call.h"
-#include "llvm/ADT/StringSwitch.h"
 
 using namespace llvm;
 using spv::Scope;
 
 namespace gpucc::vulkan {
 
-static Value *semanticsOf(IRBuilder<> &B, uint64_t Fences) {
-  using Mask = spv::MemorySemanticsMask;
+using Mask = spv::MemorySemanticsMask;
+
+static Value *semanticsOf(IRBuilder<> &B, uint64_t Fences,
+                          Mask Order = Mask::AcquireRelease) {
   auto If = [&](uint64_t Part, Mask Bit) {
     return Fences & Part ? uint32_t(Bit) : 0;
   };
-  return B.getInt32(If(AllFences, Mask::AcquireRelease) |
-                    If(LocalFence, Mask::WorkgroupMemory) |
-                    If(GlobalFence, Mask::UniformMemory) |
-                    If(ImageFence, Mask::ImageMemory));
+  return B.getInt32(
+      If(AllFences, Order) | If(LocalFence, Mask::WorkgroupMemory) |
+      If(GlobalFence, Mask::UniformMemory) | If(ImageFence, Mask::ImageMemory));
 }
 
 Value *barrier(BuiltinCall &C, uint64_t Fences, Scope Among, Scope Memory) {
@@ -46,7 +46,6 @@ static Value *lowerSpaceQuery(BuiltinCall &C) {
 
 /// Flags and scopes that are not constants are taken for the widest.
 Value *lowerBarrier(BuiltinCall &C) {
-  constexpr uint64_t WorkGroupScope = 1, DeviceScope = 2, SubGroupScope = 4;
   if (!C.Result->isVoidTy())
     return lowerSpaceQuery(C);
   if (C.Name.starts_with("intel_"))
@@ -67,24 +66,25 @@ Value *lowerBarrier(BuiltinCall &C) {
                    Memory);
   if (!Fences)
     return C[0];
-  return C.S.call(C.B, {Op::OpMemoryBarrier}, Effects::Writes, C.Result,
-                  {C.B.getInt32(uint32_t(Memory)), semanticsOf(C.B, Fences)});
+  // Vulkan lacks that order. lowerMemory takes it from here, and provides it.
+  Mask Order =
+      C.size() > 1 && orderAt(C.I, 1) == AtomicOrdering::SequentiallyConsistent
+          ? Mask::SequentiallyConsistent
+          : Mask::AcquireRelease;
+  return C.S.call(
+      C.B, {Op::OpMemoryBarrier}, Effects::Writes, C.Result,
+      {C.B.getInt32(uint32_t(Memory)), semanticsOf(C.B, Fences, Order)});
 }
 
 static Value *compareExchange(BuiltinCall &C, AtomicOrdering Order) {
   IRBuilder<> &B = C.B;
   Type *T = C[2]->getType(), *Integer = B.getIntNTy(T->getScalarSizeInBits());
-  // The older form takes the expected value itself, and returns the old one.
-  bool IsOlder = C.Name.ends_with("cmpxchg");
-  Value *Expected =
-      IsOlder ? B.CreateBitCast(C[1], Integer) : B.CreateLoad(Integer, C[1]);
+  Value *Expected = B.CreateLoad(Integer, C[1]);
   Value *Swap = B.CreateAtomicCmpXchg(
       C[0], Expected, B.CreateBitCast(C[2], Integer), std::nullopt, Order,
       AtomicCmpXchgInst::getStrongestFailureOrdering(Order));
   Value *Old = B.CreateExtractValue(Swap, 0),
         *Failed = B.CreateICmpNE(Old, Expected);
-  if (IsOlder)
-    return B.CreateBitCast(Old, T);
   // What is expected may be shared, so it is written only on failure.
   dispatch(B, B.CreateZExt(Failed, B.getInt32Ty()), {0, 1}, [&](size_t Case) {
     return Case ? B.CreateStore(Old, C[1]) : nullptr;
@@ -96,19 +96,20 @@ Value *lowerAtomic(BuiltinCall &C) {
   using RMW = AtomicRMWInst;
   IRBuilder<> &B = C.B;
   StringRef Name = C.Name.split('_').second;
-  bool IsExplicit = Name.consume_back("_explicit");
-  // OpenCL 1.x orders nothing. A relaxed order is 0, and comes after the
-  // values.
-  bool IsOlder = !Name.consume_front("fetch_") && !Name.contains('_') &&
-                 !is_contained({"load", "store", "exchange"}, Name);
+  Name.consume_back("_explicit");
+  // The order comes after the values.
   unsigned Values = Name.starts_with("compare")                  ? 3
                     : Name == "load" || Name.starts_with("flag") ? 1
                                                                  : 2;
-  AtomicOrdering Order = IsOlder || (IsExplicit && C.constant(Values, 1) == 0)
-                             ? AtomicOrdering::Monotonic
-                             : AtomicOrdering::SequentiallyConsistent;
+  AtomicOrdering Order =
+      Name == "init" ? AtomicOrdering::Monotonic : orderAt(C.I, Values);
+  // LLVM refuses a load that releases, and a store that acquires.
+  if (is_contained({"load", "store", "flag_clear"}, Name) &&
+      isStrongerThanMonotonic(Order) &&
+      Order != AtomicOrdering::SequentiallyConsistent)
+    Order = Name == "load" ? AtomicOrdering::Acquire : AtomicOrdering::Release;
 
-  if (Name == "cmpxchg" || Name.starts_with("compare"))
+  if (Name.starts_with("compare"))
     return compareExchange(C, Order);
   if (Name == "load") {
     LoadInst *Load = B.CreateLoad(C.Result, C[0]);
@@ -127,22 +128,8 @@ Value *lowerAtomic(BuiltinCall &C) {
                                             std::nullopt, Order)),
         C.Result);
 
-  bool IsFloat = C.Result->isFloatingPointTy(), Signed = C.isSigned();
-  RMW::BinOp Operation =
-      StringSwitch<RMW::BinOp>(Name)
-          .Cases("add", "inc", IsFloat ? RMW::FAdd : RMW::Add)
-          .Cases("sub", "dec", IsFloat ? RMW::FSub : RMW::Sub)
-          .Case("min", IsFloat  ? RMW::FMin
-                       : Signed ? RMW::Min
-                                : RMW::UMin)
-          .Case("max", IsFloat  ? RMW::FMax
-                       : Signed ? RMW::Max
-                                : RMW::UMax)
-          .Case("and", RMW::And)
-          .Case("or", RMW::Or)
-          .Case("xor", RMW::Xor)
-          .Default(RMW::Xchg);
-  Value *Operand = C.size() > 1 ? C[1] : ConstantInt::get(C.Result, 1);
+  RMW::BinOp Operation = operationOf(C.Info, *C.Result);
+  Value *Operand = C[1];
   if (Operation == RMW::Xchg)
     Operand =
         B.CreateBitCast(Operand, B.getIntNTy(C.Result->getScalarSizeInBits()));

@@ -1,17 +1,47 @@
+// Vulkan has nothing stronger than acquire and release, with which a load may
+// pass an earlier store. But an update always reads the latest value, so those
+// that acquire and release at one address all synchronise, one after another.
+// If every access is such an update, all that they observe of one another is
+// also an order of happening before, and that is sequential consistency.
+
 #include "Atomics.h"
+#include "gpucc/Transforms/Synchronization.h"
+#include "llvm/IR/InstIterator.h"
 
 using namespace llvm;
 
 namespace gpucc::vulkan {
 
-AtomicOrdering orderOf(const Instruction &Atomic) {
-  if (const auto *Load = dyn_cast<LoadInst>(&Atomic))
-    return Load->getOrdering();
-  if (const auto *Store = dyn_cast<StoreInst>(&Atomic))
-    return Store->getOrdering();
-  if (const auto *Update = dyn_cast<AtomicRMWInst>(&Atomic))
-    return Update->getOrdering();
-  return cast<AtomicCmpXchgInst>(Atomic).getMergedOrdering();
+using Mask = spv::MemorySemanticsMask;
+static constexpr auto Sequential = AtomicOrdering::SequentiallyConsistent;
+
+static void makeSequential(Instruction &I) {
+  if (auto *Load = dyn_cast<LoadInst>(&I))
+    Load->setOrdering(Sequential);
+  else if (auto *Store = dyn_cast<StoreInst>(&I))
+    Store->setOrdering(Sequential);
+  else if (auto *Update = dyn_cast<AtomicRMWInst>(&I))
+    Update->setOrdering(Sequential);
+  else
+    cast<AtomicCmpXchgInst>(I).setSuccessOrdering(Sequential);
+}
+
+void replaceSequentialFences(Shader &S, Function &F) {
+  constexpr auto Strong = uint32_t(Mask::SequentiallyConsistent);
+  bool Found = false;
+  for (Instruction &I : instructions(F)) {
+    const Primitive *Call = S.primitiveOf(I);
+    if (!Call || Call->Opcode != Op::OpMemoryBarrier)
+      continue;
+    auto *Semantics = cast<ConstantInt>(I.getOperand(1));
+    Found |= Semantics->getZExtValue() & Strong;
+    I.setOperand(1, ConstantInt::get(Semantics->getType(),
+                                     (Semantics->getZExtValue() & ~Strong) |
+                                         uint32_t(Mask::AcquireRelease)));
+  }
+  for (Instruction &I : instructions(F))
+    if (Found && I.isAtomic())
+      makeSequential(I);
 }
 
 Value *scopeFor(IRBuilderBase &B, const Variable &V) {
@@ -20,9 +50,7 @@ Value *scopeFor(IRBuilderBase &B, const Variable &V) {
                                  : spv::Scope::Device));
 }
 
-/// Vulkan has nothing stronger than acquire and release.
 static Value *semantics(IRBuilderBase &B, bool Acquires, bool Releases) {
-  using Mask = spv::MemorySemanticsMask;
   if (!Acquires && !Releases)
     return B.getInt32(0);
   Mask Order = !Releases   ? Mask::Acquire
@@ -51,12 +79,20 @@ static Op opcodeOf(AtomicRMWInst::BinOp Operation) {
 
 Value *callAtomic(Shader &S, IRBuilderBase &B, const Instruction &Atomic,
                   const Variable &V, Value *Index) {
-  bool Acquires =
-      isAcquireOrStronger(orderOf(Atomic)) && !isa<StoreInst>(Atomic);
-  bool Releases =
-      isReleaseOrStronger(orderOf(Atomic)) && !isa<LoadInst>(Atomic);
+  if (orderOf(Atomic) == Sequential && !isa<AtomicRMWInst>(Atomic)) {
+    bool Stores = isa<StoreInst>(Atomic);
+    Value *Old = S.call(
+        B, {Stores ? Op::OpAtomicExchange : Op::OpAtomicOr, {}, &V},
+        Effects::Writes, V.Element,
+        {Index, scopeFor(B, V), semantics(B, true, true),
+         Stores ? Atomic.getOperand(0) : Constant::getNullValue(V.Element)});
+    // A swap that fails is only a load, so it comes after such an update.
+    if (!isa<AtomicCmpXchgInst>(Atomic))
+      return Stores ? nullptr : Old;
+  }
+  bool Acquires = acquires(Atomic);
   SmallVector<Value *> Operands = {Index, scopeFor(B, V),
-                                   semantics(B, Acquires, Releases)};
+                                   semantics(B, Acquires, releases(Atomic))};
   Op Opcode = Op::OpAtomicLoad;
   if (isa<StoreInst>(Atomic)) {
     Opcode = Op::OpAtomicStore;

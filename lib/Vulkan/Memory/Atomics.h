@@ -7,7 +7,9 @@
 
 namespace gpucc::vulkan {
 
-llvm::AtomicOrdering orderOf(const llvm::Instruction &Atomic);
+/// Makes each sequentially consistent fence one that acquires and releases, and
+/// if there is one, makes all atomics sequentially consistent in its place.
+void replaceSequentialFences(Shader &S, llvm::Function &F);
 
 /// All the work-items that can reach \p V.
 llvm::Value *scopeFor(llvm::IRBuilderBase &B, const Variable &V);

@@ -10,6 +10,7 @@
 
 #include "Atomics.h"
 #include "Pointers.h"
+#include "gpucc/Transforms/Synchronization.h"
 #include "gpucc/Transforms/Utils.h"
 #include "llvm/IR/PatternMatch.h"
 #include "llvm/Transforms/Utils/LowerAtomic.h"
@@ -383,6 +384,7 @@ void MemoryLowering::lower(const Access &A) {
 }
 
 void MemoryLowering::run() {
+  replaceSequentialFences(S, F);
   for (Instruction &I : instructions(F))
     collect(I);
   if (S.Diags.hasErrors())

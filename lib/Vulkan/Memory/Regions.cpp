@@ -1,6 +1,7 @@
 // Finds a function's regions, and which of them each pointer may point into.
 
 #include "Pointers.h"
+#include "gpucc/Transforms/Divergence.h"
 #include "gpucc/Transforms/Utils.h"
 #include "llvm/Analysis/ValueTracking.h"
 
@@ -15,6 +16,32 @@ unsigned Region::addressSpace() const {
 /// The optimiser works this out, and without it the argument is copied.
 static bool isOnlyRead(const Argument &A) { return A.onlyReadsMemory(); }
 
+static SmallVector<const Value *, 4> objectsOf(const Value *Pointer) {
+  SmallVector<const Value *, 4> Objects;
+  getUnderlyingObjects(Pointer, Objects, nullptr, /*MaxLookup=*/0);
+  return Objects;
+}
+
+/// The work-items that read a push constant together have to agree on its
+/// place. These are the objects for which they may not.
+static SmallPtrSet<const Value *, 4> readAtOwnPlaces(Function &F) {
+  SmallPtrSet<const Value *, 4> Found;
+  auto Structs = make_filter_range(
+      F.args(), [](const Argument &A) { return A.hasByValAttr(); });
+  if (Structs.empty())
+    return Found;
+  // The analysis would take what is read from a changed struct for uniform.
+  std::vector<Value *> Addresses;
+  if (all_of(Structs, isOnlyRead))
+    Addresses = divergentReads(F);
+  else
+    append_range(Addresses, make_pointer_range(Structs));
+  for (const Value *Address : Addresses)
+    for (const Value *Object : objectsOf(Address))
+      Found.insert(Object);
+  return Found;
+}
+
 /// Plain data is one region for each block, and an argument an offset in that.
 void Pointers::addArguments(Kernel &K) {
   IRBuilder<> B(&*F.getEntryBlock().getFirstInsertionPt());
@@ -22,6 +49,9 @@ void Pointers::addArguments(Kernel &K) {
     return &All.emplace_back(Region{Kind, Origin, uint32_t(Index + 1), 0,
                                     &K.Interface->Arguments[Index]});
   };
+  SmallPtrSet<const Value *, 4> Scattered;
+  if (S.Opts.Arguments == PlainData::PushConstants)
+    Scattered = readAtOwnPlaces(F);
   Region *Block = nullptr;
   for (auto [Index, P, A] : enumerate(K.Interface->Arguments, K.Arguments)) {
     const TypeLayout &Type = S.Interface.typeOf(P);
@@ -47,7 +77,7 @@ void Pointers::addArguments(Kernel &K) {
     Align Alignment(Type.Align);
     if (!A->getType()->isPointerTy()) {
       Place = B.CreateAlignedLoad(A->getType(), Place, Alignment);
-    } else if (!isOnlyRead(*A)) {
+    } else if (!isOnlyRead(*A) || Scattered.contains(A)) {
       Value *Copy = B.CreateAlloca(ArrayType::get(B.getInt8Ty(), Type.Size));
       B.CreateMemCpy(Copy, Alignment, Place, Alignment, Type.Size);
       Place = Copy;
@@ -84,12 +114,6 @@ void Pointers::addEscapes(Constant *Initializer) {
   else if (!isa<GlobalValue>(Initializer))
     for (Value *Part : Initializer->operands())
       addEscapes(cast<Constant>(Part));
-}
-
-static SmallVector<const Value *, 4> objectsOf(const Value *Pointer) {
-  SmallVector<const Value *, 4> Objects;
-  getUnderlyingObjects(Pointer, Objects, nullptr, /*MaxLookup=*/0);
-  return Objects;
 }
 
 void Pointers::findEscapes() {
