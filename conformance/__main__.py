@@ -3,11 +3,13 @@
 import argparse
 import pathlib
 import sys
+import tempfile
 from collections.abc import Callable
 
 from conformance import (
     builtin_values,
     builtins,
+    devices,
     environments,
     features,
     fuzz,
@@ -23,6 +25,7 @@ from conformance import (
     shipping,
 )
 from conformance.abi import differential, values
+from conformance.gpu import suites as gpu
 from conformance.random_kernels import compare
 from conformance.setup import Runtime, Setup, ToolError
 from conformance.vulkan import suites as vulkan
@@ -41,7 +44,7 @@ SUITES: dict[str, Callable[[Setup], bool]] = {
     "abi-losses": values.losses_are_seen,
     "real-compile": real.compile_everywhere,
     "real-offsets": real.offsets,
-    "real-values": real_values.on_pocl,
+    "real-values": real_values.on_first,
     "real-profiles": modules.profiles,
     "builtins": builtins.sweep,
     "environments": environments.sweep,
@@ -62,8 +65,16 @@ SUITES: dict[str, Callable[[Setup], bool]] = {
     "hip-runtime": hip_runtime.everywhere,
     "hip-sanitized": hip_runtime.sanitized,
     **vulkan.SUITES,
+    "gpu-radv": gpu.radv,
+    "gpu-ocloc": gpu.ocloc,
     "sabotage": sabotaged,
 }
+#: The suites that run on a device, which --device can name.
+ON_OPENCL = (
+    "abi-values real-profiles real-values builtin-values random piglit cases "
+    "hip-warps hip-programs hip-runtime"
+)
+ON_VULKAN = "vk-abi vk-real vk-builtins vk-programs vk-ulps vk-piglit vk-cases"
 
 
 def passes(name: str, setup: Setup) -> bool:
@@ -72,6 +83,12 @@ def passes(name: str, setup: Setup) -> bool:
     except ToolError as error:
         print(f"FAILED {name}: {error}", flush=True)
         return False
+
+
+def run_suites(names: list[str], setup: Setup) -> int:
+    failed = [name for name in names if not passes(name, setup)]
+    print(f"{len(names) - len(failed)} passed, {len(failed)} failed")
+    return 1 if failed else 0
 
 
 def main() -> int:
@@ -85,9 +102,8 @@ def main() -> int:
     parser.add_argument("--pocl", type=pathlib.Path, required=True, help="the prefix that has PoCL")
     parser.add_argument("--intel", type=pathlib.Path, help="the prefix that has Intel's runtime")
     parser.add_argument(
-        "--vulkan-driver", type=pathlib.Path, help="a driver's .json file, instead of lavapipe"
+        "--device", metavar="TEXT", help="run the suites of values on the device with this name"
     )
-    parser.add_argument("--clang", default="clang-19", help="the stock Clang to compare with")
     parser.add_argument("--glslang", default="glslang", help="the compiler of the shaders")
     parser.add_argument("--seed", type=int, default=1, help="the first seed")
     parser.add_argument("--count", type=int, help="how many cases each suite makes or takes")
@@ -98,14 +114,20 @@ def main() -> int:
 
     prefixes = {"PoCL": args.pocl, "Intel": args.intel}
     runtimes = tuple(Runtime(name, prefix) for name, prefix in prefixes.items() if prefix)
-    driver = args.vulkan_driver and args.vulkan_driver.resolve()
-    build = args.build.resolve()
-    setup = Setup(
-        build, runtimes, args.clang, args.glslang, args.seed, args.count, driver, args.only
-    )
-    failed = [name for name in args.suites or SUITES if not passes(name, setup)]
-    print(f"{len(args.suites or SUITES) - len(failed)} passed, {len(failed)} failed")
-    return 1 if failed else 0
+    setup = Setup(args.build.resolve(), runtimes, args.glslang, args.seed, args.count, args.only)
+    if args.device is None:
+        return run_suites(args.suites or list(SUITES), setup)
+    with tempfile.TemporaryDirectory() as folder:
+        try:
+            setup = devices.named(setup, args.device, pathlib.Path(folder))
+        except ToolError as error:
+            sys.exit(f"{parser.prog}: error: {error}")
+        fitting = (
+            f"{ON_OPENCL if setup.runtimes else ''} {ON_VULKAN if setup.vulkan else ''}".split()
+        )
+        if others := [name for name in args.suites if name not in fitting]:
+            sys.exit(f"{parser.prog}: error: {others[0]} does not run on that device")
+        return run_suites(args.suites or fitting, setup)
 
 
 if __name__ == "__main__":

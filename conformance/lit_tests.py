@@ -17,15 +17,23 @@ AT_ONE_LEVEL = r"gpucc run |gpucc [^|&\n]*(\.hip|%s)[^|&\n]* && (%t|\./)"
 AT_EACH_LEVEL = "%run-levels|%passes-at"
 
 
-def with_command(pattern: str) -> list[str]:
-    """The names of the tests in which a command matches."""
+def with_line(pattern: str) -> list[str]:
+    """The names of the tests in which a line matches."""
     return [
         str(path.relative_to(TESTS))
         for path in sorted(TESTS.rglob("*"))
         if path.suffix in (".cl", ".clcpp", ".hip", ".ll", ".test")
         and "Inputs" not in path.relative_to(TESTS).parts
-        and re.search(rf"(RUN|DEFINE):.*({pattern})", path.read_text(errors="replace"))
+        and re.search(pattern, path.read_text(errors="replace"))
     ]
+
+
+def with_command(pattern: str) -> list[str]:
+    return with_line(rf"(RUN|DEFINE):.*({pattern})")
+
+
+def needing(feature: str) -> list[str]:
+    return with_line(rf"REQUIRES:.*\b{feature}\b")
 
 
 def fault(result: dict[str, str]) -> str:
@@ -40,6 +48,7 @@ def outcomes(setup: Setup, runtime: Runtime, names: Sequence[str], *flags: str) 
     with tempfile.TemporaryDirectory() as folder:
         report = pathlib.Path(folder, "report.json")
         command = ["lit", f"-Dopencl={runtime.prefix}", *flags, "-o", str(report)]
+        command += [f"-Ddevice={runtime.device}", f"-Dopencl-driver={runtime.driver or ''}"]
         command += [str(setup.build / "test" / name) for name in names]
         done = subprocess.run(command, capture_output=True, text=True, errors="replace")
         if not report.exists():

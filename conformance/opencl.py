@@ -4,6 +4,7 @@ import contextlib
 import ctypes
 import dataclasses
 import functools
+import os
 from collections.abc import Sequence
 from typing import Any
 
@@ -13,7 +14,7 @@ Array = NDArray[Any]
 Handle = ctypes.c_void_p
 Size = ctypes.c_size_t
 
-DEVICE_TYPE_ALL = 0xFFFFFFFF
+DEVICE_TYPE_ALL, DEVICE_NAME = 0xFFFFFFFF, 0x102B
 MEM_USE_HOST_PTR, MEM_COPY_HOST_PTR = 1 << 3, 1 << 5
 PROGRAM_BUILD_LOG = 0x1183
 QUEUE_PROFILING = 1 << 1
@@ -53,19 +54,35 @@ Argument = bytes | Array | Image | Local | Pipe | Sampler
 
 
 class Device:
-    """The first device of the first platform that OCL_ICD_VENDORS names."""
+    """The first device that has $GPUCC_DEVICE in its name."""
 
     def __init__(self, loader: str) -> None:
         self.library = ctypes.CDLL(loader)
-        platform, self.device = Handle(), Handle()
-        self.call("clGetPlatformIDs", 1, ctypes.byref(platform), None)
-        every = ctypes.c_uint64(DEVICE_TYPE_ALL)
-        self.call("clGetDeviceIDs", platform, every, 1, ctypes.byref(self.device), None)
+        wanted = os.environ.get("GPUCC_DEVICE", "")
+        matches = [device for device in self.devices() if wanted in self.name_of(device)]
+        if not matches:
+            raise OpenCLError(f"no device matches '{wanted}'")
+        self.device = matches[0]
         self.context = self.create(
             "clCreateContext", None, 1, ctypes.byref(self.device), None, None
         )
         profiling = ctypes.c_uint64(QUEUE_PROFILING)
         self.queue = self.create("clCreateCommandQueue", self.context, self.device, profiling)
+
+    def listed(self, query: str, *arguments: object) -> list[Handle]:
+        """A platform without devices gives an error, and so an empty list."""
+        handles, count = (Handle * 64)(), ctypes.c_uint()
+        getattr(self.library, query)(*arguments, len(handles), handles, ctypes.byref(count))
+        return [Handle(handle) for handle in handles[: count.value]]
+
+    def devices(self) -> list[Handle]:
+        every, platforms = ctypes.c_uint64(DEVICE_TYPE_ALL), self.listed("clGetPlatformIDs")
+        return [one for each in platforms for one in self.listed("clGetDeviceIDs", each, every)]
+
+    def name_of(self, device: Handle) -> str:
+        name = ctypes.create_string_buffer(1024)
+        self.call("clGetDeviceInfo", device, DEVICE_NAME, Size(len(name)), name, None)
+        return name.value.decode(errors="replace")
 
     @functools.cached_property
     def pipe(self) -> Handle:

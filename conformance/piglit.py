@@ -12,6 +12,7 @@ import tempfile
 from conformance import known
 from conformance.debian import unpacked
 from conformance.setup import TOOLS, Runtime, Setup, in_parallel, run
+from conformance.sources import Source
 
 
 def root() -> pathlib.Path:
@@ -26,6 +27,20 @@ def tests() -> dict[str, pathlib.Path]:
         for path in sorted(folder.rglob("*"))
         if path.suffix in (".cl", ".program_test")
     }
+
+
+def sources() -> list[Source]:
+    """What each test builds, with the options that its header gives."""
+
+    def source(name: str, test: pathlib.Path) -> Source:
+        keys = r"^\s*(build_options|program_source_file|clc_version_min)\s*:([^#\n]*)"
+        header = {k: v.strip() for k, v in re.findall(keys, test.read_text(), re.MULTILINE)}
+        flags = shlex.split(header.get("build_options", ""))
+        flags += ["-cl-std=CL2.0"] if header.get("clc_version_min") == "20" else []
+        path = test.with_name(header.get("program_source_file", test.name))
+        return Source(f"piglit/{name}", path, (*flags, "-x", "cl"))
+
+    return [source(name, test) for name, test in tests().items()]
 
 
 def outcome(test: pathlib.Path, environment: dict[str, str]) -> str:
@@ -61,7 +76,10 @@ def passes_on(setup: Setup, runtime: Runtime, shim: str) -> bool:
         "LD_PRELOAD": shim,
         "OFFLINE_CL": shlex.join([str(setup.gpucc), *runtime.flags]),
     }
-    environment["LD_LIBRARY_PATH"] += f":{root()}/lib"
+    libraries = [environment.get("LD_LIBRARY_PATH"), f"{root()}/lib"]
+    environment["LD_LIBRARY_PATH"] = ":".join(filter(None, libraries))
+    if runtime.device:
+        environment["PIGLIT_CL_DEVICE"] = runtime.device
     paths = tests()
     names = setup.choose(paths)
     found = in_parallel(lambda name: outcome(paths[name], environment), names)
@@ -76,6 +94,6 @@ def passes_on(setup: Setup, runtime: Runtime, shim: str) -> bool:
 def everywhere(setup: Setup) -> bool:
     """piglit's execution tests pass on each runtime."""
     with tempfile.TemporaryDirectory() as folder:
-        shim, headers = f"{folder}/offline_cl.so", setup.runtimes[0].prefix / "include"
+        shim, headers = f"{folder}/offline_cl.so", setup.pocl.prefix / "include"
         run("cc", "-shared", "-fPIC", "-idirafter", headers, TOOLS / "offline_cl.c", "-o", shim)
         return all([passes_on(setup, runtime, shim) for runtime in setup.runtimes])

@@ -12,20 +12,16 @@ from typing import Any
 from conformance import known, metadata
 from conformance.debian import unpacked
 from conformance.setup import TOOLS, Setup, ToolError, in_parallel, run
+from conformance.sources import Source
 
 ET_DYN, EM_AMDGPU = 3, 224
 
 
 @dataclasses.dataclass(frozen=True)
-class RealFile:
-    #: Its package and its own name, such as darktable/basic.cl.
-    name: str
-    path: pathlib.Path
-    flags: tuple[str, ...]
-    kernels: tuple[str, ...]
+class RealFile(Source):
+    """It is named by its package and its own name, such as darktable/basic.cl."""
 
-    def compile(self, setup: Setup, output: pathlib.Path, *flags: str) -> None:
-        run(setup.gpucc, "-w", *self.flags, *flags, self.path, "-o", output)
+    kernels: tuple[str, ...]
 
 
 def interface_of(setup: Setup, output: pathlib.Path) -> dict[str, Any]:
@@ -33,18 +29,22 @@ def interface_of(setup: Setup, output: pathlib.Path) -> dict[str, Any]:
     return interface
 
 
-def real_files() -> list[RealFile]:
+def real_files(only: str = "") -> list[RealFile]:
+    """Those whose names match `only`, so that no other package is fetched."""
     files = []
     for line in (TOOLS / "kernels.tsv").read_text().splitlines():
         package, name, flags, kernels = line.split("\t")
+        title = f"{package}/{pathlib.Path(name).name}"
+        if not re.search(only, title):
+            continue
         path = unpacked(package) / name
         words = [f"-I{path.parent}" if flag == "-I." else flag for flag in flags.split()]
-        files.append(RealFile(f"{package}/{path.name}", path, tuple(words), tuple(kernels.split())))
+        files.append(RealFile(title, path, tuple(words), tuple(kernels.split())))
     return files
 
 
 def chosen_files(setup: Setup) -> list[RealFile]:
-    return setup.choose(real_files(), lambda file: file.name)
+    return setup.choose(real_files(setup.only), lambda file: file.name)
 
 
 def check_outputs(

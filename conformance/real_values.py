@@ -67,7 +67,7 @@ def source_session(setup: Setup, file: RealFile) -> Session:
     if more := real_inputs.settings_for(f"{file.name} ").get("options"):
         options += f" {more}"
     text = f'#include "{header}"\n' if header else ""
-    return Session(setup.runtimes[0], text + file.path.read_text(errors="replace"), options)
+    return Session(setup.pocl, text + file.path.read_text(errors="replace"), options)
 
 
 def outcomes(setup: Setup, device: Runtime, chosen: set[str], file: RealFile) -> dict[str, str]:
@@ -104,6 +104,6 @@ def on(setup: Setup, device: Runtime) -> bool:
     )
 
 
-def on_pocl(setup: Setup) -> bool:
+def on_first(setup: Setup) -> bool:
     """Each real kernel computes what it does when PoCL compiles its source."""
     return on(setup, setup.runtimes[0])

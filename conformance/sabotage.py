@@ -64,6 +64,10 @@ SLICES = {
     "vk-builtins": Slice("", "gives .*, not "),
     "vk-mlir": Slice("--count 1"),
     "vk-piglit": Slice("--only ^fdiv-modifiers-f32$", "wrong value"),
+    "vk-cases": Slice("--only Vulkan/narrow-atomics", "expected string not found"),
+    "vk-needs": Slice("--only BUFFER_ATOMICS"),
+    "gpu-radv": Slice("--only ^piglit/fdiv-modifiers-f32$"),
+    "gpu-ocloc": Slice("--only ^piglit/fdiv-modifiers-f32$"),
 }
 EXEMPT = {
     "package": "it compiles its own gpucc from the last commit; install makes the same checks",
@@ -74,8 +78,8 @@ EXEMPT = {
 def outcome(setup: Setup, stand_in: StandIn, suite: str, symptom: str) -> str:
     """The suite has to fail with the symptom or, without one, to pass."""
     command = [sys.executable, "-m", "conformance", suite, *shlex.split(SLICES[suite].flags)]
-    command += [f"--build={stand_in.folder}", f"--pocl={setup.runtimes[0].prefix}"]
-    command += [f"--clang={setup.clang}", f"--glslang={setup.glslang}"]
+    command += [f"--build={stand_in.folder}", f"--pocl={setup.pocl.prefix}"]
+    command += [f"--glslang={setup.glslang}"]
     done = subprocess.run(
         command, cwd=ROOT, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, errors="replace"
     )

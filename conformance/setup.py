@@ -7,7 +7,7 @@ import pathlib
 import re
 import subprocess
 from collections.abc import Callable, Iterable, Iterator
-from typing import TypeVar
+from typing import ClassVar, TypeVar
 
 ROOT = pathlib.Path(__file__).resolve().parents[1]
 TOOLS = ROOT / "conformance/tools"
@@ -19,11 +19,15 @@ class ToolError(Exception):
     pass
 
 
-def run(*command: object, text: str | None = None) -> str:
+def run(
+    *command: object, text: str | None = None, environment: dict[str, str] | None = None
+) -> str:
     """Returns the command's output, or raises with its messages."""
     words = [str(word) for word in command]
     try:
-        done = subprocess.run(words, input=text, capture_output=True, text=True, errors="replace")
+        done = subprocess.run(
+            words, input=text, env=environment, capture_output=True, text=True, errors="replace"
+        )
     except FileNotFoundError:
         raise ToolError(f"{words[0]} is not installed") from None
     if done.returncode:
@@ -42,10 +46,19 @@ class Runtime:
     prefix: pathlib.Path
     #: What gpucc needs to compile for it.
     flags: tuple[str, ...] = ()
+    #: The .icd file of one of the machine's own drivers. The prefix then only has a loader.
+    driver: pathlib.Path | None = None
+    #: The name of the device, if the user has chosen it.
+    device: str = ""
 
     def environment(self) -> dict[str, str]:
+        own = {"GPUCC_DEVICE": self.device}
+        if self.driver:
+            return os.environ | own | {"OCL_ICD_VENDORS": str(self.driver)}
         vendors, libraries = self.prefix / "etc/OpenCL/vendors", self.prefix / "lib"
-        return dict(os.environ, OCL_ICD_VENDORS=str(vendors), LD_LIBRARY_PATH=str(libraries))
+        return (
+            os.environ | own | {"OCL_ICD_VENDORS": str(vendors), "LD_LIBRARY_PATH": str(libraries)}
+        )
 
     @property
     def loader(self) -> str:
@@ -54,17 +67,26 @@ class Runtime:
 
 @dataclasses.dataclass(frozen=True)
 class Setup:
+    #: The stock Clang to compare with.
+    clang: ClassVar[str] = "clang-19"
+
     build: pathlib.Path
+    #: The OpenCL devices under test.
     runtimes: tuple[Runtime, ...]
-    clang: str = "clang-19"
     glslang: str = "glslang"
     seed: int = 1
     #: How many cases a suite makes, or takes from its list; None for its full size.
     count: int | None = None
-    #: The .json file of a Vulkan driver to use instead of lavapipe.
-    vulkan_driver: pathlib.Path | None = None
     #: A regular expression for the names of the cases that a suite takes from its list.
     only: str = ""
+    #: The Vulkan device under test, if the user has chosen one.
+    vulkan: Runtime | None = None
+    #: PoCL, if the user has chosen another device.
+    reference: Runtime | None = None
+
+    @property
+    def pocl(self) -> Runtime:
+        return self.reference or self.runtimes[0]
 
     @property
     def is_whole(self) -> bool:
@@ -85,7 +107,7 @@ class Setup:
 
     def write_profile(self, runtime: Runtime, path: pathlib.Path) -> None:
         command = [str(self.gpucc), "devices", "--format=json", "-o", str(path)]
-        subprocess.run(command, env=runtime.environment(), check=True)
+        run(*command, "--device", runtime.device, environment=runtime.environment())
 
 
 def tally(title: str, total: int, failures: list[str]) -> bool:

@@ -23,14 +23,16 @@ config.environment.update(
     TMPDIR=config.test_exec_root,
 )
 
-# conformance/lit_tests.py runs tests again, with -Dopencl=PREFIX and -Dlevel=-ON.
+# conformance/lit_tests.py runs tests again, with these parameters and -Dlevel=-ON.
 opencl = lit_config.params.get("opencl", config.llvm_prefix)
-if opencl == config.llvm_prefix:
-    config.available_features.add("pocl")
-else:
-    config.environment["LD_LIBRARY_PATH"] = f"{opencl}/lib"
+driver = lit_config.params.get("opencl-driver")
+config.environment["GPUCC_DEVICE"] = lit_config.params.get("device", "")
 # Only that runtime, whatever else the machine has.
-config.environment["OCL_ICD_VENDORS"] = f"{opencl}/etc/OpenCL/vendors"
+config.environment["OCL_ICD_VENDORS"] = driver or f"{opencl}/etc/OpenCL/vendors"
+if opencl != config.llvm_prefix:
+    config.environment["LD_LIBRARY_PATH"] = f"{opencl}/lib"
+elif not driver:
+    config.available_features.add("pocl")
 if level := lit_config.params.get("level"):
     config.substitutions += [
         ("gpucc run (?!-O)", f"gpucc run {level} "),

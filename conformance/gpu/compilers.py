@@ -9,9 +9,10 @@ import re
 import subprocess
 import tempfile
 from collections.abc import Sequence
+from typing import Any
 
 from conformance.debian import unpacked
-from conformance.setup import ToolError
+from conformance.setup import ToolError, run
 
 LIBRARIES = "usr/lib/x86_64-linux-gnu"
 #: In seconds, for one module.
@@ -47,6 +48,14 @@ class Compiler(abc.ABC):
     def machine_code(self, module: pathlib.Path, *options: str) -> dict[str, str]:
         """By kernel."""
 
+    @abc.abstractmethod
+    def write_profile(self, path: pathlib.Path) -> None:
+        """From what the driver itself says of the device."""
+
+    @abc.abstractmethod
+    def build_kernels(self, module: pathlib.Path, interface: dict[str, Any]) -> None:
+        """Raises unless each kernel has machine code."""
+
 
 class RADV(Compiler):
     def execute(self, tool: str, *arguments: object, **variables: object) -> str:
@@ -70,17 +79,28 @@ class RADV(Compiler):
         log = self.execute("gpucc-pipelines", module.resolve(), *options, RADV_DEBUG="shaders")
         return dict(re.findall(r"^kernel (\S+):\n.*?^disasm:\n(.*?\n)\n", log, re.M | re.S))
 
+    def write_profile(self, path: pathlib.Path) -> None:
+        self.execute("gpucc", "devices", "--api=vulkan", "--format=json", "-o", path)
+
+    def build_kernels(self, module: pathlib.Path, interface: dict[str, Any]) -> None:
+        # The back end then checks its own IR after each pass.
+        self.execute("gpucc-pipelines", module, ACO_DEBUG="validateir")
+
 
 class Ocloc(Compiler):
-    def execute(self, folder: str, *arguments: object, **variables: object) -> str:
+    DUMP = {"IGC_ShaderDumpEnable": 1, "IGC_DumpToCurrentDir": 1}
+
+    def execute(
+        self, folder: str, module: pathlib.Path, options: Sequence[str], **variables: object
+    ) -> str:
         root = unpacked("intel-opencl-icd", with_libraries=True)
-        command = [root / "usr/bin/ocloc", "-device", self.device, *arguments]
+        command = [root / "usr/bin/ocloc", "-device", self.device, "-spirv_input", "-file", module]
+        command += ["-options", " ".join(options)]
         return execute(command, folder, LD_LIBRARY_PATH=root / LIBRARIES, **variables)
 
     def machine_code(self, module: pathlib.Path, *options: str) -> dict[str, str]:
-        arguments = ["-spirv_input", "-file", module.resolve(), "-options", " ".join(options)]
         with tempfile.TemporaryDirectory() as folder:
-            self.execute(folder, *arguments, IGC_ShaderDumpEnable=1, IGC_DumpToCurrentDir=1)
+            self.execute(folder, module.resolve(), options, **self.DUMP)
             # A kernel may be compiled for several widths.
             found: dict[str, str] = {}
             for listing in sorted(pathlib.Path(folder).glob("*.asm")):
@@ -89,3 +109,38 @@ class Ocloc(Compiler):
                 code = (line for line in lines if line.strip() and not line.startswith("//"))
                 found[name] = found.get(name, "") + "".join(code)
         return found
+
+    def write_profile(self, path: pathlib.Path) -> None:
+        """ocloc tells its compiler the device's extensions, and a dump shows them."""
+        with tempfile.TemporaryDirectory() as folder:
+            module = pathlib.Path(folder, "empty.spv")
+            run(self.build / "bin/gpucc", "-x", "cl", "-", "-o", module, text="kernel void k() {}")
+            self.execute(folder, module, ["-cl-std=CL3.0"], **self.DUMP)
+            told = next(pathlib.Path(folder).glob("*_internal_options.txt")).read_text()
+        device = {
+            "api": "opencl",
+            "apiVersion": "3.0",
+            "name": self.device,
+            "platform": "ocloc",
+        } | {
+            "embedded": False,
+            "addressBits": 64,
+            # These two are what the driver of this release reports.
+            "spirvVersion": "1.2",
+            "maxArgumentBytes": 2048,
+            "extensions": re.findall(r"\+(cl_\w+)", told),
+            "features": re.findall(r"\+(__opencl_c_\w+)", told),
+            "spirvExtensions": [],
+        }
+        path.write_text(json.dumps({"format": "gpucc-devices", "version": 1, "devices": [device]}))
+
+    def build_kernels(self, module: pathlib.Path, interface: dict[str, Any]) -> None:
+        with tempfile.TemporaryDirectory() as folder:
+            log = self.execute(folder, module, interface.get("buildOptions", []))
+            binary = next(pathlib.Path(folder).glob("*.bin")).read_bytes()
+        # It can report an error, or leave a kernel out, and still succeed.
+        if error := re.search(r"(?i)\berror\b.*", log):
+            raise ToolError(f"the driver's compiler says: {error[0]}")
+        for kernel in interface["kernels"]:
+            if kernel["symbol"].encode() not in binary:
+                raise ToolError(f"the driver's compiler left out {kernel['name']}")

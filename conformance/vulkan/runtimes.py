@@ -1,6 +1,7 @@
 """A Vulkan driver, as one more runtime for the suites that were written for OpenCL."""
 
 import dataclasses
+import os
 import pathlib
 
 from conformance.setup import Runtime, Setup
@@ -13,13 +14,13 @@ class Vulkan(Runtime):
     """The shim stands in for OpenCL. The prefix only has a loader for programs to link to."""
 
     build: pathlib.Path = pathlib.Path()
-    driver: pathlib.Path | None = None
 
     @staticmethod
     def of(setup: Setup, *flags: str) -> "Vulkan":
-        driver = setup.vulkan_driver
-        name = driver.stem if driver else "lavapipe"
-        return Vulkan(name, setup.runtimes[0].prefix, (TARGET, *flags), setup.build, driver)
+        """The device that the user has named, or else the toolchain's lavapipe."""
+        device = setup.vulkan or Runtime("lavapipe", setup.pocl.prefix, (TARGET,))
+        flags = (*device.flags, *flags)
+        return Vulkan(device.name, device.prefix, flags, device=device.device, build=setup.build)
 
     @property
     def tools(self) -> pathlib.Path:
@@ -27,22 +28,11 @@ class Vulkan(Runtime):
         return self.build / "vulkan-prefix"
 
     def environment(self) -> dict[str, str]:
-        return super().environment() | {
-            "VK_DRIVER_FILES": str(self.driver or self.tools / "share/vulkan/icd.d"),
-            "VK_INSTANCE_LAYERS": "VK_LAYER_KHRONOS_validation",
-        }
+        own = {"GPUCC_DEVICE": self.device, "VK_INSTANCE_LAYERS": "VK_LAYER_KHRONOS_validation"}
+        if self.device:
+            return os.environ | own
+        return super().environment() | own | {"VK_DRIVER_FILES": f"{self.tools}/share/vulkan/icd.d"}
 
     @property
     def loader(self) -> str:
         return str(self.build / "lib/libgpucc-vulkan-shim.so")
-
-
-class Reference(Runtime):
-    """PoCL, without its usual loops over work-items, which crash on irreducible control flow."""
-
-    @staticmethod
-    def of(setup: Setup) -> "Reference":
-        return Reference("PoCL", setup.runtimes[0].prefix)
-
-    def environment(self) -> dict[str, str]:
-        return super().environment() | {"POCL_WORK_GROUP_METHOD": "cbs"}

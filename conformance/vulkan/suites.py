@@ -2,11 +2,11 @@
 
 from collections.abc import Callable
 
-from conformance import builtin_values, piglit, real, real_values
+from conformance import builtin_values, known, lit_tests, piglit, real, real_values
 from conformance.abi import values
 from conformance.abi.campaign import campaign
 from conformance.setup import Setup
-from conformance.vulkan import mlir, overloads, precision, programs
+from conformance.vulkan import mlir, needs, overloads, precision, programs
 from conformance.vulkan.runtimes import Vulkan
 
 
@@ -44,6 +44,14 @@ def piglit_tests(setup: Setup) -> bool:
     return piglit.passes_on(setup, device, device.loader)
 
 
+def cases(setup: Setup) -> bool:
+    """The lit tests of values under Vulkan pass."""
+    device = Vulkan.of(setup)
+    names = set(lit_tests.with_command("%vk-run|%vk-levels")) - set(lit_tests.needing("lavapipe"))
+    found = lit_tests.outcomes(setup, device, setup.choose(sorted(names)))
+    return known.judge(f"tests of values on {device.name}", found, {})
+
+
 SUITES: dict[str, Callable[[Setup], bool]] = {
     "vk-compile": real_compile,
     "vk-real": real_kernels,
@@ -54,4 +62,6 @@ SUITES: dict[str, Callable[[Setup], bool]] = {
     "vk-builtins": optional_builtins,
     "vk-mlir": mlir.same_bindings,
     "vk-piglit": piglit_tests,
+    "vk-cases": cases,
+    "vk-needs": needs.exactly,
 }

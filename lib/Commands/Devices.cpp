@@ -47,8 +47,16 @@ static std::string toText(const DeviceProfile &D) {
   DeviceProfile::Names Limits;
   for (const auto &[Name, Limit] : D.Limits)
     Limits.insert(Name + "=" + std::to_string(Limit));
+  if (D.IsVulkan) {
+    Limits.insert("denormBehaviorIndependence=" +
+                  std::string(nameOf(D.DenormIndependence)));
+    Limits.insert("roundingModeIndependence=" +
+                  std::string(nameOf(D.RoundingIndependence)));
+  }
   return printable(D.Name + " (" + D.Platform + ")") + "\n  " + Summary + "\n" +
          wrapped("features", D.Features) + wrapped("limits", Limits) +
+         wrapped("linear filters",
+                 D.FilteredFormats.value_or(DeviceProfile::Names())) +
          wrapped("extensions", D.Extensions) +
          wrapped("SPIR-V extensions", D.SPIRVExtensions);
 }

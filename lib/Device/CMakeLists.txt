@@ -19,6 +19,8 @@ gpucc_library(Device
     Quirks.cpp
     TouchPrivateVariables.cpp
     Vulkan/Dispatch.cpp
+    Vulkan/Features.cpp
+    Vulkan/Formats.cpp
     Vulkan/Grid.cpp
     Vulkan/Limits.cpp
     Vulkan/Loader.cpp

@@ -9,6 +9,12 @@ namespace gpucc {
 
 using JSON = nlohmann::ordered_json;
 
+std::string_view nameOf(Independence Widths) {
+  return Widths == Independence::None        ? "none"
+         : Widths == Independence::Only32Bit ? "32-bit-only"
+                                             : "all";
+}
+
 std::string toJSON(const std::vector<DeviceProfile> &Devices) {
   JSON List = JSON::array();
   for (const DeviceProfile &D : Devices) {
@@ -31,6 +37,10 @@ std::string toJSON(const std::vector<DeviceProfile> &Devices) {
     for (const char *Key : {"embedded", "addressBits", "maxArgumentBytes"})
       List.back().erase(Key);
     List.back()["limits"] = D.Limits;
+    List.back()["denormBehaviorIndependence"] = nameOf(D.DenormIndependence);
+    List.back()["roundingModeIndependence"] = nameOf(D.RoundingIndependence);
+    if (D.FilteredFormats)
+      List.back()["linearFilterFormats"] = *D.FilteredFormats;
   }
   JSON Document = {{"format", "gpucc-devices"},
                    {"version", ProfileVersion},
@@ -50,6 +60,17 @@ static unsigned tenths(const nlohmann::json &Device, const char *Key) {
   return (Text[0] - '0') * 10 + (Text[2] - '0');
 }
 
+static Independence independence(const nlohmann::json &Device,
+                                 const char *Key) {
+  std::string Name = Device.value(Key, "all");
+  for (Independence Widths :
+       {Independence::None, Independence::Only32Bit, Independence::All})
+    if (Name == nameOf(Widths))
+      return Widths;
+  throw std::runtime_error(std::string("'") + Key +
+                           R"(' is not "none", "32-bit-only" or "all")");
+}
+
 static DeviceProfile readDevice(const nlohmann::json &In) {
   DeviceProfile D = {In.at("name"), In.at("platform"),
                      10 * tenths(In, "apiVersion")};
@@ -58,6 +79,10 @@ static DeviceProfile readDevice(const nlohmann::json &In) {
     for (const auto &[Name, Limit] :
          In.at("limits").get_ref<const nlohmann::json::object_t &>())
       D.Limits[Name] = exactInteger<uint64_t>(Limit, Name);
+    D.DenormIndependence = independence(In, "denormBehaviorIndependence");
+    D.RoundingIndependence = independence(In, "roundingModeIndependence");
+    if (In.contains("linearFilterFormats"))
+      In["linearFilterFormats"].get_to(D.FilteredFormats.emplace());
     if (D.Release < 110)
       throw std::runtime_error("'apiVersion' is before Vulkan 1.1");
   } else if (In.at("api") == "opencl") {
@@ -90,6 +115,17 @@ static void keepCommon(DeviceProfile &Common, const DeviceProfile &Other) {
     uint64_t &Own = Common.Limits.emplace(Name, Limit).first->second;
     Own =
         Name.rfind("min", 0) == 0 ? std::max(Own, Limit) : std::min(Own, Limit);
+  }
+  Common.DenormIndependence =
+      std::min(Common.DenormIndependence, Other.DenormIndependence);
+  Common.RoundingIndependence =
+      std::min(Common.RoundingIndependence, Other.RoundingIndependence);
+  if (Other.FilteredFormats) {
+    DeviceProfile::Names Both;
+    for (const std::string &Name : *Other.FilteredFormats)
+      if (!Common.FilteredFormats || Common.FilteredFormats->count(Name))
+        Both.insert(Name);
+    Common.FilteredFormats = std::move(Both);
   }
   Common.IsEmbedded |= Other.IsEmbedded;
   Common.SPIRVMinor = std::min(Common.SPIRVMinor, Other.SPIRVMinor);

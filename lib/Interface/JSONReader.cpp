@@ -70,6 +70,9 @@ Resource resource(const JSON &In) {
 
 void readShaderFields(const JSON &In, FunctionInterface &Kernel) {
   Kernel.LocalBytes = number(In, "localBytes");
+  if (In.contains("localBytesPerWorkItem"))
+    Kernel.LocalBytesPerItem = word(In, "localBytesPerWorkItem");
+  Kernel.UsesSubGroups = In.value("usesSubGroups", false);
   if (In.contains("subGroupSize")) {
     uint32_t Size = Kernel.SubGroupSize = word(In, "subGroupSize");
     if (!Size || Size & (Size - 1))

@@ -46,6 +46,10 @@ static JSON resource(const Resource &Bound) {
 
 static void addShaderFields(const FunctionInterface &Kernel, JSON &Out) {
   Out["localBytes"] = Kernel.LocalBytes;
+  if (Kernel.LocalBytesPerItem)
+    Out["localBytesPerWorkItem"] = Kernel.LocalBytesPerItem;
+  if (Kernel.UsesSubGroups)
+    Out["usesSubGroups"] = true;
   if (Kernel.SubGroupSize)
     Out["subGroupSize"] = Kernel.SubGroupSize;
   Out["specializationConstants"] = JSON::array();

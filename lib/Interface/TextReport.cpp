@@ -88,6 +88,11 @@ static std::string describeBindings(const KernelInterface &Interface,
             printable(Kernel.describe(C)) + "\n";
   if (Kernel.LocalBytes)
     Text += "  local " + to_string(Kernel.LocalBytes) + " bytes\n";
+  if (Kernel.LocalBytesPerItem)
+    Text += "  local " + to_string(Kernel.LocalBytesPerItem) +
+            " bytes for each work-item\n";
+  if (Kernel.UsesSubGroups)
+    Text += "  uses sub-groups\n";
   return Text;
 }
 

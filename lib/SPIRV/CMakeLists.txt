@@ -23,6 +23,9 @@ gpucc_library(SPIRV LLVM
     Translator.cpp
     Validator.cpp
     Views.cpp
+    VulkanLaunch.cpp
+    VulkanModes.cpp
+    VulkanNeeds.cpp
   LINK gpuccDevice gpuccSupport SPIRV-Tools-shared)
 target_include_directories(gpuccSPIRV SYSTEM PUBLIC ${GPUCC_SPIRV_HEADERS})
 set_property(SOURCE Grammar.cpp PROPERTY INCLUDE_DIRECTORIES ${CMAKE_CURRENT_BINARY_DIR})

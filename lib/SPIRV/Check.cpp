@@ -3,6 +3,7 @@
 // the version that it comes with.
 
 #include "gpucc/SPIRV/Features.h"
+#include "gpucc/SPIRV/Vulkan.h"
 
 using namespace llvm;
 
@@ -20,6 +21,7 @@ private:
   bool checkModels();
   void checkCapability(Capability C, const CapabilityUse &Use);
   void checkFeatures();
+  void checkVulkanDevice(const DeviceProfile &Device);
   void checkVersion();
   void add(std::string What, ArrayRef<size_t> Reasons, std::string Remedy);
   /// The first environment like the target's for which \p Accepts holds.
@@ -139,6 +141,19 @@ void Checker::checkFeatures() {
         });
 }
 
+/// What depends on the instructions, and not on a declaration alone.
+void Checker::checkVulkanDevice(const DeviceProfile &Device) {
+  ModuleIndex Index(M);
+  for (const DeviceNeed &Need : vulkanNeeds(Index, Needs, nullptr)) {
+    bool IsSettled = Need.Refines && (!Target.allows(*Need.Refines) ||
+                                      Target.isSwitchedOn(*Need.Refines));
+    if (!Need.IsDeclared && !IsSettled && !Need.isCoreIn(Device.Release) &&
+        !Device.has(Need.Name))
+      Found.push_back({Need.Name, Need.Because, "avoid it", Need.Users});
+  }
+  append_range(Found, checkIndependence(Index, Device));
+}
+
 void Checker::checkVersion() {
   Version Max = Target.maxVersion();
   if (M.SPIRVVersion <= Max)
@@ -171,6 +186,8 @@ std::vector<Mismatch> Checker::run() {
           "avoid it, or if the device has it, pass --spirv-ext=+" + Name);
   if (!Target.isVulkan())
     checkFeatures();
+  else if (Target.profile())
+    checkVulkanDevice(*Target.profile());
   checkVersion();
   return Found;
 }

@@ -109,6 +109,8 @@ static bool isExtension(StringRef Name) {
   return any_of(operandRules(SPV_OPERAND_TYPE_CAPABILITY).Rules, Mentions) ||
          any_of(operandRules(SPV_OPERAND_TYPE_DECORATION).Rules, Mentions) ||
          any_of(operandRules(SPV_OPERAND_TYPE_STORAGE_CLASS).Rules, Mentions) ||
+         any_of(operandRules(SPV_OPERAND_TYPE_EXECUTION_MODE).Rules,
+                Mentions) ||
          any_of(opcodeRules().Rules, Mentions) ||
          Name == "SPV_KHR_non_semantic_info" || isEmitted(Name);
 }

@@ -312,9 +312,7 @@ void Finder::visit(const Instruction &I) {
   visitNarrowValue(I);
   if (Opcode >= Op::OpTypeInt && Opcode <= Op::OpTypePointer)
     return visitType(I);
-  if ((Opcode >= Op::OpAtomicLoad && Opcode <= Op::OpAtomicXor) ||
-      Opcode == Op::OpAtomicFAddEXT || Opcode == Op::OpAtomicFMinEXT ||
-      Opcode == Op::OpAtomicFMaxEXT)
+  if (isAtomic(Opcode))
     return visitAtomic(I);
   if (Opcode >= Op::OpSDot && Opcode <= Op::OpSUDotAccSat) {
     Type T = typeAt(Index, Index.definition(I[2]).type());

@@ -222,6 +222,18 @@ static SmallVector<uint64_t, 3> sizeFrom(const ModuleIndex &Index,
   return Size;
 }
 
+bool isAtomic(Op Opcode) {
+  return (Opcode >= Op::OpAtomicLoad && Opcode <= Op::OpAtomicXor) ||
+         Opcode == Op::OpAtomicFAddEXT || Opcode == Op::OpAtomicFMinEXT ||
+         Opcode == Op::OpAtomicFMaxEXT;
+}
+
+bool isSubGroupOperation(Op Opcode) {
+  return (Opcode >= Op::OpGroupNonUniformElect &&
+          Opcode <= Op::OpGroupNonUniformQuadSwap) ||
+         Opcode == Op::OpGroupNonUniformRotateKHR;
+}
+
 std::vector<EntryPoint> entryPoints(const ModuleIndex &Index) {
   const Module &M = Index.module();
   DenseMap<Id, SmallVector<const Instruction *>> Modes;

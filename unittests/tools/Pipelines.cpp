@@ -1,10 +1,11 @@
 // Builds the pipeline of each kernel in a shader of gpucc's, as gpucc run
 // would, and launches nothing. So a driver without a GPU will do.
 
-#include "gpucc/Device/Vulkan.h"
 #include "gpucc/Interface/JSON.h"
 #include "gpucc/SPIRV/EmbeddedInterface.h"
+#include "gpucc/SPIRV/Vulkan.h"
 #include "gpucc/Support/Expected.h"
+#include "gpucc/Support/Files.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/MemoryBuffer.h"
 
@@ -17,11 +18,16 @@ static cl::opt<std::string> Only("kernel", cl::desc("Build only this kernel"));
 static cl::list<unsigned>
     Local("local", cl::CommaSeparated,
           cl::desc("The work-group size, unless a kernel requires one"));
+static cl::opt<std::string>
+    Save("save", cl::desc("Write the module as the driver gets it"));
+static cl::list<std::string> Enable(
+    "enable", cl::CommaSeparated,
+    cl::desc(
+        "Build the module as it is, with only these features and extensions"));
 
 /// One work-group, with buffers that all differ and images of floats.
-static opencl::Launch launchOf(StringRef Module,
-                               const FunctionInterface &Kernel) {
-  opencl::Launch L = {Module.str(), Kernel.Symbol};
+static opencl::Launch launchOf(const FunctionInterface &Kernel) {
+  opencl::Launch L;
   if (!Kernel.WorkGroupSize.empty())
     L.Local.assign(Kernel.WorkGroupSize.begin(), Kernel.WorkGroupSize.end());
   else if (!Local.empty())
@@ -50,7 +56,17 @@ int main(int Count, char **Arguments) {
   if (!Interface.IsVulkan)
     Check(createStringError(Input + " is not a Vulkan shader of gpucc's"));
 
-  vulkan::Device On = Check(expected(vulkan::findDevices("")))[0];
+  const char *Named = getenv("GPUCC_DEVICE");
+  vulkan::Device On =
+      Check(expected(vulkan::findDevices(Named ? Named : "")))[0];
+  vulkan::FittedModule Code = Check(spirv::fitToDevice(M, On.Profile));
+  if (Enable.getNumOccurrences()) {
+    Code.Words = toWords(M);
+    Code.Needs = {Enable.begin(), Enable.end()};
+  }
+  if (!Save.empty())
+    Check(writeFile(Save, {reinterpret_cast<char *>(Code.Words.data()),
+                           Code.Words.size() * sizeof(uint32_t)}));
   bool Found = false;
   for (const FunctionInterface *Kernel : Interface.kernels()) {
     if (!Only.empty() && Kernel->Name != Only)
@@ -58,10 +74,11 @@ int main(int Count, char **Arguments) {
     Found = true;
     // This is where a driver prints its machine code.
     errs() << "kernel " << Kernel->Symbol << ":\n";
-    if (Result<> Built = vulkan::build(On, Interface, *Kernel,
-                                       launchOf(File->getBuffer(), *Kernel));
-        !Built)
-      Check(createStringError(Built.failure().Message));
+    vulkan::SubGroups Lanes = Check(expected(
+        vulkan::build(On, Code, Interface, *Kernel, launchOf(*Kernel))));
+    errs() << "sub-groups: "
+           << (Lanes.Size ? std::to_string(Lanes.Size) : "usual")
+           << (Lanes.AreFull ? ", full\n" : "\n");
   }
   if (!Found)
     Check(createStringError("there is no kernel '" + Only + "'"));

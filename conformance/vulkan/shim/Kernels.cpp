@@ -2,6 +2,9 @@
 
 #include "Shim.h"
 #include "gpucc/Interface/JSON.h"
+#include "gpucc/SPIRV/EmbeddedInterface.h"
+#include "gpucc/SPIRV/Vulkan.h"
+#include "gpucc/Support/Expected.h"
 #include <filesystem>
 #include <fstream>
 #include <iostream>
@@ -15,6 +18,7 @@ namespace {
 struct Program {
   std::string Source, Module;
   KernelInterface Interface;
+  vulkan::FittedModule Code;
 };
 
 struct Kernel {
@@ -48,14 +52,20 @@ std::string compile(const std::string &Source, const std::string &Options) {
   return Module.str();
 }
 
-/// Joins its pieces, each of which is a string of the module.
-Result<KernelInterface> interfaceOf(const std::string &Module) {
-  std::string JSON, Prefix = "gpucc.interface ";
-  for (size_t At = 0; (At = Module.find(Prefix, At)) != std::string::npos;) {
-    At = Module.find(' ', At + Prefix.size()) + 1;
-    JSON += Module.c_str() + At;
-  }
-  return interfaceFromJSON(JSON);
+llvm::Error build(Program &P) {
+  spirv::Module M;
+  std::vector<std::string> Documents;
+  if (llvm::Error E = spirv::read(P.Module).moveInto(M))
+    return E;
+  if (llvm::Error E = spirv::embeddedInterfaces(M).moveInto(Documents))
+    return E;
+  if (!Documents.empty())
+    if (llvm::Error E =
+            expected(interfaceFromJSON(Documents[0])).moveInto(P.Interface))
+      return E;
+  if (!P.Interface.IsVulkan)
+    return llvm::createStringError("there is no Vulkan shader of gpucc's");
+  return spirv::fitToDevice(std::move(M), device()->Profile).moveInto(P.Code);
 }
 
 } // namespace
@@ -84,11 +94,8 @@ cl_int clBuildProgram(cl_program Handle, cl_uint, const cl_device_id *,
   auto &P = *reinterpret_cast<Program *>(Handle);
   if (P.Module.empty())
     P.Module = compile(P.Source, Options ? Options : "");
-  Result<KernelInterface> Interface = interfaceOf(P.Module);
-  if (!Interface || !Interface->IsVulkan)
-    return fail("there is no Vulkan shader of gpucc's",
-                CL_BUILD_PROGRAM_FAILURE);
-  P.Interface = std::move(*Interface);
+  if (llvm::Error E = build(P))
+    return fail(toString(std::move(E)), CL_BUILD_PROGRAM_FAILURE);
   return CL_SUCCESS;
 }
 
@@ -132,15 +139,12 @@ cl_int clEnqueueNDRangeKernel(cl_command_queue, cl_kernel Handle,
                               cl_uint Dimensions, const size_t *Offset,
                               const size_t *Global, const size_t *Local,
                               cl_uint, const cl_event *, cl_event *Done) {
-  static auto &Devices = *new auto(vulkan::findDevices("lavapipe"));
-  if (!Devices)
-    return fail(Devices.failure().Message, CL_DEVICE_NOT_AVAILABLE);
   const auto &K = *reinterpret_cast<Kernel *>(Handle);
   auto List = [&](const size_t *Sizes) {
     return std::vector<size_t>(Sizes, Sizes + (Sizes ? Dimensions : 0));
   };
-  opencl::Launch L = {K.Owner.Module, K.Interface.Symbol, "", K.Values,
-                      List(Global),   List(Local),        {}, List(Offset)};
+  opencl::Launch L = {"",           K.Interface.Symbol, "", K.Values,
+                      List(Global), List(Local),        {}, List(Offset)};
   std::map<Object *, size_t> Owners;
   for (size_t I = 0; I < L.Arguments.size(); ++I) {
     if (!K.Objects[I])
@@ -150,8 +154,8 @@ cl_int clEnqueueNDRangeKernel(cl_command_queue, cl_kernel Handle,
     if (!Owners.emplace(K.Objects[I], I).second)
       A.SameAs = Owners[K.Objects[I]];
   }
-  if (Result<double> Ran =
-          vulkan::run(Devices->front(), K.Owner.Interface, K.Interface, L);
+  if (Result<double> Ran = vulkan::run(*device(), K.Owner.Code,
+                                       K.Owner.Interface, K.Interface, L);
       !Ran)
     return fail(Ran.failure().Message, CL_OUT_OF_RESOURCES);
   for (auto [Owner, Index] : Owners)

@@ -2,6 +2,7 @@
 
 #include "Shim.h"
 #include <cstring>
+#include <iostream>
 
 using namespace shim;
 
@@ -55,7 +56,33 @@ size_t pixelBytes(const cl_image_format &Format) {
   }
 }
 
+std::string extensions(const gpucc::DeviceProfile &Device) {
+  std::string Names =
+      "cl_khr_byte_addressable_store "
+      "cl_khr_global_int32_base_atomics cl_khr_global_int32_extended_atomics "
+      "cl_khr_local_int32_base_atomics cl_khr_local_int32_extended_atomics";
+  for (auto [Feature, Brings] :
+       {std::pair("shaderFloat16", " cl_khr_fp16"),
+        {"shaderFloat64", " cl_khr_fp64"},
+        {"shaderBufferInt64Atomics",
+         " cl_khr_int64_base_atomics cl_khr_int64_extended_atomics"},
+        {"shaderStorageImageWriteWithoutFormat", " cl_khr_3d_image_writes"}})
+    if (Device.has(Feature))
+      Names += Brings;
+  return Names;
+}
+
 } // namespace
+
+const gpucc::vulkan::Device *shim::device() {
+  const char *Named = getenv("GPUCC_DEVICE");
+  static auto &Devices =
+      *new auto(gpucc::vulkan::findDevices(Named ? Named : ""));
+  if (Devices)
+    return Devices->data();
+  std::cerr << Devices.failure().Message << '\n';
+  return nullptr;
+}
 
 extern "C" {
 
@@ -65,7 +92,7 @@ cl_int clGetPlatformIDs(cl_uint, cl_platform_id *List, cl_uint *Count) {
 
 cl_int clGetDeviceIDs(cl_platform_id, cl_device_type, cl_uint,
                       cl_device_id *List, cl_uint *Count) {
-  return listOne(List, Count);
+  return device() ? listOne(List, Count) : CL_DEVICE_NOT_FOUND;
 }
 
 cl_int clGetPlatformInfo(cl_platform_id, cl_platform_info What, size_t Room,
@@ -74,33 +101,30 @@ cl_int clGetPlatformInfo(cl_platform_id, cl_platform_info What, size_t Room,
       What == CL_PLATFORM_VERSION ? "OpenCL 2.0 " : "gpucc");
 }
 
-/// The limits are lavapipe's. The launcher checks them again.
 cl_int clGetDeviceInfo(cl_device_id, cl_device_info What, size_t Room,
                        void *Value, size_t *Size) {
-  constexpr size_t MaxItems = 1024;
+  const gpucc::DeviceProfile &Device = device()->Profile;
   Answer Give = {Room, Value, Size};
   switch (What) {
   case CL_DEVICE_NAME:
-    return Give.text("lavapipe");
+    return Give.text(Device.Name.c_str());
   case CL_DEVICE_VERSION:
     return Give.text("OpenCL 2.0 ");
   case CL_DEVICE_OPENCL_C_VERSION:
     return Give.text("OpenCL C 2.0 ");
   case CL_DEVICE_EXTENSIONS:
-    return Give.text(
-        "cl_khr_byte_addressable_store cl_khr_fp16 cl_khr_fp64 "
-        "cl_khr_global_int32_base_atomics cl_khr_global_int32_extended_atomics "
-        "cl_khr_local_int32_base_atomics cl_khr_local_int32_extended_atomics "
-        "cl_khr_int64_base_atomics cl_khr_int64_extended_atomics "
-        "cl_khr_3d_image_writes");
+    return Give.text(extensions(Device).c_str());
   case CL_DEVICE_IMAGE_SUPPORT:
     return Give.number(cl_bool(CL_TRUE));
   case CL_DEVICE_MAX_WORK_GROUP_SIZE:
-    return Give.number(MaxItems);
+    return Give.number(Device.Limits.at("maxComputeWorkGroupInvocations"));
   case CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS:
     return Give.number(cl_uint(3));
   case CL_DEVICE_MAX_WORK_ITEM_SIZES:
-    return Give.number(std::array<size_t, 3>{MaxItems, MaxItems, MaxItems});
+    return Give.number(
+        std::array<size_t, 3>{Device.Limits.at("maxComputeWorkGroupSizeX"),
+                              Device.Limits.at("maxComputeWorkGroupSizeY"),
+                              Device.Limits.at("maxComputeWorkGroupSizeZ")});
   default:
     return CL_INVALID_VALUE;
   }

@@ -1,10 +1,11 @@
 // Just enough of OpenCL, over gpucc's Vulkan launcher, for a test program to
-// run its kernels on lavapipe without being changed.
+// run its kernels on a Vulkan device without being changed.
 //
 //   OFFLINE_CL="gpucc --target-env=vulkan1.3"
 //   LD_PRELOAD=libgpucc-vulkan-shim.so ./test
 //
 // A source is compiled by $OFFLINE_CL, and IL is taken for a shader of gpucc's.
+// $GPUCC_DEVICE is part of the name of the device, as for gpucc run.
 // The library can also be opened in place of the OpenCL loader. Memory stays on
 // the host between launches, every command is done when its call returns, and
 // objects live as long as the process.
@@ -15,6 +16,9 @@
 #include "gpucc/Device/Vulkan.h"
 
 namespace shim {
+
+/// Null, after a message, if there is none.
+const gpucc::vulkan::Device *device();
 
 /// The handle of a buffer, an image or a sampler points to one of these.
 using Object = gpucc::opencl::Argument;

@@ -15,6 +15,10 @@ namespace gpucc {
 
 inline constexpr unsigned ProfileVersion = 1;
 
+/// Which widths of float can have a mode of their own, from the fewest.
+enum class Independence { None, Only32Bit, All };
+std::string_view nameOf(Independence Widths);
+
 struct DeviceProfile {
   std::string Name, Platform;
   /// The version of OpenCL or Vulkan: 120 for 1.2.
@@ -31,6 +35,10 @@ struct DeviceProfile {
   bool IsVulkan = false;
   /// Vulkan's, by their names there.
   std::map<std::string, uint64_t> Limits;
+  Independence DenormIndependence = Independence::All,
+               RoundingIndependence = Independence::All;
+  /// The formats that a linear sampler can read. Nothing if that is not known.
+  std::optional<Names> FilteredFormats;
 
   bool has(std::string_view Macro) const {
     return Extensions.count(Macro) || Features.count(Macro) ||

@@ -150,6 +150,11 @@ struct FunctionInterface {
   std::vector<ConstantSampler> Samplers;
   /// The local memory of a Vulkan shader, without that of its arguments.
   uint64_t LocalBytes = 0;
+  /// And what it has besides for each work-item, where the host chooses how
+  /// many there are.
+  uint64_t LocalBytesPerItem = 0;
+  /// A Vulkan shader is better off with full sub-groups.
+  bool UsesSubGroups = false;
   /// What the host has to ask of a Vulkan shader's pipeline; zero for any.
   uint32_t SubGroupSize = 0;
 

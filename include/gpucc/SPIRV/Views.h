@@ -58,6 +58,11 @@ struct Constant {
 std::optional<Constant> constantAt(const ModuleIndex &Index, Id Value);
 std::string constantText(const ModuleIndex &Index, Id Value);
 
+/// Of those that have a value: not the flags.
+bool isAtomic(Op Opcode);
+/// In a shader's form.
+bool isSubGroupOperation(Op Opcode);
+
 struct EntryPoint {
   llvm::StringRef Name;
   spv::ExecutionModel Model;

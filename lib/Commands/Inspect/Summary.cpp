@@ -1,5 +1,6 @@
 #include "Summary.h"
 #include "gpucc/SPIRV/Views.h"
+#include "gpucc/SPIRV/Vulkan.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringMap.h"
 
@@ -132,21 +133,41 @@ static Array symbolsOf(const spirv::ModuleIndex &Index, bool Imported) {
   return Symbols;
 }
 
+static Object because(StringRef Description,
+                      ArrayRef<const spirv::Instruction *> Users) {
+  Object Why{{"description", Description.str()}};
+  if (!Users.empty()) {
+    Why["instruction"] =
+        spirv::opcodeRules().nameOf(static_cast<uint32_t>(Users[0]->opcode()));
+    Why["word"] = Users[0]->wordOffset();
+  }
+  return Why;
+}
+
 static json::Value because(const spirv::Requirements &Needs,
                            ArrayRef<size_t> Reasons) {
   if (Reasons.empty())
     return nullptr;
   const spirv::Need &N = Needs.Needs[Reasons[0]];
-  Object Why{{"description", N.describe()}};
-  if (!N.Users.empty()) {
-    Why["instruction"] = spirv::opcodeRules().nameOf(
-        static_cast<uint32_t>(N.Users[0]->opcode()));
-    Why["word"] = N.Users[0]->wordOffset();
-  }
-  return Why;
+  return because(N.describe(), N.Users);
 }
 
-static Object requirementsOf(const spirv::Requirements &Needs) {
+static Array describeDevice(ArrayRef<spirv::DeviceNeed> Device) {
+  constexpr StringLiteral Kinds[] = {"feature", "property", "extension"};
+  Array List;
+  for (const spirv::DeviceNeed &Need : Device) {
+    Object Item{{"name", Need.Name},
+                {"kind", Kinds[Need.Kind]},
+                {"because", because(Need.Because, Need.Users)}};
+    if (Need.Kind == spirv::DeviceNeed::Extension && Need.CoreFrom)
+      Item["coreFrom"] = "1." + std::to_string(Need.CoreFrom / 10 % 10);
+    List.push_back(std::move(Item));
+  }
+  return List;
+}
+
+static Object requirementsOf(const spirv::Requirements &Needs,
+                             ArrayRef<spirv::DeviceNeed> Device) {
   Array Capabilities, Extensions;
   for (const auto &[C, Use] : Needs.Capabilities)
     Capabilities.push_back(Object{
@@ -172,36 +193,52 @@ static Object requirementsOf(const spirv::Requirements &Needs) {
   std::stable_partition(Lowest.begin(), Lowest.end(), Asked);
   return Object{{"capabilities", std::move(Capabilities)},
                 {"extensions", std::move(Extensions)},
+                {"vulkan", describeDevice(Device)},
                 {"minVersion", spirv::versionName(Needs.MinVersion)},
                 {"minVersionBecause", because(Needs, Lowest)},
                 {"maxVersion", spirv::versionName(Needs.MaxVersion)},
                 {"maxVersionBecause", because(Needs, Needs.MaxReasons)}};
 }
 
+static Array optionalFeatures(const spirv::TargetEnvironment &Target,
+                              const spirv::Requirements &Needs,
+                              ArrayRef<spirv::DeviceNeed> Device) {
+  SetVector<StringRef> Optional;
+  if (Target.isVulkan()) {
+    for (const spirv::DeviceNeed &Need : Device)
+      if (Need.Kind != spirv::DeviceNeed::Extension ||
+          !Need.isCoreIn(Target.base().Release))
+        Optional.insert(Need.Name);
+  } else {
+    for (const auto &[C, Use] : Needs.Capabilities)
+      if (SmallVector<StringRef> Features = Target.featuresFor(C);
+          Use.IsDeclared && !Features.empty())
+        Optional.insert(Features[0]);
+  }
+  Array Features;
+  for (StringRef Feature : Optional)
+    Features.push_back(Feature.str());
+  for (const auto &Extension : Needs.Extensions)
+    Features.push_back(text(Extension.first));
+  return Features;
+}
+
 static Array environmentsOf(const spirv::Module &M,
-                            const spirv::Requirements &Needs) {
+                            const spirv::Requirements &Needs,
+                            ArrayRef<spirv::DeviceNeed> Device) {
   Array Verdicts;
   for (const spirv::Environment &E : spirv::environments()) {
     spirv::TargetEnvironment Target(E);
     Array Lacks;
     for (const spirv::Mismatch &Fault : check(M, Needs, Target))
       Lacks.push_back(text(Fault.What));
-    SetVector<StringRef> Optional;
-    for (const auto &[C, Use] : Needs.Capabilities)
-      if (SmallVector<StringRef> Features = Target.featuresFor(C);
-          Use.IsDeclared && !Features.empty())
-        Optional.insert(Features[0]);
-    Array Features;
-    for (StringRef Feature : Optional)
-      Features.push_back(Feature);
-    for (const auto &Extension : Needs.Extensions)
-      Features.push_back(text(Extension.first));
     bool Accepts = Lacks.empty();
     Verdicts.push_back(
         Object{{"name", E.Name},
                {"accepts", Accepts},
                {"lacks", std::move(Lacks)},
-               {"optionalFeatures", Accepts ? std::move(Features) : Array()}});
+               {"optionalFeatures",
+                Accepts ? optionalFeatures(Target, Needs, Device) : Array()}});
   }
   return Verdicts;
 }
@@ -210,6 +247,9 @@ Object summarize(const spirv::ModuleIndex &Index,
                  const spirv::Requirements &Needs,
                  const KernelInterface *Interface) {
   const spirv::Module &M = Index.module();
+  std::vector<spirv::DeviceNeed> Device;
+  if (M.MemoryModel[0].as<spv::MemoryModel>(1) != spv::MemoryModel::OpenCL)
+    Device = vulkanNeeds(Index, Needs, Interface);
   return Object{
       {"format", "gpucc-inspect"},
       {"version", 1},
@@ -222,8 +262,8 @@ Object summarize(const spirv::ModuleIndex &Index,
       {"specializationConstants", constantsOf(Index)},
       {"imports", symbolsOf(Index, /*Imported=*/true)},
       {"exports", symbolsOf(Index, /*Imported=*/false)},
-      {"requirements", requirementsOf(Needs)},
-      {"environments", environmentsOf(M, Needs)}};
+      {"requirements", requirementsOf(Needs, Device)},
+      {"environments", environmentsOf(M, Needs, Device)}};
 }
 
 } // namespace gpucc

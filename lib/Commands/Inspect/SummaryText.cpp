@@ -83,6 +83,11 @@ std::string summaryText(const json::Object &Summary) {
     std::string Why = cell(E.get("because"));
     return {cell(E.get("name")), Why.empty() ? "unused" : Why};
   });
+  Text += table(Needs, "vulkan", "Vulkan device", [](const Object &N) -> Row {
+    return {cell(N.get("name")),
+            cell(N.get("kind")) + prefixed(" before ", N.get("coreFrom")),
+            cell(N.get("because"))};
+  });
   Text += "\nversions\n" + toColumns({{"from " + cell(Needs.get("minVersion")),
                                        cell(Needs.get("minVersionBecause"))},
                                       {"up to " + cell(Needs.get("maxVersion")),

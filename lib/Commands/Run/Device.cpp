@@ -1,7 +1,5 @@
 #include "Device.h"
-#include "gpucc/Device/Vulkan.h"
-#include "gpucc/SPIRV/Environment.h"
-#include "gpucc/SPIRV/Validator.h"
+#include "gpucc/SPIRV/Vulkan.h"
 #include "gpucc/Support/Expected.h"
 
 using namespace llvm;
@@ -66,8 +64,8 @@ Expected<Timing> runOnOpenCL(const std::string &Wanted, const spirv::Module &M,
   return timed(On.Name, opencl::run(On, What));
 }
 
-Expected<Timing> runOnVulkan(const std::string &Wanted,
-                             const spirv::ModuleIndex &Index,
+Expected<Timing> runOnVulkan(const std::string &Wanted, const spirv::Module &M,
+                             const std::optional<DeviceProfile> &Named,
                              const KernelInterface &Interface,
                              const FunctionInterface &Kernel,
                              opencl::Launch &What) {
@@ -76,18 +74,14 @@ Expected<Timing> runOnVulkan(const std::string &Wanted,
     return E;
   const vulkan::Device &On = Devices[0];
 
-  // A Vulkan driver checks nothing, and may do anything with a wrong module.
-  spirv::TargetEnvironment Target;
-  Target.narrowTo({std::nullopt, On.Profile});
-  const spirv::Module &M = Index.module();
-  if (std::vector<spirv::Mismatch> Faults = check(M, analyze(Index), Target);
-      !Faults.empty())
-    return createStringError(
-        "the module needs " + Faults[0].What + ", which " + Target.name() +
-        " lacks; compile it with that device's --device-profile=");
-  if (Error E = checkValid(M, Target.validator(M.SPIRVVersion)))
-    return E;
-  return timed(On.Profile.Name, vulkan::run(On, Interface, Kernel, What));
+  Expected<vulkan::FittedModule> Code = spirv::fitToDevice(M, On.Profile);
+  if (!Code)
+    return Code.takeError();
+  if (Named)
+    if (Error E = expected(vulkan::checkImages(*Code, Kernel, What, *Named)))
+      return E;
+  return timed(On.Profile.Name,
+               vulkan::run(On, *Code, Interface, Kernel, What));
 }
 
 } // namespace gpucc

@@ -4,8 +4,9 @@
 #define GPUCC_LIB_COMMANDS_RUN_DEVICE_H
 
 #include "gpucc/Device/Launch.h"
+#include "gpucc/Device/Profile.h"
 #include "gpucc/Interface/KernelInterface.h"
-#include "gpucc/SPIRV/ModuleIndex.h"
+#include "gpucc/SPIRV/Module.h"
 
 namespace gpucc {
 
@@ -21,8 +22,10 @@ llvm::Expected<Timing> runOnOpenCL(const std::string &Wanted,
                                    bool AssumesWholeGroups,
                                    const KernelInterface &Interface,
                                    opencl::Launch &What);
+/// The launch also has to suit the profile that the user has \p Named.
 llvm::Expected<Timing> runOnVulkan(const std::string &Wanted,
-                                   const spirv::ModuleIndex &Index,
+                                   const spirv::Module &M,
+                                   const std::optional<DeviceProfile> &Named,
                                    const KernelInterface &Interface,
                                    const FunctionInterface &Kernel,
                                    opencl::Launch &What);

@@ -33,7 +33,7 @@ or a Vulkan one if the target environment or the module is Vulkan's.
   s=sampler:linear,normalized      a sampler; also none, edge, clamp, repeat or mirror
 
   --kernel NAME      needed if there are several
-  --device TEXT      part of the name of a device or its platform
+  --device TEXT      part of the name of a device or its platform; $GPUCC_DEVICE by default
   --offset X[,Y,Z]   the global offset
   --repeat N         run N times on the same buffers, and give the shortest time
   --spec ID=VALUE    set a specialisation constant, by its id or its name
@@ -241,7 +241,8 @@ static Error launch(const Request &R, const Options &Opts,
     L.Arguments.push_back(std::move(A.ForDevice));
   Expected<Timing> Ran =
       Interface.IsVulkan
-          ? runOnVulkan(R.Device, Index, Interface, *Kernel, L)
+          ? runOnVulkan(R.Device, M, Opts.Environment.profile(), Interface,
+                        *Kernel, L)
           : runOnOpenCL(R.Device, M,
                         assumesWholeGroups(Opts, Interface, *Kernel), Interface,
                         L);
@@ -267,8 +268,8 @@ static Error launch(const Request &R, const Options &Opts,
   return Error::success();
 }
 
-/// Only now is the device known. If it cannot give the sub-groups that the
-/// kernel requires, a compile for that device says so at the line.
+/// Only now is the device known. If the kernel is beyond its limits, a compile
+/// for that device says so at the line.
 static std::optional<Product> compile(const Request &R, Options Opts,
                                       ArrayRef<Input> Inputs) {
   std::optional<Product> Built = buildInMemory(Opts, Inputs);
@@ -277,11 +278,12 @@ static std::optional<Product> compile(const Request &R, Options Opts,
           ? expectedToOptional(chooseKernel(*Built->Interface, R.Kernel))
                 .value_or(nullptr)
           : nullptr;
-  if (!Kernel || !Kernel->SubGroupSize)
+  if (!Kernel || !Built->Interface->IsVulkan)
     return Built;
   Result<std::vector<vulkan::Device>> Devices = vulkan::findDevices(R.Device);
-  if (!Devices ||
-      vulkan::unmetSubGroupSize(*Kernel, Devices->front().Profile).empty())
+  if (!Devices || vulkan::exceededLimits(*Built->Interface, *Kernel,
+                                         Devices->front().Profile)
+                      .empty())
     return Built;
   Opts.Environment.narrowTo({std::nullopt, Devices->front().Profile});
   return buildInMemory(Opts, Inputs);
@@ -322,10 +324,11 @@ bool runKernel(ArrayRef<std::string> Arguments) {
   CommandLine Line(Arguments);
   if (Line.wantsHelp())
     return succeeded(writeFile("-", Help));
+  const char *Usual = getenv("GPUCC_DEVICE");
   Request R = {Line.take("--kernel"),
                Line.take("--global"),
                Line.take("--local"),
-               Line.take("--device").value_or(""),
+               Line.take("--device").value_or(Usual ? Usual : ""),
                {},
                Line.takeAll("--save"),
                Line.takeAll("--spec"),

@@ -4,6 +4,8 @@
 #define GPUCC_LIB_DEVICE_VULKAN_API_H
 
 #include "gpucc/Device/Vulkan.h"
+#include <functional>
+#include <utility>
 
 #define VK_NO_PROTOTYPES
 #include <vulkan/vulkan_core.h>
@@ -30,6 +32,7 @@ namespace gpucc::vulkan {
   X(EnumerateDeviceExtensionProperties) X(EnumeratePhysicalDevices)            \
   X(FreeMemory) X(GetBufferMemoryRequirements) X(GetDeviceQueue)               \
   X(GetImageMemoryRequirements) X(GetPhysicalDeviceFeatures2)                  \
+  X(GetPhysicalDeviceFormatProperties)                                         \
   X(GetPhysicalDeviceImageFormatProperties)                                    \
   X(GetPhysicalDeviceMemoryProperties) X(GetPhysicalDeviceProperties)          \
   X(GetPhysicalDeviceProperties2) X(GetPhysicalDeviceQueueFamilyProperties)    \
@@ -47,25 +50,8 @@ struct API {
   std::string Complaints;
 };
 
-/// The optional features that a shader of gpucc's can need, as a chain.
-struct Features {
-  VkPhysicalDeviceFeatures2 Core = {
-      VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2};
-  VkPhysicalDevice16BitStorageFeatures Storage16 = {
-      VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_16BIT_STORAGE_FEATURES};
-  VkPhysicalDevice8BitStorageFeatures Storage8 = {
-      VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_8BIT_STORAGE_FEATURES};
-  VkPhysicalDeviceShaderFloat16Int8Features Narrow = {
-      VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_FLOAT16_INT8_FEATURES};
-  VkPhysicalDeviceShaderAtomicInt64Features Atomics = {
-      VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_ATOMIC_INT64_FEATURES};
-  VkPhysicalDeviceShaderSubgroupExtendedTypesFeatures Subgroups = {
-      VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_SUBGROUP_EXTENDED_TYPES_FEATURES};
-  VkPhysicalDeviceMaintenance4Features Maintenance = {
-      VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MAINTENANCE_4_FEATURES};
-  VkPhysicalDeviceSubgroupSizeControlFeatures SizeControl = {
-      VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_SIZE_CONTROL_FEATURES};
-};
+/// The release in which an extension became part of Vulkan, if it has not.
+inline constexpr unsigned NeverCore = 999;
 
 /// A physical device, and from its first launch on a logical one.
 struct Connection {
@@ -76,18 +62,18 @@ struct Connection {
 
   /// Fills in what the device offers.
   DeviceProfile query();
-  /// Makes the logical device, with all of that enabled.
-  VkResult open();
+  /// Makes a logical device with those of \p Wanted that \p Offered has, and
+  /// with nothing else. It replaces one that has other things enabled.
+  VkResult open(const DeviceProfile &Offered,
+                const DeviceProfile::Names &Wanted);
 
   API &VK;
   VkPhysicalDevice Physical;
   VkPhysicalDeviceProperties Properties = {};
-  Features Offered;
-  std::vector<const char *> Extensions;
   /// A compute pipeline can ask for a size of sub-group.
   bool ChoosesSubGroupSize = false;
-  uint32_t MaxSubGroups = UINT32_MAX;
 
+  DeviceProfile::Names Enabled;
   VkDevice Handle = nullptr;
   VkQueue Queue = nullptr;
   uint32_t QueueFamily = 0;
@@ -103,6 +89,10 @@ std::vector<T> enumerate(Function Query, Arguments... First) {
   Query(First..., &Count, Items.data());
   Items.resize(Count);
   return Items;
+}
+
+template <typename Head, typename Link> void chain(Head &First, Link &Next) {
+  Next.pNext = std::exchange(First.pNext, &Next);
 }
 
 std::string errorName(VkResult Code);

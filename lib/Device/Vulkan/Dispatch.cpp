@@ -15,11 +15,12 @@ struct Descriptor {
 
 class Dispatcher {
 public:
-  Dispatcher(const Device &On, const KernelInterface &Interface,
-             const FunctionInterface &Kernel, opencl::Launch &What)
+  Dispatcher(const Device &On, const FittedModule &Code,
+             const KernelInterface &Interface, const FunctionInterface &Kernel,
+             opencl::Launch &What)
       : Driver(*On.Driver), VK(Driver.VK), Own(Driver), Interface(Interface),
         Kernel(Kernel), What(What),
-        Shader(makePipeline(On, Own, Interface, Kernel, What)),
+        Built(makePipeline(On, Own, Code, Interface, Kernel, What)),
         Buffers(What.Arguments.size()),
         PushConstants(pushConstantBytes(Interface, Kernel), '\0') {}
 
@@ -42,7 +43,7 @@ private:
   const KernelInterface &Interface;
   const FunctionInterface &Kernel;
   opencl::Launch &What;
-  const Pipeline Shader;
+  const Pipeline Built;
 
   /// Where the host finds each argument's contents afterwards.
   std::vector<Buffer> Buffers;
@@ -104,7 +105,10 @@ void Dispatcher::bindArgument(size_t Index) {
     Contents = Own.buffer(A.Bytes,
                           IsUniform ? VK_BUFFER_USAGE_UNIFORM_TEXEL_BUFFER_BIT
                                     : VK_BUFFER_USAGE_STORAGE_TEXEL_BUFFER_BIT);
-    Descriptors[Bound.Slot].Texels = Own.texelView(Contents, A);
+    Descriptors[Bound.Slot].Texels =
+        Own.texelView(Contents, A,
+                      IsUniform ? VK_FORMAT_FEATURE_UNIFORM_TEXEL_BUFFER_BIT
+                                : VK_FORMAT_FEATURE_STORAGE_TEXEL_BUFFER_BIT);
     return;
   }
   case ResourceKind::Sampler: {
@@ -135,10 +139,10 @@ void Dispatcher::bindPlainData() {
 void Dispatcher::makeSets() {
   if (Descriptors.empty())
     return;
-  const std::vector<VkDescriptorSetLayout> &SetLayouts = Shader.SetLayouts;
+  const std::vector<VkDescriptorSetLayout> &SetLayouts = Built.SetLayouts;
   std::vector<VkDescriptorPoolSize> Sizes;
   Sizes.reserve(Descriptors.size());
-  for (const auto &[Slot, Type] : Shader.Descriptors)
+  for (const auto &[Slot, Type] : Built.Descriptors)
     Sizes.push_back({Type, 1});
   VkDescriptorPoolCreateInfo Pool = {
       VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO};
@@ -161,7 +165,7 @@ void Dispatcher::makeSets() {
   for (const auto &[Slot, D] : Descriptors)
     Writes.push_back({VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET, nullptr,
                       Sets[Slot.Set], Slot.Binding, 0, 1,
-                      Shader.Descriptors.at(Slot), &D.Image, &D.Buffer,
+                      Built.Descriptors.at(Slot), &D.Image, &D.Buffer,
                       &D.Texels});
   VK.UpdateDescriptorSets(Driver.Handle, Writes.size(), Writes.data(), 0,
                           nullptr);
@@ -228,7 +232,7 @@ void Dispatcher::copyImages(VkCommandBuffer Commands, bool ToDevice) {
 }
 
 double Dispatcher::dispatch() {
-  const std::array<uint32_t, 3> &Groups = Shader.Range.Groups;
+  const std::array<uint32_t, 3> &Groups = Built.Range.Groups;
   Objects Temporary(Driver);
   VkQueryPoolCreateInfo Info = {VK_STRUCTURE_TYPE_QUERY_POOL_CREATE_INFO,
                                 nullptr, 0, VK_QUERY_TYPE_TIMESTAMP, 2};
@@ -241,13 +245,13 @@ double Dispatcher::dispatch() {
                              Times, Index);
     };
     VK.CmdResetQueryPool(Commands, Times, 0, 2);
-    VK.CmdBindPipeline(Commands, VK_PIPELINE_BIND_POINT_COMPUTE, Shader.Handle);
+    VK.CmdBindPipeline(Commands, VK_PIPELINE_BIND_POINT_COMPUTE, Built.Handle);
     if (!Sets.empty())
       VK.CmdBindDescriptorSets(Commands, VK_PIPELINE_BIND_POINT_COMPUTE,
-                               Shader.Layout, 0, Sets.size(), Sets.data(), 0,
+                               Built.Layout, 0, Sets.size(), Sets.data(), 0,
                                nullptr);
     if (!PushConstants.empty())
-      VK.CmdPushConstants(Commands, Shader.Layout, VK_SHADER_STAGE_COMPUTE_BIT,
+      VK.CmdPushConstants(Commands, Built.Layout, VK_SHADER_STAGE_COMPUTE_BIT,
                           0, PushConstants.size(), PushConstants.data());
     Stamp(0);
     VK.CmdDispatch(Commands, Groups[0], Groups[1], Groups[2]);
@@ -284,10 +288,11 @@ double Dispatcher::run() {
   return Seconds;
 }
 
-Result<double> run(const Device &On, const KernelInterface &Interface,
+Result<double> run(const Device &On, const FittedModule &Code,
+                   const KernelInterface &Interface,
                    const FunctionInterface &Kernel, opencl::Launch &What) {
   try {
-    return Dispatcher(On, Interface, Kernel, What).run();
+    return Dispatcher(On, Code, Interface, Kernel, What).run();
   } catch (const LaunchError &E) {
     return Failure{E.what()};
   }

@@ -95,8 +95,13 @@ std::vector<std::string> exceededLimits(const KernelInterface &Interface,
   Check(PlainBytes, "bytes in one buffer", "maxStorageBufferRange");
   Check(pushConstantBytes(Interface, Kernel), "bytes of push constants",
         "maxPushConstantsSize", "; --pod-args=buffer puts them in a buffer");
-  Check(Kernel.LocalBytes, "bytes of local memory",
-        "maxComputeSharedMemorySize");
+  Check(Kernel.LocalBytes + Kernel.LocalBytesPerItem, "bytes of local memory",
+        "maxComputeSharedMemorySize",
+        Kernel.LocalBytesPerItem
+            ? "; its work-group functions take " +
+                  std::to_string(Kernel.LocalBytesPerItem) +
+                  " for each work-item, and this counts only one"
+            : "");
 
   const std::vector<uint32_t> &Size = Kernel.WorkGroupSize;
   size_t Before = Faults.size();

@@ -1,6 +1,6 @@
 // Opens the Vulkan loader, and finds its devices.
 
-#include "API.h"
+#include "Features.h"
 #include "gpucc/Prefix/Prefix.h"
 #include <algorithm>
 #include <cstdlib>
@@ -131,9 +131,24 @@ Result<std::vector<Device>> findDevices(const std::string &Text) {
   return Devices;
 }
 
-VkResult Connection::open() {
-  if (Handle)
+VkResult Connection::open(const DeviceProfile &Offered,
+                          const DeviceProfile::Names &Wanted) {
+  if (Handle && Enabled == Wanted)
     return VK_SUCCESS;
+  if (Handle)
+    VK.DestroyDevice(std::exchange(Handle, nullptr), nullptr);
+  Enabled = Wanted;
+  std::vector<const char *> Extensions;
+  for (const std::string &Name : Wanted)
+    if (Offered.Extensions.count(Name))
+      Extensions.push_back(Name.c_str());
+  Features Chosen([&](const char *Extension, unsigned Release) {
+    return Offered.Release >= Release ||
+           (Offered.has(Extension) && Wanted.count(Extension));
+  });
+  for (auto [Name, Flag] : Chosen.Flags)
+    *Flag = Offered.has(Name) && Wanted.count(Name);
+
   auto Families = enumerate<VkQueueFamilyProperties>(
       VK.GetPhysicalDeviceQueueFamilyProperties, Physical);
   auto Family = std::find_if(Families.begin(), Families.end(), [](auto &F) {
@@ -150,7 +165,7 @@ VkResult Connection::open() {
   Queues.queueCount = 1;
   Queues.pQueuePriorities = &Priority;
   VkDeviceCreateInfo Info = {VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
-                             &Offered.Core};
+                             Chosen.head()};
   Info.queueCreateInfoCount = 1;
   Info.pQueueCreateInfos = &Queues;
   Info.enabledExtensionCount = Extensions.size();

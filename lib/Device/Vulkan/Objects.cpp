@@ -1,4 +1,5 @@
 #include "Objects.h"
+#include "Formats.h"
 #include <algorithm>
 #include <cstring>
 
@@ -65,43 +66,24 @@ Buffer Objects::buffer(std::string_view Contents, VkBufferUsageFlags Usage) {
   return Made;
 }
 
-static VkFormat formatOf(const opencl::Argument &A) {
-#define GPUCC_ROW(Type, Bits, Kind)                                            \
-  {                                                                            \
-    Type, VK_FORMAT_R##Bits##_##Kind, VK_FORMAT_R##Bits##G##Bits##_##Kind,     \
-        VK_FORMAT_R##Bits##G##Bits##B##Bits##A##Bits##_##Kind                  \
-  }
-  static constexpr struct {
-    cl_channel_type Type;
-    VkFormat R, RG, RGBA;
-  } Formats[] = {GPUCC_ROW(CL_FLOAT, 32, SFLOAT),
-                 GPUCC_ROW(CL_HALF_FLOAT, 16, SFLOAT),
-                 GPUCC_ROW(CL_UNSIGNED_INT8, 8, UINT),
-                 GPUCC_ROW(CL_UNSIGNED_INT16, 16, UINT),
-                 GPUCC_ROW(CL_UNSIGNED_INT32, 32, UINT),
-                 GPUCC_ROW(CL_SIGNED_INT8, 8, SINT),
-                 GPUCC_ROW(CL_SIGNED_INT16, 16, SINT),
-                 GPUCC_ROW(CL_SIGNED_INT32, 32, SINT),
-                 GPUCC_ROW(CL_UNORM_INT8, 8, UNORM),
-                 GPUCC_ROW(CL_UNORM_INT16, 16, UNORM),
-                 GPUCC_ROW(CL_SNORM_INT8, 8, SNORM),
-                 GPUCC_ROW(CL_SNORM_INT16, 16, SNORM)};
-  cl_channel_order Order = A.ImageFormat.image_channel_order;
-  for (const auto &Row : Formats)
-    if (Row.Type == A.ImageFormat.image_channel_data_type &&
-        (Order == CL_R || Order == CL_RG || Order == CL_RGBA))
-      return Order == CL_R ? Row.R : Order == CL_RG ? Row.RG : Row.RGBA;
+static VkFormat vulkanFormat(const opencl::Argument &A) {
+  if (const Format *F = formatOf(A))
+    return F->Vulkan;
   throw LaunchError("Vulkan lacks the format of '" + A.Name + "'");
 }
 
-VkBufferView Objects::texelView(const Buffer &Texels,
-                                const opencl::Argument &A) {
+VkBufferView Objects::texelView(const Buffer &Texels, const opencl::Argument &A,
+                                VkFormatFeatureFlags Use) {
   VkBufferViewCreateInfo Info = {VK_STRUCTURE_TYPE_BUFFER_VIEW_CREATE_INFO};
   Info.buffer = Texels.Handle;
-  Info.format = formatOf(A);
+  Info.format = vulkanFormat(A);
   Info.range = A.Bytes.size();
-  return create(VK.CreateBufferView, VK.DestroyBufferView, Info,
-                "the image '" + A.Name + "'");
+  std::string What = "the image '" + A.Name + "'";
+  VkFormatProperties Can;
+  VK.GetPhysicalDeviceFormatProperties(Driver.Physical, Info.format, &Can);
+  if (!(Can.bufferFeatures & Use))
+    check(VK_ERROR_FORMAT_NOT_SUPPORTED, "create " + What);
+  return create(VK.CreateBufferView, VK.DestroyBufferView, Info, What);
 }
 
 Image Objects::image(const opencl::Argument &A, VkImageUsageFlags Usage) {
@@ -134,7 +116,7 @@ Image Objects::image(const opencl::Argument &A, VkImageUsageFlags Usage) {
     Info.imageType = VK_IMAGE_TYPE_3D;
     View.viewType = VK_IMAGE_VIEW_TYPE_3D;
   }
-  Info.format = View.format = formatOf(A);
+  Info.format = View.format = vulkanFormat(A);
   Info.samples = VK_SAMPLE_COUNT_1_BIT;
   Info.usage =
       Usage | VK_IMAGE_USAGE_TRANSFER_SRC_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT;

@@ -58,7 +58,8 @@ public:
   }
 
   Buffer buffer(std::string_view Contents, VkBufferUsageFlags Usage);
-  VkBufferView texelView(const Buffer &Texels, const opencl::Argument &A);
+  VkBufferView texelView(const Buffer &Texels, const opencl::Argument &A,
+                         VkFormatFeatureFlags Use);
   Image image(const opencl::Argument &A, VkImageUsageFlags Usage);
   /// \p State is made of SamplerBits.
   VkSampler sampler(uint32_t State);

@@ -56,14 +56,12 @@ static void makeLayout(API &VK, Objects &Own, const KernelInterface &Interface,
 }
 
 static void compile(Connection &Driver, Objects &Own,
-                    const FunctionInterface &Kernel, const std::string &Module,
+                    const FunctionInterface &Kernel, const FittedModule &Fitted,
                     Pipeline &P) {
   API &VK = Driver.VK;
-  std::vector<uint32_t> Words(Module.size() / sizeof(uint32_t));
   VkShaderModuleCreateInfo Code = {VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO};
-  Code.codeSize = Module.copy(reinterpret_cast<char *>(Words.data()),
-                              Words.size() * sizeof(uint32_t));
-  Code.pCode = Words.data();
+  Code.codeSize = Fitted.Words.size() * sizeof(uint32_t);
+  Code.pCode = Fitted.Words.data();
 
   std::vector<VkSpecializationMapEntry> Entries;
   std::string Values;
@@ -85,12 +83,10 @@ static void compile(Connection &Driver, Objects &Own,
       P.Layout};
   VkPipelineShaderStageRequiredSubgroupSizeCreateInfo Width = {
       VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_REQUIRED_SUBGROUP_SIZE_CREATE_INFO,
-      nullptr, Kernel.SubGroupSize};
-  // Any other device has just the size that is required.
-  if (Kernel.SubGroupSize && Driver.ChoosesSubGroupSize)
+      nullptr, P.Range.Lanes.Size};
+  if (P.Range.Lanes.Size)
     Info.stage.pNext = &Width;
-  if (Kernel.SubGroupSize && P.Range.Local[0] % Kernel.SubGroupSize == 0 &&
-      Driver.Offered.SizeControl.computeFullSubgroups)
+  if (P.Range.Lanes.AreFull)
     Info.stage.flags =
         VK_PIPELINE_SHADER_STAGE_CREATE_REQUIRE_FULL_SUBGROUPS_BIT;
   VkResult Status = VK.CreateComputePipelines(Driver.Handle, VK_NULL_HANDLE, 1,
@@ -99,7 +95,7 @@ static void compile(Connection &Driver, Objects &Own,
   Own.check(Status, "build the shader");
 }
 
-Pipeline makePipeline(const Device &On, Objects &Own,
+Pipeline makePipeline(const Device &On, Objects &Own, const FittedModule &Code,
                       const KernelInterface &Interface,
                       const FunctionInterface &Kernel,
                       const opencl::Launch &What) {
@@ -107,28 +103,30 @@ Pipeline makePipeline(const Device &On, Objects &Own,
           exceededLimits(Interface, Kernel, On.Profile);
       !Faults.empty())
     throw LaunchError(Faults[0]);
-  Connection &Driver = *On.Driver;
+  if (Result<> Fits = checkImages(Code, Kernel, What, On.Profile); !Fits)
+    throw LaunchError(Fits.failure().Message);
   Pipeline P;
-  const Grid &G = P.Range =
-      planGrid(Driver.Properties.limits, Interface, Kernel, What);
-  if (Kernel.SubGroupSize &&
-      uint64_t(G.Local[0]) * G.Local[1] * G.Local[2] >
-          uint64_t(Driver.MaxSubGroups) * Kernel.SubGroupSize)
-    throw LaunchError("the device allows a work-group only " +
-                      std::to_string(Driver.MaxSubGroups) + " sub-groups of " +
-                      std::to_string(Kernel.SubGroupSize));
-  Own.check(Driver.open(), "create a logical device");
+  P.Range = planGrid(On, Code, Interface, Kernel, What);
+
+  DeviceProfile::Names Needs = Code.Needs;
+  if (P.Range.Lanes.Size)
+    Needs.insert({"VK_EXT_subgroup_size_control", "subgroupSizeControl"});
+  if (P.Range.Lanes.AreFull)
+    Needs.insert({"VK_EXT_subgroup_size_control", "computeFullSubgroups"});
+  Connection &Driver = *On.Driver;
+  Own.check(Driver.open(On.Profile, Needs), "create a logical device");
   makeLayout(Driver.VK, Own, Interface, Kernel, P);
-  compile(Driver, Own, Kernel, What.Module, P);
+  compile(Driver, Own, Kernel, Code, P);
   return P;
 }
 
-Result<> build(const Device &On, const KernelInterface &Interface,
-               const FunctionInterface &Kernel, const opencl::Launch &What) {
+Result<SubGroups> build(const Device &On, const FittedModule &Code,
+                        const KernelInterface &Interface,
+                        const FunctionInterface &Kernel,
+                        const opencl::Launch &What) {
   try {
     Objects Own(*On.Driver);
-    makePipeline(On, Own, Interface, Kernel, What);
-    return {};
+    return makePipeline(On, Own, Code, Interface, Kernel, What).Range.Lanes;
   } catch (const LaunchError &E) {
     return Failure{E.what()};
   }

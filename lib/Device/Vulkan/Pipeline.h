@@ -18,7 +18,7 @@ struct Pipeline {
 
 /// Opens the device and builds the pipeline for a launch. \p Own gets its
 /// objects. Throws a LaunchError if the device cannot do what is asked.
-Pipeline makePipeline(const Device &On, Objects &Own,
+Pipeline makePipeline(const Device &On, Objects &Own, const FittedModule &Code,
                       const KernelInterface &Interface,
                       const FunctionInterface &Kernel,
                       const opencl::Launch &What);

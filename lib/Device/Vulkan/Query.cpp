@@ -1,45 +1,32 @@
 // Asks a Vulkan device what it offers. Features and limits keep Vulkan's names.
 
-#include "API.h"
+#include "Features.h"
+#include "Formats.h"
 #include <algorithm>
 
 namespace gpucc::vulkan {
 
-template <typename Head, typename Link>
-static void chain(Head &First, Link &Next) {
-  Next.pNext = std::exchange(First.pNext, &Next);
-}
-
-static void addFeatures(const Features &F, DeviceProfile &P) {
-#define GPUCC_ADD(Struct, Name)                                                \
-  if (Struct.Name)                                                             \
-  P.Features.insert(#Name)
-  GPUCC_ADD(F.Core.features, shaderFloat64);
-  GPUCC_ADD(F.Core.features, shaderInt16);
-  GPUCC_ADD(F.Core.features, shaderInt64);
-  GPUCC_ADD(F.Core.features, shaderStorageImageReadWithoutFormat);
-  GPUCC_ADD(F.Core.features, shaderStorageImageWriteWithoutFormat);
-  GPUCC_ADD(F.Storage16, storageBuffer16BitAccess);
-  GPUCC_ADD(F.Storage8, storageBuffer8BitAccess);
-  GPUCC_ADD(F.Narrow, shaderFloat16);
-  GPUCC_ADD(F.Narrow, shaderInt8);
-  GPUCC_ADD(F.Atomics, shaderBufferInt64Atomics);
-  GPUCC_ADD(F.Atomics, shaderSharedInt64Atomics);
-  GPUCC_ADD(F.Subgroups, shaderSubgroupExtendedTypes);
-  GPUCC_ADD(F.Maintenance, maintenance4);
-  GPUCC_ADD(F.SizeControl, subgroupSizeControl);
-  GPUCC_ADD(F.SizeControl, computeFullSubgroups);
+static Independence independenceOf(VkShaderFloatControlsIndependence Own) {
+  return Own == VK_SHADER_FLOAT_CONTROLS_INDEPENDENCE_ALL ? Independence::All
+         : Own == VK_SHADER_FLOAT_CONTROLS_INDEPENDENCE_NONE
+             ? Independence::None
+             : Independence::Only32Bit;
 }
 
 static void addFloatControls(const VkPhysicalDeviceFloatControlsProperties &C,
                              DeviceProfile &P) {
+#define GPUCC_ADD(Name)                                                        \
+  if (C.Name)                                                                  \
+  P.Features.insert(#Name)
 #define GPUCC_ADD_WIDTHS(Name)                                                 \
-  GPUCC_ADD(C, Name##16);                                                      \
-  GPUCC_ADD(C, Name##32);                                                      \
-  GPUCC_ADD(C, Name##64)
+  GPUCC_ADD(Name##16);                                                         \
+  GPUCC_ADD(Name##32);                                                         \
+  GPUCC_ADD(Name##64)
   GPUCC_ADD_WIDTHS(shaderSignedZeroInfNanPreserveFloat);
   GPUCC_ADD_WIDTHS(shaderDenormPreserveFloat);
   GPUCC_ADD_WIDTHS(shaderRoundingModeRTEFloat);
+  P.DenormIndependence = independenceOf(C.denormBehaviorIndependence);
+  P.RoundingIndependence = independenceOf(C.roundingModeIndependence);
 }
 
 static void addSubgroups(const VkPhysicalDeviceSubgroupProperties &S,
@@ -69,9 +56,22 @@ static void addLimits(const VkPhysicalDeviceLimits &L, DeviceProfile &P) {
   GPUCC_LIMIT(maxPerStageResources);
   GPUCC_LIMIT(maxPushConstantsSize);
   GPUCC_LIMIT(maxStorageBufferRange);
+  GPUCC_LIMIT(maxTexelBufferElements);
   for (unsigned I = 0; I < 3; ++I)
     P.Limits[std::string("maxComputeWorkGroupSize") + "XYZ"[I]] =
         L.maxComputeWorkGroupSize[I];
+}
+
+static void addFormats(const Connection &Driver, DeviceProfile &P) {
+  DeviceProfile::Names &Filtered = P.FilteredFormats.emplace();
+  for (const Format &F : formats()) {
+    VkFormatProperties Can;
+    Driver.VK.GetPhysicalDeviceFormatProperties(Driver.Physical, F.Vulkan,
+                                                &Can);
+    if (Can.optimalTilingFeatures &
+        VK_FORMAT_FEATURE_SAMPLED_IMAGE_FILTER_LINEAR_BIT)
+      Filtered.insert(F.Name);
+  }
 }
 
 DeviceProfile Connection::query() {
@@ -83,41 +83,33 @@ DeviceProfile Connection::query() {
 
   auto All = enumerate<VkExtensionProperties>(
       VK.EnumerateDeviceExtensionProperties, Physical, nullptr);
-  // Each of these extensions became part of Vulkan 1.<Since>.
-  auto Has = [&](unsigned Since, const char *Name) {
-    if (Minor >= Since)
+  auto Has = [&](const char *Name, unsigned CoreFrom) {
+    if (P.Release >= CoreFrom)
       return true;
     if (std::none_of(All.begin(), All.end(), [&](auto &Extension) {
           return std::string_view(Name) == Extension.extensionName;
         }))
       return false;
-    Extensions.push_back(Name);
     P.Extensions.insert(Name);
     return true;
   };
 
+  Features Offered(Has);
+  VK.GetPhysicalDeviceFeatures2(Physical, Offered.head());
+  for (auto [Name, Flag] : Offered.Flags)
+    if (*Flag)
+      P.Features.emplace(Name);
+
   P.SPIRVExtensions = {"SPV_KHR_16bit_storage",
                        "SPV_KHR_storage_buffer_storage_class"};
-  chain(Offered.Core, Offered.Storage16);
-  if (Has(2, "VK_KHR_8bit_storage")) {
-    chain(Offered.Core, Offered.Storage8);
+  if (Has("VK_KHR_8bit_storage", 120))
     P.SPIRVExtensions.insert("SPV_KHR_8bit_storage");
-  }
-  if (Has(2, "VK_KHR_shader_float16_int8"))
-    chain(Offered.Core, Offered.Narrow);
-  if (Has(2, "VK_KHR_shader_atomic_int64"))
-    chain(Offered.Core, Offered.Atomics);
-  if (Has(2, "VK_KHR_shader_subgroup_extended_types"))
-    chain(Offered.Core, Offered.Subgroups);
-  if (Has(3, "VK_KHR_maintenance4"))
-    chain(Offered.Core, Offered.Maintenance);
-  if (Has(3, "VK_EXT_subgroup_size_control"))
-    chain(Offered.Core, Offered.SizeControl);
-  if (Has(3, "VK_KHR_shader_non_semantic_info"))
+  if (Has("VK_KHR_shader_non_semantic_info", 130))
     P.SPIRVExtensions.insert("SPV_KHR_non_semantic_info");
-  VK.GetPhysicalDeviceFeatures2(Physical, &Offered.Core);
-  // No shader relies on it, and it changes a driver's code.
-  Offered.Core.features.robustBufferAccess = VK_FALSE;
+  if (P.has("shaderMaximalReconvergence"))
+    P.SPIRVExtensions.insert("SPV_KHR_maximal_reconvergence");
+  if (P.has("shaderSubgroupUniformControlFlow"))
+    P.SPIRVExtensions.insert("SPV_KHR_subgroup_uniform_control_flow");
 
   VkPhysicalDeviceProperties2 Head = {
       VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2};
@@ -131,18 +123,18 @@ DeviceProfile Connection::query() {
   VkPhysicalDeviceSubgroupSizeControlProperties Sizes = {
       VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_SIZE_CONTROL_PROPERTIES};
   chain(Head, Subgroups);
-  if (Offered.SizeControl.subgroupSizeControl)
+  if (P.has("subgroupSizeControl"))
     chain(Head, Sizes);
-  if (Has(2, "VK_KHR_driver_properties"))
+  if (Has("VK_KHR_driver_properties", 120))
     chain(Head, Vendor);
-  if (Has(2, "VK_KHR_shader_float_controls")) {
+  if (Has("VK_KHR_shader_float_controls", 120)) {
     chain(Head, Controls);
     P.SPIRVExtensions.insert("SPV_KHR_float_controls");
   }
   VK.GetPhysicalDeviceProperties2(Physical, &Head);
 
   P.Platform = Vendor.driverName;
-  addFeatures(Offered, P);
+  addFormats(*this, P);
   addFloatControls(Controls, P);
   addSubgroups(Subgroups, P);
   addLimits(Properties.limits, P);
@@ -154,7 +146,7 @@ DeviceProfile Connection::query() {
   P.Limits["maxSubgroupSize"] =
       ChoosesSubGroupSize ? Sizes.maxSubgroupSize : Subgroups.subgroupSize;
   if (ChoosesSubGroupSize)
-    P.Limits["maxComputeWorkgroupSubgroups"] = MaxSubGroups =
+    P.Limits["maxComputeWorkgroupSubgroups"] =
         Sizes.maxComputeWorkgroupSubgroups;
   return P;
 }

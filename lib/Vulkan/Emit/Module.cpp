@@ -2,6 +2,7 @@
 
 #include "Builder.h"
 #include "gpucc/SPIRV/Translator.h"
+#include "gpucc/SPIRV/Vulkan.h"
 #include "llvm/IR/InstIterator.h"
 
 using namespace llvm;
@@ -39,30 +40,28 @@ static void emitWorkGroupSize(Builder &Out, const Kernel &K, Id Entry) {
 static void emitFloatControls(Builder &Out, Id Entry, unsigned Widths) {
   const Shader &S = Out.S;
   constexpr StringLiteral Extension = "SPV_KHR_float_controls";
-  auto Add = [&](ExecutionMode Mode, Capability Needs, StringRef Feature,
-                 bool OnTrust) {
-    SmallVector<uint32_t, 3> Offered;
-    for (uint32_t Bits : {16, 32, 64})
-      if (Widths & Bits && (S.Target.profile() || OnTrust) &&
-          S.mayHave((Feature + Twine(Bits)).str()))
-        Offered.push_back(Bits);
+  auto Add = [&](ExecutionMode Mode, Capability Needs, bool OnTrust) {
     if (!S.Target.allows(Needs) || !S.Target.allowsExtension(Extension))
       return;
-    for (uint32_t Bits : Offered) {
-      Out.requireExtension(Extension);
-      Builder::append(Out.M.ExecutionModes, Op::OpExecutionMode, 0, 0,
-                      {Entry, Mode, literal(Bits)});
-    }
+    const std::optional<DeviceProfile> &Device = S.Target.profile();
+    unsigned Chosen = Device ? spirv::widthsFor(Mode, Widths, Widths, *Device)
+                      : OnTrust ? Widths
+                                : 0;
+    for (uint32_t Bits : {16, 32, 64})
+      if (Chosen & Bits) {
+        Out.requireExtension(Extension);
+        Builder::append(Out.M.ExecutionModes, Op::OpExecutionMode, 0, 0,
+                        {Entry, Mode, literal(Bits)});
+      }
   };
   if (!S.Math.FiniteOnly)
     Add(ExecutionMode::SignedZeroInfNanPreserve,
-        Capability::SignedZeroInfNanPreserve,
-        "shaderSignedZeroInfNanPreserveFloat", /*OnTrust=*/true);
+        Capability::SignedZeroInfNanPreserve, /*OnTrust=*/true);
   if (!S.Math.FlushDenormals)
     Add(ExecutionMode::DenormPreserve, Capability::DenormPreserve,
-        "shaderDenormPreserveFloat", /*OnTrust=*/false);
+        /*OnTrust=*/false);
   Add(ExecutionMode::RoundingModeRTE, Capability::RoundingModeRTE,
-      "shaderRoundingModeRTEFloat", /*OnTrust=*/false);
+      /*OnTrust=*/false);
 }
 
 spirv::Module emitModule(Shader &S, const Structures &Functions) {
@@ -99,6 +98,10 @@ spirv::Module emitModule(Shader &S, const Structures &Functions) {
   std::stable_partition(M.Debug.begin(), M.Debug.end(),
                         [](auto &I) { return I.opcode() == Op::OpString; });
 
+  DenseSet<Id> WithSubGroups = spirv::subGroupKernels(spirv::ModuleIndex(M));
+  for (const Kernel &K : S.Kernels)
+    K.Interface->UsesSubGroups = WithSubGroups.contains(Ids[K.IR]);
+  spirv::askForReconvergence(M, WithSubGroups, S.Target);
   spirv::listInterfaces(M);
   spirv::declareRequirements(M);
   return std::move(M);

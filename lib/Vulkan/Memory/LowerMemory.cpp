@@ -166,6 +166,7 @@ void MemoryLowering::describe(const Region &R, Variable &V) {
   } else if (Required.empty()) {
     V.SizedBy = {0, 1, 2};
     V.BytesPerUnit = R.Size;
+    K.Interface->LocalBytesPerItem += R.Size;
   } else {
     uint64_t Items = uint64_t(Required[0]) * Required[1] * Required[2];
     V.Length *= Items;

@@ -1,0 +1,56 @@
+#include "Features.h"
+
+namespace gpucc::vulkan {
+
+Features::Features(const std::function<bool(const char *, unsigned)> &Knows) {
+#define GPUCC_CHAIN(Struct, Type)                                              \
+  Struct.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_##Type;                     \
+  chain(Core, Struct)
+#define GPUCC_FLAG(Struct, Name) Flags[#Name] = &Struct.Name
+
+  Core.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2;
+  GPUCC_FLAG(Core.features, shaderFloat64);
+  GPUCC_FLAG(Core.features, shaderInt16);
+  GPUCC_FLAG(Core.features, shaderInt64);
+  GPUCC_FLAG(Core.features, shaderStorageImageReadWithoutFormat);
+  GPUCC_FLAG(Core.features, shaderStorageImageWriteWithoutFormat);
+  GPUCC_CHAIN(Storage16, 16BIT_STORAGE_FEATURES);
+  GPUCC_FLAG(Storage16, storageBuffer16BitAccess);
+  if (Knows("VK_KHR_8bit_storage", 120)) {
+    GPUCC_CHAIN(Storage8, 8BIT_STORAGE_FEATURES);
+    GPUCC_FLAG(Storage8, storageBuffer8BitAccess);
+  }
+  if (Knows("VK_KHR_shader_float16_int8", 120)) {
+    GPUCC_CHAIN(Narrow, SHADER_FLOAT16_INT8_FEATURES);
+    GPUCC_FLAG(Narrow, shaderFloat16);
+    GPUCC_FLAG(Narrow, shaderInt8);
+  }
+  if (Knows("VK_KHR_shader_atomic_int64", 120)) {
+    GPUCC_CHAIN(Atomics, SHADER_ATOMIC_INT64_FEATURES);
+    GPUCC_FLAG(Atomics, shaderBufferInt64Atomics);
+    GPUCC_FLAG(Atomics, shaderSharedInt64Atomics);
+  }
+  if (Knows("VK_KHR_shader_subgroup_extended_types", 120)) {
+    GPUCC_CHAIN(Subgroups, SHADER_SUBGROUP_EXTENDED_TYPES_FEATURES);
+    GPUCC_FLAG(Subgroups, shaderSubgroupExtendedTypes);
+  }
+  if (Knows("VK_KHR_maintenance4", 130)) {
+    GPUCC_CHAIN(Maintenance, MAINTENANCE_4_FEATURES);
+    GPUCC_FLAG(Maintenance, maintenance4);
+  }
+  if (Knows("VK_EXT_subgroup_size_control", 130)) {
+    GPUCC_CHAIN(SizeControl, SUBGROUP_SIZE_CONTROL_FEATURES);
+    GPUCC_FLAG(SizeControl, subgroupSizeControl);
+    GPUCC_FLAG(SizeControl, computeFullSubgroups);
+  }
+  if (Knows("VK_KHR_shader_maximal_reconvergence", NeverCore)) {
+    GPUCC_CHAIN(Maximal, SHADER_MAXIMAL_RECONVERGENCE_FEATURES_KHR);
+    GPUCC_FLAG(Maximal, shaderMaximalReconvergence);
+  }
+  if (Knows("VK_KHR_shader_subgroup_uniform_control_flow", NeverCore)) {
+    GPUCC_CHAIN(Uniform, SHADER_SUBGROUP_UNIFORM_CONTROL_FLOW_FEATURES_KHR);
+    GPUCC_FLAG(Uniform, shaderSubgroupUniformControlFlow);
+  }
+}
+
+} // namespace gpucc::vulkan

@@ -1,0 +1,40 @@
+// The optional features that a shader of gpucc's or its launch can need.
+
+#ifndef GPUCC_LIB_DEVICE_VULKAN_FEATURES_H
+#define GPUCC_LIB_DEVICE_VULKAN_FEATURES_H
+
+#include "API.h"
+
+namespace gpucc::vulkan {
+
+/// Vulkan's structures of features, as a chain of those that a device knows.
+class Features {
+public:
+  /// \p Knows says whether the device has an extension, which became part of
+  /// Vulkan in the release that it is given.
+  explicit Features(const std::function<bool(const char *Extension,
+                                             unsigned Release)> &Knows);
+  Features(const Features &) = delete;
+  Features &operator=(const Features &) = delete;
+
+  VkPhysicalDeviceFeatures2 *head() { return &Core; }
+
+  /// By Vulkan's names. Each starts as false.
+  std::map<std::string_view, VkBool32 *> Flags;
+
+private:
+  VkPhysicalDeviceFeatures2 Core = {};
+  VkPhysicalDevice16BitStorageFeatures Storage16 = {};
+  VkPhysicalDevice8BitStorageFeatures Storage8 = {};
+  VkPhysicalDeviceShaderFloat16Int8Features Narrow = {};
+  VkPhysicalDeviceShaderAtomicInt64Features Atomics = {};
+  VkPhysicalDeviceShaderSubgroupExtendedTypesFeatures Subgroups = {};
+  VkPhysicalDeviceMaintenance4Features Maintenance = {};
+  VkPhysicalDeviceSubgroupSizeControlFeatures SizeControl = {};
+  VkPhysicalDeviceShaderMaximalReconvergenceFeaturesKHR Maximal = {};
+  VkPhysicalDeviceShaderSubgroupUniformControlFlowFeaturesKHR Uniform = {};
+};
+
+} // namespace gpucc::vulkan
+
+#endif
