@@ -104,7 +104,6 @@ def launches(setup: Setup) -> bool:
     """2,000 to 20,000 allocations, each with a launch that follows pointers."""
     program = setup.build / "bench-follow"
     run(setup.gpucc, pathlib.Path(__file__).with_name("follow.hip"), "-o", program)
-    # Only without system SVM does a kernel have to be told of the allocations.
     layer = os.fspath(setup.build / "lib/libgpucc-lesser-device.so")
     grades = {"as it is": {}, "coarse-grained": {"OPENCL_LAYERS": layer, "LESSER_SVM": "1"}}
 

@@ -1,4 +1,4 @@
-# libgpucc-hip.so: HIP's host API over OpenCL.
+# libgpucc-hip.so: HIP's host API, and its back end for OpenCL.
 
 find_package(Threads REQUIRED)
 
@@ -9,10 +9,11 @@ set(sources
   lib/Image.cpp
   lib/Messages.cpp
   lib/Module.cpp
+  lib/Operation.cpp
   lib/Platform.cpp
+  lib/Region.cpp
   lib/Registry.cpp
   lib/Scheduler.cpp
-  lib/Slabs.cpp
   lib/API/Allocation.cpp
   lib/API/Contexts.cpp
   lib/API/Copies.cpp
@@ -26,7 +27,13 @@ set(sources
   lib/API/Pools.cpp
   lib/API/Properties.cpp
   lib/API/Sets.cpp
-  lib/API/Streams.cpp)
+  lib/API/Streams.cpp
+  lib/OpenCL/Backend.cpp
+  lib/OpenCL/Events.cpp
+  lib/OpenCL/IntegersForPointers.cpp
+  lib/OpenCL/Program.cpp
+  lib/OpenCL/Queue.cpp
+  lib/OpenCL/Slabs.cpp)
 set(exports ${CMAKE_CURRENT_SOURCE_DIR}/lib/Exports.map)
 
 function(gpucc_hip_runtime name)

@@ -1,4 +1,5 @@
 #include "gpucc/Builtins/Catalogue.h"
+#include "gpucc/SPIRV/Requirements.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/Demangle/Demangle.h"
@@ -144,15 +145,6 @@ static std::optional<Builtin> findDirect(StringRef Name) {
   return Found;
 }
 
-Capability floatAtomicCapability(bool IsSum, unsigned Bits) {
-  static constexpr Capability ByOperation[2][3] = {
-      {Capability::AtomicFloat16MinMaxEXT, Capability::AtomicFloat32MinMaxEXT,
-       Capability::AtomicFloat64MinMaxEXT},
-      {Capability::AtomicFloat16AddEXT, Capability::AtomicFloat32AddEXT,
-       Capability::AtomicFloat64AddEXT}};
-  return ByOperation[IsSum][Bits / 32];
-}
-
 std::optional<Builtin> findBuiltin(StringRef Symbol, unsigned ArgumentCount) {
   StringRef Name = plainName(Symbol);
   bool IsMangled = Name != Symbol;
@@ -190,11 +182,11 @@ std::optional<Builtin> findBuiltin(StringRef Symbol, unsigned ArgumentCount) {
   if (Found.Group == BuiltinGroup::Atomic &&
       StringRef(Found.Instruction).ends_with("EXT")) {
     Found.Group = BuiltinGroup::AtomicFloat;
-    Found.Needs =
-        floatAtomicCapability(StringRef(Found.Instruction).contains("Add"),
-                              scalarOf(First) == "float"    ? 32
-                              : scalarOf(First) == "double" ? 64
-                                                            : 16);
+    Found.Needs = spirv::floatAtomicCapability(
+        StringRef(Found.Instruction).contains("Add"),
+        scalarOf(First) == "float"    ? 32
+        : scalarOf(First) == "double" ? 64
+                                      : 16);
   }
   return Found;
 }

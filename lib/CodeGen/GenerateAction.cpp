@@ -78,7 +78,8 @@ void Pipeline::HandleTranslationUnit(ASTContext &AST) {
       F->setLinkage(llvm::GlobalValue::InternalLinkage);
   if (AST.getLangOpts().HIP && AST.getTargetInfo().getTriple().isSPIRV())
     makeUnscopedAtomicsSystemWide(*Generator.GetModule());
-  Action.Interface = buildInterface(Generator, *ABI.abi());
+  Action.Interface = buildInterface(
+      Generator, *ABI.abi(), Action.getCompilerInstance().getCodeGenOpts());
   if (Action.Inspect)
     Action.Inspect(Generator, AST);
   Action.Module.reset(Generator.ReleaseModule());

@@ -4,6 +4,7 @@
 #include "TypeTable.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
+#include "clang/Basic/CodeGenOptions.h"
 #include "clang/Basic/SourceManager.h"
 #include "clang/Basic/TargetInfo.h"
 #include "clang/CodeGen/ModuleBuilder.h"
@@ -202,7 +203,25 @@ static void noteSubGroupSize(const FunctionDecl &Kernel, llvm::Function &IR) {
                                                      Number(At.getColumn())}));
 }
 
-KernelInterface buildInterface(CodeGenerator &Generator, const ABIInfo &ABI) {
+static BuildOptions buildOptionsFor(const LangOptions &Language,
+                                    const CodeGenOptions &Code) {
+  BuildOptions Options;
+  // Before OpenCL C 2.0, all work-groups are whole in any case.
+  if (unsigned Version =
+          Language.OpenCL ? Language.getOpenCLCompatibleVersion() : 300;
+      Version >= 200) {
+    Options.insert(Version >= 300 ? option::OpenCLC3 : option::OpenCLC2);
+    if (Language.OffloadUniformBlock)
+      Options.insert(option::WholeGroups);
+  }
+  if (Language.OpenCL ? Code.OpenCLCorrectlyRoundedDivSqrt
+                      : Code.HIPCorrectlyRoundedDivSqrt)
+    Options.insert(option::RoundCorrectly);
+  return Options;
+}
+
+KernelInterface buildInterface(CodeGenerator &Generator, const ABIInfo &ABI,
+                               const CodeGenOptions &Code) {
   const SourceManager &Sources = ABI.types().AST.getSourceManager();
   Builder B(ABI);
   for (llvm::Function &IR : *Generator.GetModule()) {
@@ -216,7 +235,10 @@ KernelInterface buildInterface(CodeGenerator &Generator, const ABIInfo &ABI) {
       B.add(*Function, IR);
     noteSubGroupSize(*Function, IR);
   }
-  return B.finish();
+  KernelInterface Interface = B.finish();
+  if (ABI.types().AST.getTargetInfo().getTriple().isSPIRV())
+    Interface.Options = buildOptionsFor(ABI.types().AST.getLangOpts(), Code);
+  return Interface;
 }
 
 } // namespace gpucc

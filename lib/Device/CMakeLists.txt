@@ -12,7 +12,9 @@ endif()
 
 gpucc_library(Device
   SOURCES
+    InlineThreeLanes.cpp
     Launch.cpp
+    NarrowScopes.cpp
     OpenCL.cpp
     Profile.cpp
     Query.cpp

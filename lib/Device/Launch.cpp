@@ -2,7 +2,6 @@
 #include "gpucc/Device/Quirks.h"
 #include <algorithm>
 #include <cmath>
-#include <cstring>
 #include <functional>
 
 namespace gpucc::opencl {
@@ -74,9 +73,7 @@ bool Launcher::build() {
               CL.clReleaseCommandQueue);
   if (!check("create a queue"))
     return false;
-  std::vector<uint32_t> Words(What.Module.size() / sizeof(uint32_t));
-  memcpy(Words.data(), What.Module.data(), Words.size() * sizeof(uint32_t));
-  Words = adaptModule(On, std::move(Words));
+  words::Module Words = adaptModule(On, words::fromBytes(What.Module));
   cl_program Program =
       own(CL.clCreateProgramWithIL(Context, Words.data(),
                                    Words.size() * sizeof(uint32_t), &Status),
@@ -92,13 +89,7 @@ bool Launcher::build() {
   Status = CL.clBuildProgram(Program, 1, &On.Handle, What.BuildOptions.c_str(),
                              nullptr, nullptr);
   if (!check("build the module")) {
-    size_t Size = 0;
-    CL.clGetProgramBuildInfo(Program, On.Handle, CL_PROGRAM_BUILD_LOG, 0,
-                             nullptr, &Size);
-    std::string Log(Size, '\0');
-    CL.clGetProgramBuildInfo(Program, On.Handle, CL_PROGRAM_BUILD_LOG, Size,
-                             Log.data(), nullptr);
-    Message += "\n" + Log.substr(0, strlen(Log.c_str()));
+    Message += "\n" + buildLog(On, Program);
     return false;
   }
   Kernel = own(CL.clCreateKernel(Program, What.Kernel.c_str(), &Status),

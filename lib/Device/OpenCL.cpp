@@ -163,6 +163,13 @@ Result<Device> chooseDevice(const std::string &Text) {
                  "' does not take SPIR-V; gpucc devices lists the others"};
 }
 
+std::string buildLog(const Device &D, cl_program Program) {
+  auto Query = [&](cl_program Of, auto... Rest) {
+    return D.CL->clGetProgramBuildInfo(Of, D.Handle, Rest...);
+  };
+  return queryText(Query, Program, CL_PROGRAM_BUILD_LOG);
+}
+
 std::string errorName(cl_int Code) {
 #define GPUCC_NAME(Name)                                                       \
   {                                                                            \

@@ -3,6 +3,7 @@
 #include "gpucc/Device/OpenCL.h"
 #include "gpucc/Device/Profile.h"
 #include <CL/cl_ext.h>
+#include <algorithm>
 #include <iterator>
 #include <sstream>
 
@@ -77,6 +78,31 @@ DeviceProfile profileOf(const Device &D) {
          listOf<const char *>(D, CL_DEVICE_SPIRV_EXTENSIONS_KHR))
       P.SPIRVExtensions.insert(Name);
   return P;
+}
+
+bool roundsCorrectly(const Device &D) {
+  return D.value<cl_device_fp_config>(CL_DEVICE_SINGLE_FP_CONFIG) &
+         CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT;
+}
+
+std::string optionsFor(const Device &D, BuildOptions Options) {
+  if (!roundsCorrectly(D))
+    Options.erase(option::RoundCorrectly);
+  unsigned Release = profileOf(D).Release;
+  auto Versions = listOf<cl_name_version>(D, CL_DEVICE_OPENCL_C_ALL_VERSIONS);
+  bool Has2 = Release < 300 || std::any_of(
+                                   Versions.begin(), Versions.end(),
+                                   [](const cl_name_version &V) {
+                                     return CL_VERSION_MAJOR(V.version) == 2;
+                                   });
+  bool Wants2 = Options.erase(option::OpenCLC2);
+  bool Wants3 = Options.erase(option::OpenCLC3);
+  if (Release < 200)
+    Options.erase(option::WholeGroups);
+  else if (Wants2 || Wants3)
+    Options.insert(Release >= 300 && (Wants3 || !Has2) ? option::OpenCLC3
+                                                       : option::OpenCLC2);
+  return toText(Options);
 }
 
 } // namespace gpucc::opencl

@@ -1,4 +1,5 @@
 #include "gpucc/Device/Quirks.h"
+#include "gpucc/Device/Profile.h"
 #include <cstdlib>
 
 namespace gpucc::opencl {
@@ -6,6 +7,11 @@ namespace gpucc::opencl {
 /// A runtime may read it whenever it compiles, so it stays. A user's own wins.
 static void set(const char *Variable, const char *Value) {
   setenv(Variable, Value, /*replace=*/0);
+}
+
+static bool isIntelCPU(const Device &D) {
+  return D.Platform == "Intel(R) OpenCL" &&
+         D.value<cl_device_type>(CL_DEVICE_TYPE) & CL_DEVICE_TYPE_CPU;
 }
 
 void setUpRuntime(const Device &D) {
@@ -24,16 +30,17 @@ void setUpRuntime(const Device &D) {
   // again, from loads that it then keeps only once for the work-group. An
   // option that it does not know is fatal, so only releases that have it get
   // it.
-  if (D.Platform == "Intel(R) OpenCL" &&
-      D.value<cl_device_type>(CL_DEVICE_TYPE) & CL_DEVICE_TYPE_CPU &&
-      D.text(CL_DRIVER_VERSION).rfind("2026.", 0) == 0)
+  if (isIntelCPU(D) && D.text(CL_DRIVER_VERSION).rfind("2026.", 0) == 0)
     set("CL_CONFIG_LLVM_OPTIONS", "-sycl-barrier-copy-instruction-threshold=0");
 }
 
-std::vector<uint32_t> adaptModule(const Device &D,
-                                  std::vector<uint32_t> Module) {
+words::Module adaptModule(const Device &D, words::Module Module) {
+  if (!profileOf(D).has(SystemScope))
+    narrowScopes(Module);
   if (D.isPoCL())
     touchPrivateVariables(Module);
+  if (isIntelCPU(D))
+    inlineThreeLaneFunctions(Module);
   return Module;
 }
 

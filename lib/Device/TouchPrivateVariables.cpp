@@ -13,16 +13,10 @@
 #include <utility>
 
 namespace gpucc::opencl {
-namespace {
 
-struct Instruction {
-  const uint32_t *Words;
-  uint32_t opcode() const { return *Words & SpvOpCodeMask; }
-  uint32_t size() const { return *Words >> SpvWordCountShift; }
-  uint32_t operator[](unsigned Index) const {
-    return Index < size() ? Words[Index] : 0;
-  }
-};
+using namespace words;
+
+namespace {
 
 struct Function {
   std::set<uint32_t> Private, Addressed;
@@ -30,8 +24,6 @@ struct Function {
 };
 
 } // namespace
-
-static constexpr unsigned BoundWord = 3, HeaderWords = 5;
 
 /// PoCL makes group operations of barriers.
 static bool hasBarrier(uint32_t Opcode) {
@@ -54,19 +46,17 @@ static void noteAddresses(Instruction I, Function &F) {
     F.Addressed.insert(I[1]);
 }
 
-void touchPrivateVariables(std::vector<uint32_t> &Module) {
-  std::vector<Instruction> All;
-  for (size_t At = HeaderWords; At < Module.size(); At += All.back().size())
-    // The driver says what is wrong with such a module.
-    if (uint32_t Size = All.emplace_back(Instruction{&Module[At]}).size();
-        !Size || Size > Module.size() - At)
-      return;
+void touchPrivateVariables(words::Module &Module) {
+  auto All = instructionsOf(Module);
+  // The driver says what is wrong with such a module.
+  if (!All)
+    return;
 
   std::map<uint32_t, Function> Functions;
   std::set<uint32_t> ByValue, Meeting;
   std::vector<uint32_t> Pending;
   uint32_t Current = 0, Word = 0;
-  for (Instruction I : All) {
+  for (Instruction I : *All) {
     if (I.opcode() == SpvOpDecorate && I[2] == SpvDecorationFuncParamAttr &&
         I[3] == SpvFunctionParameterAttributeByVal)
       ByValue.insert(I[1]);
@@ -93,21 +83,17 @@ void touchPrivateVariables(std::vector<uint32_t> &Module) {
     return;
 
   std::vector<uint32_t> Out(Module.begin(), Module.begin() + HeaderWords);
-  auto Emit = [&](SpvOp Opcode, std::initializer_list<uint32_t> Operands) {
-    Out.push_back((Operands.size() + 1) << SpvWordCountShift | Opcode);
-    Out.insert(Out.end(), Operands);
-  };
   const uint32_t One = Out[BoundWord]++;
   Current = 0;
-  for (Instruction I : All) {
+  for (Instruction I : *All) {
     if (I.opcode() == SpvOpFunction && !std::exchange(Current, I[2]))
-      Emit(SpvOpConstant, {Word, One, 1});
+      emit(Out, SpvOpConstant, {Word, One, 1});
     if ((I.opcode() == SpvOpReturn || I.opcode() == SpvOpReturnValue) &&
         Meeting.count(Current))
       for (uint32_t Variable : Functions[Current].Addressed)
-        Emit(SpvOpCopyMemorySized,
+        emit(Out, SpvOpCopyMemorySized,
              {Variable, Variable, One, SpvMemoryAccessVolatileMask});
-    Out.insert(Out.end(), I.Words, I.Words + I.size());
+    I.appendTo(Out);
   }
   Module = std::move(Out);
 }

@@ -34,8 +34,9 @@ static void checkImports(Attempt &A, const spirv::Module &M,
   }
 }
 
-static std::optional<spirv::Module> translate(Attempt &A, Unit &Program,
-                                              StringRef Manifest) {
+static std::optional<spirv::Module>
+translate(Attempt &A, Unit &Program,
+          std::optional<offload::Manifest> Manifest) {
   const Options &Opts = A.J.Opts;
   setCrashActivity("translating to SPIR-V");
   std::string Bitcode = toBitcode(*Program.Module);
@@ -52,8 +53,8 @@ static std::optional<spirv::Module> translate(Attempt &A, Unit &Program,
       (Opts.DebugInfo &&
        spirv::validate(M, spirv::universalEnvironment(M.SPIRVVersion))))
     spirv::keepOnlyLines(M);
-  if (!Manifest.empty())
-    spirv::embedDocument(M, offload::ManifestPrefix, Manifest);
+  if (Manifest)
+    spirv::embedManifest(M, std::move(*Manifest));
   if (!Interface.empty())
     spirv::embedInterface(M, Interface);
 
@@ -72,7 +73,7 @@ std::string emitSPIRV(Attempt &A, Unit &Program) {
   if (Opts.EmitLLVM)
     return emitLLVM(A, Program);
 
-  std::string Manifest = lowerHIP(A, IR);
+  std::optional<offload::Manifest> Manifest = lowerHIP(A, IR);
   if (A.failed())
     return {};
   setCrashActivity("legalising for SPIR-V");
@@ -86,7 +87,7 @@ std::string emitSPIRV(Attempt &A, Unit &Program) {
     return {};
   A.save("legalized.bc", IR);
 
-  std::optional<spirv::Module> M = translate(A, Program, Manifest);
+  std::optional<spirv::Module> M = translate(A, Program, std::move(Manifest));
   return M ? finishSPIRV(A, std::move(*M)) : "";
 }
 

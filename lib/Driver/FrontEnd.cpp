@@ -136,6 +136,12 @@ Unit compileSource(Attempt &A, const Input &In, const Invocation &How) {
     if (!Clang.run(Action) || !Action.Module)
       return false;
     llvm::append_range(A.Read, Clang.dependencies());
+    // Clang's driver keeps these flags to itself for SPIR-V.
+    if (Action.Interface.Options &&
+        (In.isHIP()
+             ? How.Settings.DeviceLibraries.FlushDenormals
+             : llvm::is_contained(J.Opts.ClangFlags, option::FlushDenormals)))
+      Action.Interface.Options->insert(option::FlushDenormals);
     Result = {std::move(Action.Module), std::move(Action.Interface)};
     return true;
   });

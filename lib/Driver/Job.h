@@ -19,6 +19,7 @@
 #include "gpucc/AMDGPU/Backend.h"
 #include "gpucc/Driver/Driver.h"
 #include "gpucc/Offload/Agreement.h"
+#include "gpucc/Offload/Manifest.h"
 #include "gpucc/SPIRV/Translator.h"
 #include "gpucc/Support/Diagnostics.h"
 #include "gpucc/Support/MemoryWatch.h"
@@ -195,7 +196,7 @@ void runPass(Attempt &A, llvm::Module &M, llvm::StringRef Name);
 /// manifest.
 void linkHIPLibrary(Attempt &A, llvm::Module &M,
                     const llvm::TargetMachine *Machine);
-std::string lowerHIP(Attempt &A, llvm::Module &M);
+std::optional<offload::Manifest> lowerHIP(Attempt &A, llvm::Module &M);
 
 /// Each may free the program's IR.
 std::string emitLLVM(Attempt &A, Unit &Program);

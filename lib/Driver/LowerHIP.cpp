@@ -42,7 +42,7 @@ void linkHIPLibrary(Attempt &A, Module &M, const TargetMachine *Machine) {
     A.check(linkLibrary(M, hip::libraryFor(M)));
 }
 
-std::string lowerHIP(Attempt &A, Module &M) {
+std::optional<offload::Manifest> lowerHIP(Attempt &A, Module &M) {
   if (!hip::isMarked(M) || A.J.To.Arch != Architecture::SPIRV64 ||
       !A.J.isWholeProgram())
     return {};
@@ -58,7 +58,7 @@ std::string lowerHIP(Attempt &A, Module &M) {
   if (A.failed())
     return {};
   if (hip::needsRuntime(M))
-    return toJSON(hip::lowerForRuntime(M, A.Diags));
+    return hip::lowerForRuntime(M, A.Diags);
   hip::checkStandalone(M, A.Diags);
   return {};
 }

@@ -1,7 +1,9 @@
 gpucc_library(Interface
   SOURCES
     Bindings.cpp
+    BuildOptions.cpp
     Diff.cpp
+    Embedded.cpp
     HostHeader.cpp
     HostNames.cpp
     JSONReader.cpp
@@ -9,4 +11,6 @@ gpucc_library(Interface
     KernelInterface.cpp
     Names.cpp
     TextReport.cpp
+    Words.cpp
   LINK nlohmann_json::nlohmann_json)
+target_include_directories(gpuccInterface SYSTEM PRIVATE ${GPUCC_SPIRV_HEADERS})

@@ -239,6 +239,15 @@ std::vector<Change> Differ::run() {
   if (Old.IsVulkan != New.IsVulkan)
     add(true, "module",
         New.IsVulkan ? "now a Vulkan shader" : "no longer a Vulkan shader");
+  if (Old.Options && New.Options && !Old.IsVulkan && !New.IsVulkan) {
+    BuildOptions Before = *Old.Options;
+    for (const std::string &Option : *New.Options)
+      if (!Before.erase(Option))
+        add(Option != option::FlushDenormals,
+            "module, build option " + quote(Option), "added");
+    for (const std::string &Option : Before)
+      add(false, "module, build option " + quote(Option), "removed");
+  }
   std::map<std::string, const FunctionInterface *> Unmatched;
   for (const FunctionInterface *Kernel : New.kernels())
     Unmatched[Kernel->Symbol] = Kernel;

@@ -92,6 +92,18 @@ void readShaderFields(const JSON &In, FunctionInterface &Kernel) {
       damaged("an argument of a shader has no 'resource'");
 }
 
+/// They go on a driver's command line, where nothing else belongs.
+BuildOptions buildOptions(const JSON &List) {
+  auto Options = List.get<BuildOptions>();
+  for (const std::string &Option : Options)
+    if (Option.rfind("-cl-", 0) != 0 ||
+        !std::all_of(Option.begin(), Option.end(), [](unsigned char C) {
+          return isalnum(C) || C == '-' || C == '=' || C == '.';
+        }))
+      damaged("a build option is not one of OpenCL's");
+  return Options;
+}
+
 class Reader {
 public:
   KernelInterface read(const JSON &Document);
@@ -232,6 +244,8 @@ Reader::Extent Reader::check(TypeId Id, unsigned Depth) {
 KernelInterface Reader::read(const JSON &Document) {
   Interface.Target = field(Document, "target");
   Interface.IsVulkan = Document.value("api", "") == "vulkan";
+  if (Document.contains("buildOptions"))
+    Interface.Options = buildOptions(Document["buildOptions"]);
   for (const char *Key : {"types", "kernels", "functions"})
     field(Document, Key);
   TypeCount = list(Document, "types").size();

@@ -186,6 +186,8 @@ JSON Writer::document() const {
          {"functions", nullptr},        {"types", nullptr}};
   if (Interface.IsVulkan)
     Out["api"] = "vulkan";
+  else if (Interface.Options)
+    Out["buildOptions"] = *Interface.Options;
   Out["kernels"] = std::move(Kernels);
   Out["functions"] = std::move(Functions);
   Out["types"] = std::move(Types);

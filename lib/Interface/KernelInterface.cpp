@@ -52,8 +52,13 @@ static std::string conflictBetween(const FunctionInterface &A,
 }
 
 Result<> KernelInterface::link(const KernelInterface &Other) {
-  if (Target.empty())
+  if (Target.empty()) {
     Target = Other.Target;
+    Options = Other.Options;
+  } else if (Options || Other.Options) {
+    Options = combine(Options.value_or(BuildOptions()),
+                      Other.Options.value_or(BuildOptions()));
+  }
   if (IsVulkan != Other.IsVulkan && !Functions.empty())
     return Failure{"only one of the modules is a Vulkan shader"};
   IsVulkan = Other.IsVulkan;

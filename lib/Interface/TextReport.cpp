@@ -176,6 +176,8 @@ std::string toText(const KernelInterface &Interface,
                    const ResourceMap &Resources) {
   std::string Text = "target " + printable(Interface.Target) +
                      (Interface.IsVulkan ? ", Vulkan\n" : "\n");
+  if (!Interface.IsVulkan && Interface.Options && !Interface.Options->empty())
+    Text += "build with " + toText(*Interface.Options) + "\n";
   for (bool Kernels : {true, false})
     for (const FunctionInterface &F : Interface.Functions)
       if (F.IsKernel == Kernels)

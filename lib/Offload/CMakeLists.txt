@@ -5,3 +5,4 @@ gpucc_library(Offload
     Layouts.cpp
     Manifest.cpp
   LINK gpuccInterface)
+target_include_directories(gpuccOffload SYSTEM PRIVATE ${GPUCC_SPIRV_HEADERS})

@@ -2,13 +2,22 @@
 
 #include "gpucc/Offload/Manifest.h"
 #include "gpucc/Interface/JSONInteger.h"
+#include <algorithm>
 #include <nlohmann/json.hpp>
+#include <spirv/unified1/spirv.h>
 
 namespace gpucc::offload {
 
 using JSON = nlohmann::json;
 
 static constexpr std::string_view Digits = "0123456789abcdef";
+/// In the order of HiddenArgument.
+static constexpr std::string_view HiddenNames[] = {"shared-memory", "variables",
+                                                   "messages"};
+
+bool Kernel::takes(HiddenArgument Argument) const {
+  return std::count(Hidden.begin(), Hidden.end(), Argument);
+}
 
 static std::string toHex(std::string_view Bytes) {
   std::string Text;
@@ -28,19 +37,22 @@ static std::string fromHex(std::string_view Text) {
 }
 
 std::string toJSON(const Manifest &M) {
-  JSON Kernels = JSON::array(), Variables = Kernels, Initial = Kernels;
+  JSON Kernels = JSON::array(), Variables = Kernels, Initial = Kernels,
+       Requirements = Kernels;
   for (const Kernel &K : M.Kernels) {
+    JSON Hidden = JSON::array();
+    for (HiddenArgument Argument : K.Hidden)
+      Hidden.push_back(HiddenNames[size_t(Argument)]);
     Kernels.push_back({{"symbol", K.Symbol},
-                       {"takesSharedMemory", K.TakesSharedMemory},
-                       {"takesVariables", K.TakesVariables},
-                       {"takesMessages", K.TakesMessages},
+                       {"hiddenArguments", Hidden},
                        {"maxBlockSize", K.MaxBlockSize},
                        {"sharedBytes", K.SharedBytes},
                        {"scratchBytes", K.ScratchBytes},
+                       {"paddingBytes", K.PaddingBytes},
                        {"followsPointers", K.FollowsPointers}});
-    if (K.PaddingBytes)
-      Kernels.back()["paddingBytes"] = K.PaddingBytes;
   }
+  for (const Requirement &R : M.Requirements)
+    Requirements.push_back({{"what", R.What}, {"anyOf", R.Features}});
   for (const Variable &V : M.Variables)
     Variables.push_back(
         {{"symbol", V.Symbol}, {"offset", V.Offset}, {"size", V.Size}});
@@ -53,7 +65,9 @@ std::string toJSON(const Manifest &M) {
                {"blockSize", M.BlockSize},
                {"blockAlign", M.BlockAlign},
                {"initial", Initial},
-               {"relocations", M.Relocations}})
+               {"relocations", M.Relocations},
+               {"warpSize", M.WarpSize},
+               {"requirements", Requirements}})
       .dump(-1, ' ', /*ensure_ascii=*/true, JSON::error_handler_t::replace);
 }
 
@@ -61,8 +75,67 @@ static uint64_t count(const JSON &Object, const char *Key) {
   return integerAt<uint64_t>(Object, Key);
 }
 
+static std::vector<HiddenArgument> readHidden(const JSON &Names) {
+  std::vector<HiddenArgument> Hidden;
+  for (const std::string &Name : Names.get<std::vector<std::string>>()) {
+    const auto *Known =
+        std::find(std::begin(HiddenNames), std::end(HiddenNames), Name);
+    if (Known == std::end(HiddenNames))
+      throw std::runtime_error("a hidden argument is of an unknown kind");
+    Hidden.push_back(HiddenArgument(Known - HiddenNames));
+  }
+  return Hidden;
+}
+
+static void upgradeVersion1(JSON &Document, const words::Module &Module) {
+  for (JSON &K : Document.at("kernels")) {
+    JSON Hidden = JSON::array();
+    const auto *Name = HiddenNames;
+    for (const char *Key :
+         {"takesSharedMemory", "takesVariables", "takesMessages"}) {
+      if (K.at(Key).get<bool>())
+        Hidden.push_back(*Name);
+      ++Name;
+    }
+    K["hiddenArguments"] = std::move(Hidden);
+    K.emplace("paddingBytes", 0U);
+  }
+
+  static constexpr struct {
+    SpvCapability Capability;
+    const char *What, *Feature;
+  } Optional[] = {
+      {SpvCapabilityFloat64, "double precision", "cl_khr_fp64"},
+      {SpvCapabilityFloat16, "half precision", "cl_khr_fp16"},
+      {SpvCapabilityInt64, "64-bit integers", "__opencl_c_int64"},
+      {SpvCapabilityInt64Atomics, "64-bit atomics",
+       "cl_khr_int64_base_atomics"},
+      {SpvCapabilityAtomicFloat32AddEXT, "atomics on floats",
+       "cl_ext_float_atomics"},
+      {SpvCapabilityAtomicFloat64AddEXT, "atomics on doubles",
+       "cl_ext_float_atomics"},
+  };
+  Document["warpSize"] = 32U;
+  JSON &Requirements = Document["requirements"] = JSON::array();
+  for (words::Instruction I : words::instructionsOf(Module).value_or(
+           std::vector<words::Instruction>()))
+    for (auto [Capability, What, Feature] : Optional)
+      if (I.opcode() == SpvOpCapability && I[1] == Capability)
+        Requirements.push_back(
+            {{"what", What}, {"anyOf", JSON::array({Feature})}});
+}
+
 static Manifest read(const JSON &In) {
   Manifest M;
+  M.WarpSize = integerAt<uint32_t>(In, "warpSize");
+  if (!M.WarpSize || (M.WarpSize & (M.WarpSize - 1)))
+    throw std::runtime_error("'warpSize' is not a power of two");
+  for (const JSON &R : In.at("requirements")) {
+    M.Requirements.push_back(
+        {R.at("what"), R.at("anyOf").get<std::vector<std::string>>()});
+    if (M.Requirements.back().Features.empty())
+      throw std::runtime_error("a requirement names no feature");
+  }
   M.BlockSize = count(In, "blockSize");
   M.BlockAlign = count(In, "blockAlign");
   if (!M.BlockAlign || (M.BlockAlign & (M.BlockAlign - 1)))
@@ -75,13 +148,11 @@ static Manifest read(const JSON &In) {
   };
 
   for (const JSON &K : In.at("kernels"))
-    M.Kernels.push_back(
-        {K.at("symbol"), K.at("takesSharedMemory"), K.at("takesVariables"),
-         K.at("takesMessages"), integerAt<uint32_t>(K, "maxBlockSize"),
-         count(K, "sharedBytes"), count(K, "scratchBytes"),
-         K.at("followsPointers"),
-         K.contains("paddingBytes") ? integerAt<uint32_t>(K, "paddingBytes")
-                                    : 0});
+    M.Kernels.push_back({K.at("symbol"), readHidden(K.at("hiddenArguments")),
+                         integerAt<uint32_t>(K, "maxBlockSize"),
+                         count(K, "sharedBytes"), count(K, "scratchBytes"),
+                         K.at("followsPointers"),
+                         integerAt<uint32_t>(K, "paddingBytes")});
   for (const JSON &V : In.at("variables")) {
     uint64_t Size = count(V, "size");
     M.Variables.push_back({V.at("symbol"), Within(V.at("offset"), Size), Size});
@@ -96,14 +167,17 @@ static Manifest read(const JSON &In) {
   return M;
 }
 
-Result<Manifest> manifestFromJSON(std::string_view Text) {
+Result<Manifest> manifestFromJSON(std::string_view Text,
+                                  const words::Module &Module) {
   try {
     JSON Document = JSON::parse(Text);
     if (Document.at("format") != "gpucc-manifest")
       throw std::runtime_error("'format' is not \"gpucc-manifest\"");
-    if (uint64_t Version = count(Document, "version");
-        Version > ManifestVersion)
+    uint64_t Version = count(Document, "version");
+    if (Version > ManifestVersion)
       return Failure{newerFormat("manifest", Version, ManifestVersion)};
+    if (Version == 1)
+      upgradeVersion1(Document, Module);
     return read(Document);
   } catch (const std::exception &E) {
     return Failure{damagedFormat("manifest", E.what())};

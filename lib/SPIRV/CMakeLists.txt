@@ -9,6 +9,7 @@ gpucc_library(SPIRV LLVM
     Check.cpp
     EmbeddedInterface.cpp
     Environment.cpp
+    FeatureNeeds.cpp
     Features.cpp
     Grammar.cpp
     Module.cpp
@@ -26,7 +27,7 @@ gpucc_library(SPIRV LLVM
     VulkanLaunch.cpp
     VulkanModes.cpp
     VulkanNeeds.cpp
-  LINK gpuccDevice gpuccSupport SPIRV-Tools-shared)
+  LINK gpuccDevice gpuccOffload gpuccSupport SPIRV-Tools-shared)
 target_include_directories(gpuccSPIRV SYSTEM PUBLIC ${GPUCC_SPIRV_HEADERS})
 set_property(SOURCE Grammar.cpp PROPERTY INCLUDE_DIRECTORIES ${CMAKE_CURRENT_BINARY_DIR})
 add_dependencies(gpuccSPIRV gpucc-generated)

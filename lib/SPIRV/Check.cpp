@@ -108,37 +108,21 @@ void Checker::checkCapability(Capability C, const CapabilityUse &Use) {
       Use.Reasons, Remedy);
 }
 
-/// The optional features of OpenCL that no capability stands for.
 void Checker::checkFeatures() {
-  auto Check = [&](StringRef Macro, StringRef Because, auto Uses) {
-    Mismatch New = {Macro.str(), Because.str(), "avoid it"};
-    for (const Instruction &I : M.Globals)
-      if (Uses(I))
-        New.Users.push_back(&I);
-    if (New.Users.empty() || hasFeature(Target, Macro))
-      return;
+  for (const FeatureNeed &Need : Needs.OpenCLFeatures) {
+    bool IsImage = Need.Users[0]->opcode() == Op::OpTypeImage;
+    // A missing capability has been reported.
+    if (std::optional<Capability> Base =
+            IsImage ? Capability::ImageBasic : Need.Within;
+        (Base && !Target.allows(*Base)) || meets(Target, Need))
+      continue;
     std::string Other = otherEnvironment(
-        [&](const TargetEnvironment &E) { return hasFeature(E, Macro); });
-    New.Remedy += Other.empty() ? "" : ", or compile with " + Other;
-    Found.push_back(std::move(New));
-  };
-  Check("__opencl_c_program_scope_global_variables",
-        "a program-scope variable outside constant memory",
-        [](const Instruction &I) {
-          return I.opcode() == Op::OpVariable &&
-                 I.as<spv::StorageClass>(2) ==
-                     spv::StorageClass::CrossWorkgroup;
-        });
-  if (!Target.allows(Capability::ImageBasic))
-    return;
-  constexpr size_t Depth = 3, Multisampled = 5;
-  Check("cl_khr_depth_images", "a depth image", [](const Instruction &I) {
-    return I.opcode() == Op::OpTypeImage && I[Depth] == 1;
-  });
-  Check("cl_khr_gl_msaa_sharing", "a multisampled image",
-        [](const Instruction &I) {
-          return I.opcode() == Op::OpTypeImage && I[Multisampled];
-        });
+        [&](const TargetEnvironment &E) { return meets(E, Need); });
+    Found.push_back(
+        {Need.AnyOf.substr(0, Need.AnyOf.find(' ')), Need.Because,
+         "avoid it" + (Other.empty() ? "" : ", or compile with " + Other),
+         Need.Users});
+  }
 }
 
 /// What depends on the instructions, and not on a declaration alone.

@@ -70,4 +70,50 @@ bool hasFeature(const TargetEnvironment &Target, StringRef Macro) {
   });
 }
 
+bool meets(const TargetEnvironment &Target, const FeatureNeed &Need) {
+  const std::optional<DeviceProfile> &Device = Target.profile();
+  // Only a device has a capability in part.
+  if (Need.Within && (!Device || Target.isSwitchedOn(*Need.Within)))
+    return true;
+  // A device of OpenCL 2.x has every scope and order, listed or not.
+  bool HasAll = Device && Device->Release >= 200 && Device->Release < 300 &&
+                Target.base().Release >= 200;
+  return any_of(split(Need.AnyOf, ' '), [&](StringRef Macro) {
+    return hasFeature(Target, Macro) || (Need.Within && Device->has(Macro)) ||
+           (HasAll && (Macro.starts_with("__opencl_c_atomic_") ||
+                       Macro.starts_with("__opencl_c_work_group_")));
+  });
+}
+
+std::vector<offload::Requirement> optionalFeaturesOf(const Module &M) {
+  static constexpr std::pair<Capability, StringLiteral> Types[] = {
+      {Capability::Float64, "double precision"},
+      {Capability::Float16, "half precision"},
+      {Capability::Int64, "64-bit integers"}};
+  std::vector<FeatureNeed> Needs = findFeatureNeeds(ModuleIndex(M));
+  std::vector<offload::Requirement> All;
+  // The environment that guarantees least.
+  TargetEnvironment Least(*findEnvironment("opencl3.0embedded"));
+  for (const Instruction &I : M.Capabilities) {
+    auto C = I.as<Capability>(0);
+    SmallVector<StringRef> Features = Least.featuresFor(C);
+    if (Features.empty() ||
+        any_of(Needs, [&](const FeatureNeed &N) { return N.Within == C; }))
+      continue;
+    if (const auto *Type =
+            find_if(Types, [&](const auto &Row) { return Row.first == C; });
+        Type != std::end(Types))
+      All.push_back({Type->second.str(), {Features[0].str()}});
+    else
+      All.push_back({("the " + nameOf(C) + " capability").str(),
+                     {Features.begin(), Features.end()}});
+  }
+  for (const FeatureNeed &N : Needs) {
+    All.push_back({N.Because});
+    for (StringRef Feature : split(N.AnyOf, ' '))
+      All.back().Features.push_back(Feature.str());
+  }
+  return All;
+}
+
 } // namespace gpucc::spirv

@@ -71,6 +71,7 @@ static void addImplied(Requirements &Result, Capability C) {
 
 Requirements analyze(const ModuleIndex &Index) {
   Requirements Result = {findNeeds(Index)};
+  Result.OpenCLFeatures = findFeatureNeeds(Index);
   CapabilitySet Declared;
   for (const Instruction &I : Index.module().Capabilities)
     Declared.insert(I.as<Capability>(0));

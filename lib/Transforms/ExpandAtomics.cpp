@@ -4,7 +4,7 @@
 // exact, and needs no extension. Pointers are exchanged as integers. An
 // operation on 8 or 16 bits works on the word that holds them.
 
-#include "gpucc/SPIRV/Environment.h"
+#include "gpucc/SPIRV/Features.h"
 #include "gpucc/Transforms/Passes.h"
 #include "gpucc/Transforms/Utils.h"
 #include "llvm/Transforms/Utils/LowerAtomic.h"
@@ -232,10 +232,17 @@ static bool hasFloatAtomic(const AtomicRMWInst &Op,
     return false;
   bool IsSum = Op.getOperation() == AtomicRMWInst::FAdd ||
                Op.getOperation() == AtomicRMWInst::FSub;
-  spirv::Capability Needed =
-      floatAtomicCapability(IsSum, T->getScalarSizeInBits());
+  unsigned Bits = T->getScalarSizeInBits(), Space = Op.getPointerAddressSpace();
+  spirv::Capability Needed = spirv::floatAtomicCapability(IsSum, Bits);
+  auto Storage = Space == GlobalSpace  ? spv::StorageClass::CrossWorkgroup
+                 : Space == LocalSpace ? spv::StorageClass::Workgroup
+                                       : spv::StorageClass::Generic;
   return Target.allows(Needed) &&
-         Target.offersExtension(spirv::ruleOf(Needed).Extensions[0]);
+         Target.offersExtension(spirv::ruleOf(Needed).Extensions[0]) &&
+         (Target.isVulkan() ||
+          all_of(
+              spirv::floatAtomicNeeds(IsSum, Bits, Storage),
+              [&](const spirv::FeatureNeed &N) { return meets(Target, N); }));
 }
 
 static bool isInCoreSPIRV(const AtomicRMWInst &Op) {

@@ -1,8 +1,6 @@
 #include "Allocations.h"
 #include "Lifetime.h"
 #include "Scheduler.h"
-#include "Slabs.h"
-#include <cstdlib>
 #include <cstring>
 #include <map>
 
@@ -12,24 +10,18 @@ namespace {
 struct Table {
   std::mutex Lock;
   std::map<uintptr_t, AllocationRef> ByStart;
-  /// How many of those are in each of OpenCL's allocations.
-  std::map<char *, size_t> BySVM;
-  /// Changes with the keys of BySVM.
-  uint64_t Version = 1;
 
   void insert(const AllocationRef &A) {
     ByStart.emplace(uintptr_t(A->Start), A);
-    if (A->SVM && BySVM[A->SVM]++ == 0)
-      ++Version;
+    if (Memory *M = A->memory())
+      M->setReachable(true);
   }
   bool erase(const Allocation &A) {
     auto Entry = ByStart.find(uintptr_t(A.Start));
     if (Entry == ByStart.end())
       return false;
-    if (char *SVM = Entry->second->SVM; SVM && --BySVM[SVM] == 0) {
-      BySVM.erase(SVM);
-      ++Version;
-    }
+    if (Memory *M = Entry->second->memory())
+      M->setReachable(false);
     ByStart.erase(Entry);
     return true;
   }
@@ -57,8 +49,8 @@ static void makeRoom(size_t Size, const Device &D) {
   for (releaseFinished(); Size > freeBytes(D); releaseFinished()) {
     std::unique_lock Guard(Later.Lock);
     if (Later.Objects.empty())
-      outOfMemory(Size, "'" + D.Native.Name + "' has " +
-                            std::to_string(freeBytes(D)) + " free");
+      outOfMemory(Size, "'" + D.Name + "' has " + std::to_string(freeBytes(D)) +
+                            " free");
     Command Oldest = Later.Objects.front().first;
     Guard.unlock();
     Oldest.wait();
@@ -70,33 +62,23 @@ Allocation::Allocation(MemoryKind Kind, size_t Size, Device &Owner,
     : Kind(Kind), Owner(Owner), Size(Size) {
   requireDriver();
   const Platform &P = platform();
-  if (Kind == MemoryKind::Managed && !P.sharesBuffers())
-    fail(hipErrorNotSupported,
-         "managed memory needs fine-grained SVM, which '" + Owner.Native.Name +
-             "' lacks");
-  // OpenCL need not align as far as HIP does, and has to take a pointer just
+  if (Kind == MemoryKind::Managed && !P.SharesBuffers)
+    Owner.lacks(P.BuffersFeature, "managed memory");
+  // A driver need not align as far as HIP does, and has to take a pointer just
   // past the end as a pointer into the allocation.
   size_t Slack = 2 * Alignment;
   if (Size > P.MaxAllocation - Slack)
-    outOfMemory(Size, "the most that '" + Owner.Native.Name +
-                          "' gives at once is " +
+    outOfMemory(Size, "the most that '" + Owner.Name + "' gives at once is " +
                           std::to_string(P.MaxAllocation - Slack));
   if (Kind == MemoryKind::Device)
     makeRoom(Size, Owner);
 
   size_t Reserved = Size + Slack;
-  cl_svm_mem_flags Sharing = CL_MEM_READ_WRITE;
-  if (isVisibleToHost())
-    Sharing |= CL_MEM_SVM_FINE_GRAIN_BUFFER |
-               (P.SVM & CL_DEVICE_SVM_ATOMICS ? CL_MEM_SVM_ATOMICS : 0);
-  if (isVisibleToHost() && !P.sharesBuffers()) {
-    Storage.reset(static_cast<char *>(malloc(Reserved)), free);
-  } else {
-    SharedMemory Shared = allocateShared(Reserved, Sharing, Owner);
-    Storage = Shared.Bytes;
-    SVM = Shared.Base;
-  }
-  Start = Storage.get();
+  if (isVisibleToHost() && !P.SharesBuffers)
+    OnHost.reset(static_cast<char *>(malloc(Reserved)));
+  else
+    Storage = P.Driver->allocate(Reserved, isVisibleToHost(), Owner);
+  Start = Storage ? Storage->Address : OnHost.get();
   if (!Start)
     outOfMemory(Size, "the driver refused");
   Start += -uintptr_t(Start) % Alignment;
@@ -114,13 +96,12 @@ Allocation::~Allocation() {
 }
 
 void Allocation::requireVisibleToKernels() const {
-  if (!isVisibleToKernels())
-    fail(hipErrorNotSupported,
-         std::string("for kernels to use ") +
-             (Kind == MemoryKind::Registered
-                  ? "registered memory needs fine-grained system"
-                  : "pinned memory needs fine-grained") +
-             " SVM, which '" + Owner.Native.Name + "' lacks");
+  if (isVisibleToKernels())
+    return;
+  if (Kind == MemoryKind::Registered)
+    Owner.lacks(platform().EverythingFeature,
+                "for kernels to use registered memory");
+  Owner.lacks(platform().BuffersFeature, "for kernels to use pinned memory");
 }
 
 void Allocation::copy(void *To, const void *From, size_t Bytes) const {
@@ -129,9 +110,7 @@ void Allocation::copy(void *To, const void *From, size_t Bytes) const {
   if (isVisibleToHost())
     memcpy(To, From, Bytes);
   else
-    check(CL.clEnqueueSVMMemcpy(platform().ServiceQueue, CL_TRUE, To, From,
-                                Bytes, 0, nullptr, nullptr),
-          "copy memory");
+    Storage->copy(To, From, Bytes);
 }
 
 void Allocation::read(size_t Offset, void *To, size_t Bytes) const {
@@ -197,18 +176,6 @@ AllocationRef findRange(const void *Address, size_t Bytes) {
                                    " do not fit in an allocation of " +
                                    std::to_string(A->Size));
   return A;
-}
-
-bool refreshSVMPointers(uint64_t &Version, std::vector<void *> &Pointers) {
-  Table &T = immortal<Table>();
-  std::lock_guard Guard(T.Lock);
-  if (Version == T.Version)
-    return false;
-  Version = T.Version;
-  Pointers.clear();
-  for (const auto &[SVM, Count] : T.BySVM)
-    Pointers.push_back(SVM);
-  return true;
 }
 
 void releaseAfter(const Command &C, std::shared_ptr<void> Object) {

@@ -4,17 +4,17 @@
 #define GPUCC_RUNTIME_ALLOCATIONS_H
 
 #include "Platform.h"
+#include <cstdlib>
 
 namespace gpucc::hip {
 
 struct Command;
 
 enum class MemoryKind {
-  /// Coarse-grained SVM.
   Device,
-  /// Fine-grained SVM, or the host's own memory where there is none.
+  /// Shared with the devices where they can, and otherwise the host's own.
   Pinned,
-  /// Fine-grained SVM.
+  /// Shared with the devices.
   Managed,
   /// The program's own memory.
   Registered,
@@ -34,8 +34,10 @@ public:
 
   bool isVisibleToHost() const { return Kind != MemoryKind::Device; }
   bool isVisibleToKernels() const {
-    return SVM || platform().sharesEverything();
+    return Storage || platform().SharesEverything;
   }
+  /// Null unless the back end has allocated it.
+  Memory *memory() const { return Storage.get(); }
   void requireVisibleToKernels() const;
   size_t offsetOf(const void *Address) const {
     return uintptr_t(Address) - uintptr_t(Start);
@@ -49,9 +51,6 @@ public:
   Device &Owner;
   char *Start = nullptr;
   const size_t Size;
-  /// What OpenCL knows this by, if it does. It may lie before the start, and
-  /// other allocations may share it.
-  char *SVM = nullptr;
   unsigned Flags = 0;
   /// It holds a module's variables, so the program cannot free it.
   bool BelongsToModule = false;
@@ -59,7 +58,9 @@ public:
 private:
   void copy(void *To, const void *From, size_t Bytes) const;
 
-  std::shared_ptr<char> Storage;
+  std::unique_ptr<Memory> Storage;
+  /// In its place, for pinned memory that cannot be shared.
+  std::unique_ptr<char, void (*)(void *)> OnHost{nullptr, free};
 };
 
 using AllocationRef = std::shared_ptr<Allocation>;
@@ -76,10 +77,6 @@ void withdrawAll(const Device &D);
 AllocationRef findAllocation(const void *Address);
 /// The same, but it fails if the range starts in one and runs past its end.
 AllocationRef findRange(const void *Address, size_t Bytes);
-
-/// If the set of SVM allocations has changed since \p Version, updates that and
-/// \p Pointers, and returns true.
-bool refreshSVMPointers(uint64_t &Version, std::vector<void *> &Pointers);
 
 uint64_t freeBytes(const Device &D);
 

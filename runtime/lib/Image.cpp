@@ -1,14 +1,11 @@
 #include "Image.h"
 #include "Error.h"
 #include "gpucc/Interface/JSON.h"
-#include "gpucc/Offload/Bundle.h"
 #include <algorithm>
 #include <cstring>
 #include <spirv/unified1/spirv.h>
 
 namespace gpucc::hip {
-
-static constexpr size_t HeaderWords = 5;
 
 [[noreturn]] static void damaged(const char *Problem) {
   fail(hipErrorInvalidImage, damagedFormat("SPIR-V module", Problem));
@@ -27,10 +24,10 @@ static uint32_t wordAt(const void *Module, size_t Index) {
 }
 
 /// Looks at no byte after the first that differs.
-static void requireSPIRV(const char *Bytes) {
+static void requireSPIRV(const char *Bytes, const CodeFormat &Wanted) {
   if (strncmp(Bytes, "\177ELF", 4) == 0)
     fail(hipErrorNoBinaryForGpu,
-         "this is an ELF file, and an OpenCL device needs SPIR-V");
+         "this is an ELF file, and " + Wanted.Explanation);
   if (strncmp(Bytes, "\x03\x02\x23\x07", 4) != 0)
     fail(hipErrorInvalidImage,
          "this is neither an offload bundle nor a SPIR-V module");
@@ -41,7 +38,7 @@ static void requireSPIRV(const char *Bytes) {
 /// Returns zero if that is not within \p Limit words.
 static size_t wordsUpToLastFunction(const void *Module, size_t Limit) {
   std::set<uint32_t> Defined, Awaited;
-  for (size_t At = HeaderWords; At < Limit;) {
+  for (size_t At = words::HeaderWords; At < Limit;) {
     uint32_t First = wordAt(Module, At), Length = First >> SpvWordCountShift;
     if (!Length || Length > Limit - At)
       damaged("an instruction has a wrong length");
@@ -71,18 +68,19 @@ static size_t wordsUpToLastFunction(const void *Module, size_t Limit) {
   return 0;
 }
 
-std::string_view imageAt(const void *Start) {
+std::string_view imageAt(const void *Start, const CodeFormat &Wanted) {
   if (std::string_view Bundle = offload::bundleAt(Start); !Bundle.empty())
     return Bundle;
   const char *Bytes = static_cast<const char *>(Start);
-  requireSPIRV(Bytes);
+  requireSPIRV(Bytes, Wanted);
   return {Bytes, 4 * wordsUpToLastFunction(Bytes, SIZE_MAX)};
 }
 
-static std::string_view spirvIn(std::string_view Bundle) {
+static std::string_view spirvIn(std::string_view Bundle,
+                                const CodeFormat &Wanted) {
   std::string Others;
   for (const offload::BundleEntry &E : valueOf(offload::readBundle(Bundle))) {
-    if (E.isSPIRV())
+    if ((E.*Wanted.IsIn)())
       return E.Contents;
     size_t Dashes = E.Id.rfind("--");
     if (!E.isHost())
@@ -91,104 +89,52 @@ static std::string_view spirvIn(std::string_view Bundle) {
   fail(hipErrorNoBinaryForGpu,
        (Others.empty() ? "the file has no device code"
                        : "the device code is only for" + Others) +
-           ", and an OpenCL device needs SPIR-V; compile without "
-           "--offload-arch");
+           ", and " + Wanted.Explanation + "; compile without --offload-arch");
 }
 
-namespace {
+static std::string documentIn(const words::Module &M,
+                              const DocumentKind &Kind) {
+  std::vector<std::string> Documents = valueOf(embeddedDocuments(Kind, M));
+  if (Documents.empty())
+    fail(hipErrorInvalidImage,
+         "gpucc did not compile this module from HIP, or it has been "
+         "stripped of its strings");
+  if (Documents.size() > 1)
+    fail(hipErrorInvalidImage,
+         "another linker has joined this module; link its parts with gpucc");
+  return std::move(Documents[0]);
+}
 
-/// Joins strings of the form "<Prefix><number>/<count> <text>".
-class Document {
-public:
-  explicit Document(std::string_view Prefix) : Prefix(Prefix) {}
-
-  void offer(std::string_view String) {
-    if (String.substr(0, Prefix.size()) != Prefix)
-      return;
-    String.remove_prefix(Prefix.size());
-    std::string Number = std::to_string(++Pieces);
-    size_t Space = String.find(' ');
-    if (IsWhole || String.rfind(Number + "/", 0) != 0 || Space == String.npos)
-      damaged("its strings are out of order");
-    IsWhole = String.substr(0, Space) == Number + "/" + Number;
-    Text += String.substr(Space + 1);
-  }
-
-  const std::string &text() const {
-    if (!Pieces)
-      fail(hipErrorInvalidImage,
-           "gpucc did not compile this module from HIP, or it has been "
-           "stripped of its strings");
-    if (!IsWhole)
-      damaged("one of its strings is missing");
-    return Text;
-  }
-
-private:
-  std::string_view Prefix;
-  std::string Text;
-  size_t Pieces = 0;
-  bool IsWhole = false;
-};
-
-} // namespace
-
-Image readImage(std::string_view Bytes) {
+Image readImage(std::string_view Bytes, const CodeFormat &Wanted) {
   if (offload::isBundle(Bytes))
-    Bytes = spirvIn(Bytes);
-  requireSPIRV(std::string(Bytes.substr(0, 4)).c_str());
-  size_t Count = Bytes.size() / 4;
-  Image I;
-  I.Words.resize(Count);
-  memcpy(I.Words.data(), Bytes.data(), 4 * Count);
-  if (Bytes.size() % 4 || !wordsUpToLastFunction(I.Words.data(), Count))
+    Bytes = spirvIn(Bytes, Wanted);
+  requireSPIRV(std::string(Bytes.substr(0, 4)).c_str(), Wanted);
+  Image I = {words::fromBytes(Bytes)};
+  if (Bytes.size() % 4 ||
+      !wordsUpToLastFunction(I.Words.data(), I.Words.size()))
     damaged("it is cut short");
-  Document Interface("gpucc.interface "), Manifest(offload::ManifestPrefix);
-  for (size_t At = HeaderWords, Length; At < Count; At += Length) {
-    Length = I.Words[At] >> SpvWordCountShift;
-    if (!Length || Length > Count - At)
-      damaged("an instruction has a wrong length");
-    uint32_t Opcode = I.Words[At] & SpvOpCodeMask;
-    if (Opcode == SpvOpCapability && Length == 2)
-      I.Capabilities.push_back(I.Words[At + 1]);
-    if (Opcode == SpvOpString && Length > 2) {
-      std::string_view String = Bytes.substr(4 * (At + 2), 4 * (Length - 2));
-      String = String.substr(0, String.find('\0'));
-      Interface.offer(String);
-      Manifest.offer(String);
-    }
-  }
-  I.Manifest = valueOf(offload::manifestFromJSON(Manifest.text()));
-  I.Interface = valueOf(interfaceFromJSON(Interface.text()));
+  I.Manifest = valueOf(offload::manifestFromJSON(
+      documentIn(I.Words, offload::ManifestDocument), I.Words));
+  I.Interface =
+      valueOf(interfaceFromJSON(documentIn(I.Words, InterfaceDocument)));
   return I;
 }
 
-std::string Image::missingFrom(const DeviceProfile &Device) const {
-  static constexpr struct {
-    SpvCapability Capability;
-    const char *Extension, *Feature;
-  } Optional[] = {
-      {SpvCapabilityFloat64, "cl_khr_fp64", "double precision"},
-      {SpvCapabilityFloat16, "cl_khr_fp16", "half precision"},
-      {SpvCapabilityInt64, "__opencl_c_int64", "64-bit integers"},
-      {SpvCapabilityInt64Atomics, "cl_khr_int64_base_atomics",
-       "64-bit atomics"},
-      {SpvCapabilityAtomicFloat32AddEXT, "cl_ext_float_atomics",
-       "atomics on floats"},
-      {SpvCapabilityAtomicFloat64AddEXT, "cl_ext_float_atomics",
-       "atomics on doubles"},
-  };
+void Image::requireSupport(const DeviceProfile &Device) const {
   std::string Missing;
   auto Add = [&](const std::string &Feature) {
     Missing += (Missing.empty() ? "" : ", ") + Feature;
   };
-  if (unsigned Minor = Words[1] >> 8 & 0xff; Minor > Device.SPIRVMinor)
+  if (unsigned Minor = Words[words::VersionWord] >> 8 & 0xff;
+      Minor > Device.SPIRVMinor)
     Add("SPIR-V 1." + std::to_string(Minor));
-  for (auto [Capability, Extension, Feature] : Optional)
-    if (!Device.has(Extension) &&
-        std::count(Capabilities.begin(), Capabilities.end(), Capability))
-      Add(std::string(Feature) + " (" + Extension + ")");
-  return Missing;
+  for (const offload::Requirement &R : Manifest.Requirements)
+    if (std::none_of(R.Features.begin(), R.Features.end(),
+                     [&](const std::string &One) { return Device.has(One); }))
+      Add(R.What + " (" + R.Features[0] + ")");
+  if (!Missing.empty())
+    fail(hipErrorNoBinaryForGpu, "the device code needs " + Missing +
+                                     ", which '" + Device.Name + "' lacks");
 }
 
 } // namespace gpucc::hip

@@ -6,25 +6,32 @@
 
 #include "gpucc/Device/Profile.h"
 #include "gpucc/Interface/KernelInterface.h"
+#include "gpucc/Offload/Bundle.h"
 #include "gpucc/Offload/Manifest.h"
 
 namespace gpucc::hip {
 
+/// The device code that a back end takes.
+struct CodeFormat {
+  bool (offload::BundleEntry::*IsIn)() const;
+  /// Says so, to end a message about other code.
+  std::string Explanation;
+};
+
 struct Image {
-  std::vector<uint32_t> Words;
-  std::vector<uint32_t> Capabilities;
+  words::Module Words;
   KernelInterface Interface;
   offload::Manifest Manifest;
 
-  /// What the module needs and the device lacks, as a phrase; empty if nothing.
-  std::string missingFrom(const DeviceProfile &Device) const;
+  /// Fails, naming each thing that the module needs and the device lacks.
+  void requireSupport(const DeviceProfile &Device) const;
 };
 
 /// \p Bytes are a bundle or a SPIR-V module.
-Image readImage(std::string_view Bytes);
+Image readImage(std::string_view Bytes, const CodeFormat &Wanted);
 
 /// The extent of the bundle or SPIR-V module that starts at \p Start.
-std::string_view imageAt(const void *Start);
+std::string_view imageAt(const void *Start, const CodeFormat &Wanted);
 
 } // namespace gpucc::hip
 

@@ -18,7 +18,7 @@ struct Expected {
 struct Mailroom {
   std::mutex Lock;
   std::vector<Expected> InUse;
-  std::vector<AllocationRef> Spare;
+  std::map<const Device *, std::vector<AllocationRef>> Spare;
 };
 
 } // namespace
@@ -43,16 +43,17 @@ AllocationRef takeMessageBuffer(Device &D) {
   }
 
   size_t Size = sizeof(MessageBuffer) + D.MessageBytes;
-  while (!M.Spare.empty()) {
-    AllocationRef Buffer = std::move(M.Spare.back());
-    M.Spare.pop_back();
+  std::vector<AllocationRef> &Spare = M.Spare[&D];
+  while (!Spare.empty()) {
+    AllocationRef Buffer = std::move(Spare.back());
+    Spare.pop_back();
     if (Buffer->Size == Size)
       return Buffer;
   }
   Guard.unlock();
   auto Buffer = std::make_shared<Allocation>(
-      platform().sharesBuffers() ? MemoryKind::Pinned : MemoryKind::Device,
-      Size, D);
+      platform().SharesBuffers ? MemoryKind::Pinned : MemoryKind::Device, Size,
+      D);
   clear(*Buffer);
   return Buffer;
 }
@@ -99,12 +100,13 @@ static void deliver(const Expected &E) {
       None, IsAssert ? hipErrorAssert : hipErrorLaunchFailure);
 }
 
-void expectMessages(AllocationRef Buffer,
-                    const std::function<Command()> &Launch, Device &D,
-                    const std::string &KernelName) {
+Command expectMessages(AllocationRef Buffer,
+                       const std::function<Command()> &Launch, Device &D,
+                       const std::string &KernelName) {
   Mailroom &M = immortal<Mailroom>();
   std::lock_guard Guard(M.Lock);
   M.InUse.push_back({std::move(Buffer), Launch(), &D, KernelName});
+  return M.InUse.back().Launch;
 }
 
 void deliverMessages() {
@@ -122,8 +124,8 @@ void deliverMessages() {
     }
   for (; !Finished.empty(); Finished.pop_back()) {
     deliver(Finished.back());
-    if (M.Spare.size() < MaxBuffers)
-      M.Spare.push_back(std::move(Finished.back().Buffer));
+    if (auto &Spare = M.Spare[Finished.back().Owner]; Spare.size() < MaxBuffers)
+      Spare.push_back(std::move(Finished.back().Buffer));
   }
 }
 

@@ -1,10 +1,6 @@
 #include "Module.h"
-#include "gpucc/Device/Quirks.h"
-#include "gpucc/Offload/Bundle.h"
 #include <algorithm>
 #include <cstring>
-#include <dlfcn.h>
-#include <execinfo.h>
 
 namespace gpucc::hip {
 
@@ -21,6 +17,20 @@ uint64_t Kernel::maxDynamicBytes(const Device &D) const {
       std::min(D.SharedBytes,
                Less(D.LocalBytes, Needs->ScratchBytes + Needs->PaddingBytes)),
       Needs->SharedBytes);
+}
+
+std::vector<Kernel::Argument> argumentsOf(const KernelInterface &Interface,
+                                          const FunctionInterface &Signature) {
+  std::vector<Kernel::Argument> Arguments;
+  for (const Parameter &P : Signature.Arguments) {
+    const TypeLayout &Type = Interface.typeOf(P);
+    bool IsPointer = Type.Kind == TypeKind::Pointer;
+    if (P.Passing != PassingKind::Ignored)
+      Arguments.push_back(
+          {&P, P.Offset, IsPointer ? sizeof(void *) : Type.Size, IsPointer,
+           IsPointer ? Interface.Types[Type.Element].Align : 1});
+  }
+  return Arguments;
 }
 
 static std::string initialBytes(const offload::Manifest &M) {
@@ -51,7 +61,7 @@ Module::~Module() {
 
 const Image &Module::image() {
   if (!Code)
-    Code = readImage(offload::bundleAt(Bundle));
+    Code = readImage(offload::bundleAt(Bundle), backend().codeFormat());
   return *Code;
 }
 
@@ -93,72 +103,16 @@ char *Module::variablesOn(Device &D) {
   return Variables->Start;
 }
 
-static std::string buildOptions(const Device &D) {
-  std::string Options =
-      D.Profile.Release >= 300 ? "-cl-std=CL3.0" : "-cl-std=CL2.0";
-  // HIP rounds these correctly, and OpenCL only on request.
-  if (D.Native.value<cl_device_fp_config>(CL_DEVICE_SINGLE_FP_CONFIG) &
-      CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT)
-    Options += " -cl-fp32-correctly-rounded-divide-sqrt";
-  return Options;
-}
-
-static std::string buildLog(cl_program Program, const Device &D) {
-  size_t Size = 0;
-  CL.clGetProgramBuildInfo(Program, D.Native.Handle, CL_PROGRAM_BUILD_LOG, 0,
-                           nullptr, &Size);
-  std::string Log(Size, '\0');
-  CL.clGetProgramBuildInfo(Program, D.Native.Handle, CL_PROGRAM_BUILD_LOG, Size,
-                           Log.data(), nullptr);
-  Log.resize(strlen(Log.c_str()));
-  return Log;
-}
-
-cl_program Module::programOn(Device &D) {
-  Instance &I = Instances[&D];
-  if (!I.BuildProblem.empty())
-    fail(hipErrorSharedObjectInitFailed, I.BuildProblem);
-  if (I.Program)
-    return I.Program.get();
-  if (std::string Missing = image().missingFrom(D.Profile); !Missing.empty())
-    fail(hipErrorNoBinaryForGpu, "the device code needs " + Missing +
-                                     ", which '" + D.Native.Name + "' lacks");
-
-  std::vector<uint32_t> Words = opencl::adaptModule(D.Native, image().Words);
-  cl_int Status = CL_SUCCESS;
-  auto Program = own(CL.clCreateProgramWithIL(platform().Context, Words.data(),
-                                              4 * Words.size(), &Status),
-                     CL.clReleaseProgram);
-  if (Status != CL_SUCCESS)
-    fail(hipErrorInvalidImage,
-         "the driver refused the SPIR-V module: " + opencl::errorName(Status));
-  Status = CL.clBuildProgram(Program.get(), 1, &D.Native.Handle,
-                             buildOptions(D).c_str(), nullptr, nullptr);
-  if (Status != CL_SUCCESS) {
-    I.BuildProblem = "the driver could not build the device code for '" +
-                     D.Native.Name + "': " + opencl::errorName(Status) + "\n" +
-                     buildLog(Program.get(), D);
-    fail(hipErrorSharedObjectInitFailed, I.BuildProblem);
-  }
-  return (I.Program = Program).get();
-}
-
-/// PoCL loads a kernel as a shared library, on a thread of its own. That would
-/// wait for a dlopen or dlclose in progress, which may in turn wait for it.
-static void requireLoaderIsFree(const Device &D) {
-  if (!D.Native.isPoCL())
-    return;
-  void *Frames[256];
-  for (int I = backtrace(Frames, std::size(Frames)); I--;) {
-    Dl_info Caller;
-    if (dladdr(Frames[I], &Caller) && Caller.dli_sname &&
-        (!strcmp(Caller.dli_sname, "dlopen") ||
-         !strcmp(Caller.dli_sname, "dlclose")))
-      fail(
-          hipErrorNotSupported,
-          std::string("PoCL cannot load a kernel during ") + Caller.dli_sname +
-              "; launch it outside the library's constructors and destructors");
-  }
+Program &Module::programOn(Device &D) {
+  if (unsigned Lanes = image().Manifest.WarpSize; Lanes != D.WarpSize)
+    fail(hipErrorNoBinaryForGpu, "the device code is for warps of " +
+                                     std::to_string(Lanes) +
+                                     " threads, and those of '" + D.Name +
+                                     "' have " + std::to_string(D.WarpSize));
+  std::unique_ptr<Program> &Built = Instances[&D].Built;
+  if (!Built)
+    Built = backend().build(image(), D);
+  return *Built;
 }
 
 bool Module::hasKernel(const std::string &Symbol) {
@@ -173,30 +127,19 @@ Kernel &Module::kernel(const std::string &Symbol, Device &D) {
     return Found->second;
 
   requireDriver();
-  requireLoaderIsFree(D);
   Kernel K = {};
-  K.Interface = &image().Interface;
-  K.Signature = findSymbol(K.Interface->Functions, Symbol);
+  K.Signature = findSymbol(image().Interface.Functions, Symbol);
   K.Needs = findSymbol(image().Manifest.Kernels, Symbol);
   if (!K.Signature || !K.Needs)
     fail(hipErrorInvalidDeviceFunction,
          "the device code has no kernel '" + Symbol + "'");
   K.Name = K.Signature->Name;
+  K.Arguments = argumentsOf(image().Interface, *K.Signature);
+  for (const Kernel::Argument &A : K.Arguments)
+    K.ArgumentBytes = std::max(K.ArgumentBytes, A.Offset + A.Size);
   K.Variables = variablesOn(D);
-
-  cl_int Status = CL_SUCCESS;
-  K.Handle = own(CL.clCreateKernel(programOn(D), Symbol.c_str(), &Status),
-                 CL.clReleaseKernel);
-  check(Status, "find the kernel");
-  auto Ask = [&](cl_kernel_work_group_info Query) {
-    uint64_t Value = 0;
-    check(CL.clGetKernelWorkGroupInfo(K.Handle.get(), D.Native.Handle, Query,
-                                      sizeof Value, &Value, nullptr),
-          "describe the kernel");
-    return Value;
-  };
-  K.DeviceMaxThreads = std::min(Ask(CL_KERNEL_WORK_GROUP_SIZE), D.MaxThreads);
-  K.PrivateBytes = Ask(CL_KERNEL_PRIVATE_MEM_SIZE);
+  K.Built = programOn(D).pipeline(Symbol);
+  K.DeviceMaxThreads = std::min(K.Built->MaxThreads, D.MaxThreads);
   return Kernels.emplace(Symbol, std::move(K)).first->second;
 }
 

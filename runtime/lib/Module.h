@@ -13,18 +13,25 @@ namespace gpucc::hip {
 
 /// A kernel that has been built for one device.
 struct Kernel {
+  /// A declared argument that the host sends.
+  struct Argument {
+    const Parameter *Declared;
+    size_t Offset, Size;
+    bool IsPointer;
+    size_t PointeeAlign;
+  };
+
   /// As the source has it.
   std::string Name;
-  const KernelInterface *Interface;
   const FunctionInterface *Signature;
+  std::vector<Argument> Arguments;
+  /// What they take together.
+  size_t ArgumentBytes;
   const offload::Kernel *Needs;
-  std::shared_ptr<_cl_kernel> Handle;
+  std::unique_ptr<Pipeline> Built;
   void *Variables;
   /// What the device can run of this kernel, whatever its launch bounds.
   size_t DeviceMaxThreads;
-  uint64_t PrivateBytes;
-  /// For refreshSVMPointers.
-  uint64_t PointersVersion = 0;
 
   size_t maxThreads() const {
     return Needs->MaxBlockSize
@@ -34,6 +41,9 @@ struct Kernel {
   /// The most dynamic shared memory that a launch can have.
   uint64_t maxDynamicBytes(const Device &D) const;
 };
+
+std::vector<Kernel::Argument> argumentsOf(const KernelInterface &Interface,
+                                          const FunctionInterface &Signature);
 
 struct MemoryRange {
   char *Start;
@@ -64,16 +74,14 @@ public:
 private:
   struct Instance {
     AllocationRef Variables;
-    std::shared_ptr<_cl_program> Program;
-    /// Kept so that a loop of launches does not try again and again.
-    std::string BuildProblem;
+    std::unique_ptr<Program> Built;
     std::map<std::string, Kernel> Kernels;
   };
 
   const Image &image();
   char *variablesOn(Device &D);
   void initialize(Allocation &Variables);
-  cl_program programOn(Device &D);
+  Program &programOn(Device &D);
 
   std::mutex Lock;
   const void *Bundle = nullptr;

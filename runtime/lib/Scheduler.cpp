@@ -43,26 +43,16 @@ static thread_local uint64_t HostCallAfter = 0;
 static thread_local bool NullIsPerThread = false;
 
 bool Command::hasFinished() const {
-  if (!Event || hasShutDown())
-    return true;
-  cl_int Status = CL_QUEUED;
-  check(CL.clGetEventInfo(Event.get(), CL_EVENT_COMMAND_EXECUTION_STATUS,
-                          sizeof Status, &Status, nullptr),
-        "tell the state of a command");
-  // A failure is negative.
-  return Status <= CL_COMPLETE;
+  return !End || hasShutDown() || End->done();
 }
 
 void Command::wait() const {
-  if (!Event || hasShutDown())
+  if (!End || hasShutDown())
     return;
   if (HostCallAfter && Serial > HostCallAfter && !hasFinished())
     fail(hipErrorIllegalState, "a stream's callback cannot wait for work that "
                                "was submitted after it");
-  cl_event Handle = Event.get();
-  if (cl_int Code = CL.clWaitForEvents(1, &Handle))
-    fail(hipErrorLaunchFailure,
-         "a command failed in the driver: " + opencl::errorName(Code));
+  End->wait();
 }
 
 /// Does what had to wait for commands to finish.
@@ -82,11 +72,7 @@ static void waitFor(const std::vector<Command> &Commands) {
 
 Stream::Stream(Device &Owner, Kind K) : Owner(Owner), Ordering(K) {
   requireDriver();
-  cl_int Code = CL_SUCCESS;
-  Queue = own(CL.clCreateCommandQueue(platform().Context, Owner.Native.Handle,
-                                      CL_QUEUE_PROFILING_ENABLE, &Code),
-              CL.clReleaseCommandQueue);
-  check(Code, "make a queue");
+  Work = backend().makeQueue(Owner);
 }
 
 std::shared_ptr<Stream> Stream::create(Device &Owner, Kind K) {
@@ -106,62 +92,42 @@ bool Stream::follows(const Stream &Other) const {
           (Ordering == Blocking && Other.Ordering == Null));
 }
 
-Command Stream::submitLocked(const std::function<void(const Slot &)> &Enqueue,
-                             const Command &After) {
+std::mutex &Stream::lock() { return scheduler().Lock; }
+
+Queue::Waits Stream::waitsFor(const Command &After) const {
   requireDriver();
-  Scheduler &S = scheduler();
-  std::vector<cl_event> Waits;
-  if (After.Event)
-    Waits.push_back(After.Event.get());
-  for (const std::shared_ptr<Stream> &Other : S.Streams)
+  Queue::Waits Waits;
+  if (After.End)
+    Waits.push_back(After.End.get());
+  for (const std::shared_ptr<Stream> &Other : scheduler().Streams)
     if (follows(*Other))
-      Waits.push_back(Other->Last.Event.get());
-
-  cl_event Event = nullptr;
-  Enqueue({Queue.get(), cl_uint(Waits.size()),
-           Waits.empty() ? nullptr : Waits.data(), &Event});
-  Last = {own(Event, CL.clReleaseEvent), ++S.Serial};
-  // In HIP, work starts without being waited for.
-  check(CL.clFlush(Queue.get()), "start a command");
-  return Last;
+      Waits.push_back(Other->Last.End.get());
+  return Waits;
 }
 
-Command Stream::submit(const std::function<void(const Slot &)> &Enqueue) {
-  Owner.requireNoFailure();
-  std::lock_guard Guard(scheduler().Lock);
-  return submitLocked(Enqueue, {});
+Command Stream::append(std::shared_ptr<Fence> End) {
+  return Last = {std::move(End), ++scheduler().Serial};
 }
 
-static void enqueueMarker(const Slot &S) {
-  check(S.enqueue(CL.clEnqueueMarkerWithWaitList), "enqueue a marker");
-}
-
-Command Stream::mark(const Command &After) {
-  std::lock_guard Guard(scheduler().Lock);
-  return submitLocked(enqueueMarker, After);
-}
-
-void Stream::callHost(std::function<void()> Task) {
+Command Stream::run(const HostCall &Call, const Command &After) {
   requireDriver();
-  cl_int Code = CL_SUCCESS;
-  auto Done =
-      own(CL.clCreateUserEvent(platform().Context, &Code), CL.clReleaseEvent);
-  check(Code, "make an event");
+  std::unique_ptr<Gate> Done = backend().makeGate();
+  Command Passed = {Done->fence()};
 
-  std::lock_guard Guard(scheduler().Lock);
-  Command After = submitLocked(enqueueMarker, {});
+  std::lock_guard Guard(lock());
+  Command Reached = enqueueLocked(Marker(), After);
   // The thread comes first: if it cannot start, nothing is left waiting for it.
   if (HostCalls.empty())
     std::thread([Self = shared_from_this()] { Self->runHostCalls(); }).detach();
-  HostCalls.push_back({After, std::move(Task), Done});
+  HostCalls.push_back({Reached, Call.Task, std::move(Done)});
   ++PendingHostCalls;
-  submitLocked(enqueueMarker, {Done});
+  return enqueueLocked(Marker(), Passed);
 }
 
 void Stream::runHostCalls() {
   std::unique_lock Guard(scheduler().Lock);
   for (bool More = !HostCalls.empty(); More;) {
-    HostCall Call = std::move(HostCalls.front());
+    PendingCall Call = std::move(HostCalls.front());
     Guard.unlock();
     if (hipError_t Code = api([&] { waitFor({Call.After}); }, "a callback"))
       Owner.Failure = Code;
@@ -173,9 +139,9 @@ void Stream::runHostCalls() {
     HostCalls.pop_front();
     More = !HostCalls.empty();
     --PendingHostCalls;
-    // Whoever sees the event complete may exit, which takes the lock first. So
+    // Whoever sees the gate open may exit, which takes the lock first. So
     // the driver is still there for the releases.
-    CL.clSetUserEventStatus(Call.Done.get(), CL_COMPLETE);
+    Call.Done->open();
   }
 }
 

@@ -1,21 +1,20 @@
 // Streams, and the order of the work in them.
 //
-// A stream is an in-order OpenCL queue. Every command has an event and a serial
+// A stream is a queue of the back end. Every command has a fence and a serial
 // number, and a stream remembers its last. So no marker is needed to wait for a
 // stream, and the null stream's ordering is a comparison of two numbers.
 
 #ifndef GPUCC_RUNTIME_SCHEDULER_H
 #define GPUCC_RUNTIME_SCHEDULER_H
 
-#include "Platform.h"
+#include "Operation.h"
 #include <deque>
-#include <functional>
 
 namespace gpucc::hip {
 
 /// A command that has been submitted. An empty one counts as finished.
 struct Command {
-  std::shared_ptr<_cl_event> Event;
+  std::shared_ptr<Fence> End;
   uint64_t Serial = 0;
 
   bool hasFinished() const;
@@ -23,18 +22,8 @@ struct Command {
   void wait() const;
 };
 
-/// The arguments that all of OpenCL's enqueuing functions have.
-struct Slot {
-  cl_command_queue Queue;
-  cl_uint WaitCount;
-  const cl_event *Waits;
-  cl_event *Event;
-
-  template <typename Function, typename... Types>
-  cl_int enqueue(Function Enqueue, Types... Arguments) const {
-    return Enqueue(Queue, Arguments..., WaitCount, Waits, Event);
-  }
-};
+/// Whether a call returns only when its work is done.
+enum class Mode { Sync, Async };
 
 class Stream : public std::enable_shared_from_this<Stream> {
 public:
@@ -49,12 +38,8 @@ public:
   Stream(Device &Owner, Kind K);
   static std::shared_ptr<Stream> create(Device &Owner, Kind K);
 
-  /// Has \p Enqueue add one command. No other does so at the same time.
-  Command submit(const std::function<void(const Slot &)> &Enqueue);
-  /// A command that does nothing, after \p After and the work so far.
-  Command mark(const Command &After = {});
-  /// Runs \p Task on another thread, after the work so far and before the rest.
-  void callHost(std::function<void()> Task);
+  /// All work enters here. It follows the work so far, and \p After.
+  Command submit(const Operation &What, const Command &After = {});
 
   void synchronize();
   bool isIdle();
@@ -64,22 +49,39 @@ public:
 
 private:
   friend class Scheduler;
-  struct HostCall {
+  struct PendingCall {
     Command After;
     std::function<void()> Task;
-    std::shared_ptr<_cl_event> Done;
+    std::unique_ptr<Gate> Done;
   };
+
+  Command run(const Launch &L, const Command &After);
+  Command run(const Copy &C, const Command &After);
+  Command run(const Fill &F, const Command &After);
+  Command run(const Marker &M, const Command &After);
+  Command run(const HostCall &Call, const Command &After);
+
+  /// For what a Queue takes.
+  template <typename T> Command enqueue(const T &What, const Command &After) {
+    std::lock_guard Guard(lock());
+    return enqueueLocked(What, After);
+  }
+  template <typename T>
+  Command enqueueLocked(const T &What, const Command &After) {
+    return append(Work->submit(What, waitsFor(After)));
+  }
+  static std::mutex &lock();
+  Queue::Waits waitsFor(const Command &After) const;
+  Command append(std::shared_ptr<Fence> End);
 
   bool follows(const Stream &Other) const;
   std::vector<Command> outstanding();
-  Command submitLocked(const std::function<void(const Slot &)> &Enqueue,
-                       const Command &After);
   void runHostCalls();
 
-  std::shared_ptr<_cl_command_queue> Queue;
+  std::unique_ptr<Queue> Work;
   Command Last;
   /// A thread works through these for as long as there are any.
-  std::deque<HostCall> HostCalls;
+  std::deque<PendingCall> HostCalls;
 };
 
 /// Understands the null stream, and the other handles with fixed meanings.

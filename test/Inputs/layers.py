@@ -1,4 +1,5 @@
-"""Lists the includes that go against the order of the libraries in docs/architecture.md."""
+"""Lists the includes that go against the order of the libraries in docs/architecture.md,
+and what the HIP runtime says of OpenCL outside its back end."""
 
 import pathlib
 import re
@@ -22,3 +23,12 @@ for top in ("lib", "include/gpucc"):
                 is_outside = not (path.parent / name).resolve().is_relative_to(folder.resolve())
                 if is_outside or (used and (used[1] or used[2]) not in allowed):
                     print(f"{path.relative_to(root)} includes {name}")
+
+for path in sorted((root / "runtime/lib").rglob("*.*")):
+    text = path.read_text()
+    for name in re.findall(r'^#include "(gpucc/(?:\w+)/.*|llvm/.*|clang/.*)"', text, re.M):
+        if name.split("/")[1] not in plain:
+            print(f"{path.relative_to(root)} includes {name}")
+    if path.parent.name != "OpenCL":
+        for name in re.findall(r"(?i:\w*opencl\w*)|\w*SVM\w*|\b_?(?:cl[A-Z_]|CL\b|CL_)\w*", text):
+            print(f"{path.relative_to(root)} names {name}")

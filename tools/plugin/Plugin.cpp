@@ -71,7 +71,8 @@ void PluginConsumer::finishModule(CodeGenerator &Generator) {
   if (!abi())
     return;
   llvm::Module &M = *Generator.GetModule();
-  KernelInterface Interface = buildInterface(Generator, *abi());
+  KernelInterface Interface =
+      buildInterface(Generator, *abi(), Compiler.getCodeGenOpts());
   llvm::ModuleAnalysisManager Unused;
   OutlineCalledKernelsPass().run(M, Unused);
   warnAboutVariadicCalls();

@@ -72,7 +72,7 @@ static void fuzzManifest(StringRef Text) {
 /// The runtime's reader, which takes a bundle apart too.
 static void fuzzImage(StringRef Bytes) {
   try {
-    hip::readImage(Bytes).missingFrom({});
+    hip::readImage(Bytes, {&offload::BundleEntry::isSPIRV}).requireSupport({});
   } catch (const hip::Error &Refusal) {
     expect(Refusal.Code != hipSuccess);
   }

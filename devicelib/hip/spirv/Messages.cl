@@ -71,6 +71,15 @@ __attribute__((noinline, cold)) static int post(global struct MessageBuffer *buf
   return count;
 }
 
+/// The bits of the double that equals a float, for a device without doubles.
+__attribute__((const)) ulong __gpucc_promote(uint bits) {
+  uint size = bits & 0x7fffffff;
+  // A subnormal float is a normal double.
+  uint shift = size >> 23 ? 0 : __builtin_clz(size | 1) - 8;
+  ulong bias = !size ? 0 : size >> 23 == 255 ? 2047 - 255 : 1023 - 127 - shift;
+  return (ulong)(bits >> 31) << 63 | (((ulong)size << shift << 29) + (bias << 52));
+}
+
 /// What a call to printf becomes, with each argument widened to a word.
 int __gpucc_printf(const char *format, const ulong *words, uint count) {
   return post(__gpucc_messages(), MessagePrint, format, words, count);

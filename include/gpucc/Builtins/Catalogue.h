@@ -62,9 +62,6 @@ struct Builtin {
 std::optional<Builtin> findBuiltin(llvm::StringRef Symbol,
                                    unsigned ArgumentCount);
 
-/// For an atomic sum, or else a minimum or maximum, of floats of \p Bits bits.
-spirv::Capability floatAtomicCapability(bool IsSum, unsigned Bits);
-
 /// Whether the symbol starts with `__spirv_`, known or not.
 bool isDirectSPIRVName(llvm::StringRef Symbol);
 

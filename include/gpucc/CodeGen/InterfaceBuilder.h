@@ -7,13 +7,15 @@
 
 namespace clang {
 class CodeGenerator;
-}
+class CodeGenOptions;
+} // namespace clang
 
 namespace gpucc {
 
 /// Describes the user's functions that \p Generator has emitted or called.
 KernelInterface buildInterface(clang::CodeGenerator &Generator,
-                               const ABIInfo &ABI);
+                               const ABIInfo &ABI,
+                               const clang::CodeGenOptions &Code);
 
 /// The offset of each argument among the bytes that the host sends, and then
 /// their total size.

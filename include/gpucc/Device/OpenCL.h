@@ -5,6 +5,7 @@
 #ifndef GPUCC_DEVICE_OPENCL_H
 #define GPUCC_DEVICE_OPENCL_H
 
+#include "gpucc/Interface/BuildOptions.h"
 #include "gpucc/Interface/Result.h"
 #include <vector>
 
@@ -73,6 +74,14 @@ Result<std::vector<Device>> findDevices(const std::string &Text);
 
 /// The first of those that takes SPIR-V.
 Result<Device> chooseDevice(const std::string &Text);
+
+bool roundsCorrectly(const Device &D);
+
+/// \p Options, without those that \p D does not know, and with a version of
+/// OpenCL C that it has.
+std::string optionsFor(const Device &D, BuildOptions Options);
+
+std::string buildLog(const Device &D, cl_program Program);
 
 std::string errorName(cl_int Code);
 

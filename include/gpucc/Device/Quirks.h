@@ -5,6 +5,7 @@
 #define GPUCC_DEVICE_QUIRKS_H
 
 #include "gpucc/Device/OpenCL.h"
+#include "gpucc/Interface/Words.h"
 
 namespace gpucc::opencl {
 
@@ -12,12 +13,21 @@ namespace gpucc::opencl {
 void setUpRuntime(const Device &D);
 
 /// A SPIR-V module, as the device is to be given it.
-std::vector<uint32_t> adaptModule(const Device &D,
-                                  std::vector<uint32_t> Module);
+words::Module adaptModule(const Device &D, words::Module Module);
 
 /// Makes every private variable whose address is used appear once more, just
 /// before its function returns.
-void touchPrivateVariables(std::vector<uint32_t> &Module);
+void touchPrivateVariables(words::Module &Module);
+
+/// Asks for every function that takes or gives a vector of three lanes to be
+/// inlined.
+void inlineThreeLaneFunctions(words::Module &Module);
+
+inline constexpr char SystemScope[] = "__opencl_c_atomic_scope_all_devices";
+
+/// For a device without that feature: gives the atomics and fences that have
+/// the system's scope the device's.
+void narrowScopes(words::Module &Module);
 
 } // namespace gpucc::opencl
 

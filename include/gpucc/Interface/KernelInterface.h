@@ -7,6 +7,7 @@
 #define GPUCC_INTERFACE_KERNELINTERFACE_H
 
 #include "gpucc/Interface/Bindings.h"
+#include "gpucc/Interface/BuildOptions.h"
 #include "gpucc/Interface/Result.h"
 #include <cstdint>
 #include <optional>
@@ -169,6 +170,9 @@ struct KernelInterface {
   std::vector<FunctionInterface> Functions;
   /// The kernels are compute shaders.
   bool IsVulkan = false;
+  /// For an OpenCL driver. Nothing for other targets, and if the stored form
+  /// does not say.
+  std::optional<BuildOptions> Options;
 
   bool isAMDGPU() const { return Target.rfind("amdgcn", 0) == 0; }
   const TypeLayout &typeOf(const Parameter &P) const { return Types[P.Type]; }

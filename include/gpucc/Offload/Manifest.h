@@ -7,24 +7,26 @@
 #ifndef GPUCC_OFFLOAD_MANIFEST_H
 #define GPUCC_OFFLOAD_MANIFEST_H
 
-#include "gpucc/Interface/Result.h"
-#include <string_view>
-#include <vector>
+#include "gpucc/Interface/Embedded.h"
 
 namespace gpucc::offload {
 
-inline constexpr unsigned ManifestVersion = 1;
+inline constexpr unsigned ManifestVersion = 2;
+inline constexpr DocumentKind ManifestDocument = {"gpucc.manifest", "manifest"};
 
-/// A module carries its manifest as it does its interface, in OpString pieces
-/// of the form "<Prefix><number>/<count> <text>".
-inline constexpr char ManifestPrefix[] = "gpucc.manifest ";
+enum class HiddenArgument {
+  /// A local pointer to the dynamic shared memory.
+  SharedMemory,
+  /// A global pointer to the block of variables.
+  Variables,
+  /// A global pointer to a MessageBuffer.
+  Messages,
+};
 
 struct Kernel {
   std::string Symbol;
-  /// Hidden arguments follow the declared ones, in this order. The first is a
-  /// local pointer to the dynamic shared memory, the second a global pointer
-  /// to the block of variables, and the third one to a MessageBuffer.
-  bool TakesSharedMemory = false, TakesVariables = false, TakesMessages = false;
+  /// These follow the declared arguments.
+  std::vector<HiddenArgument> Hidden;
   /// From __launch_bounds__; zero if there is none.
   uint32_t MaxBlockSize = 0;
   /// The __shared__ variables of the source.
@@ -32,11 +34,21 @@ struct Kernel {
   /// Shared memory that the compiler has added, for warp operations.
   uint64_t ScratchBytes = 0;
   /// It may use a pointer that is not itself an argument, so every allocation
-  /// has to be made known to OpenCL.
+  /// has to be within its reach.
   bool FollowsPointers = false;
   /// The kernel skips up to so many bytes of its dynamic shared memory, to
-  /// align the rest. The stored form leaves out a zero.
+  /// align the rest.
   uint64_t PaddingBytes = 0;
+
+  bool takes(HiddenArgument Argument) const;
+};
+
+/// Something optional that a device has to have.
+struct Requirement {
+  /// As in "double precision".
+  std::string What;
+  /// Any of these will do. They are named as in a device profile.
+  std::vector<std::string> Features;
 };
 
 struct Variable {
@@ -58,11 +70,17 @@ struct Manifest {
   std::vector<InitialBytes> Initial;
   /// The block's address is added to the 64-bit word at each of these offsets.
   std::vector<uint64_t> Relocations;
+  /// The threads that the code takes for a warp.
+  uint32_t WarpSize = 32;
+  std::vector<Requirement> Requirements;
 };
 
 std::string toJSON(const Manifest &M);
-/// In what it accepts, every range lies within the block.
-Result<Manifest> manifestFromJSON(std::string_view Text);
+/// In what it accepts, every range lies within the block. Version 1 has no
+/// requirements, and gets those of the capabilities that its \p Module
+/// declares.
+Result<Manifest> manifestFromJSON(std::string_view Text,
+                                  const words::Module &Module = {});
 
 } // namespace gpucc::offload
 

@@ -1,18 +1,18 @@
-// Carries the kernel interface inside a SPIR-V module.
-//
-// It goes in OpString instructions, which every environment accepts. A string
-// holds at most 65,535 characters, so the JSON is cut into numbered pieces.
+// Carries the kernel interface and the HIP manifest inside a SPIR-V module, in
+// the way that gpucc/Interface/Embedded.h describes.
 
 #ifndef GPUCC_SPIRV_EMBEDDEDINTERFACE_H
 #define GPUCC_SPIRV_EMBEDDEDINTERFACE_H
 
+#include "gpucc/Offload/Manifest.h"
 #include "gpucc/SPIRV/Module.h"
 
 namespace gpucc::spirv {
 
-/// Embeds any text in this way, in pieces that open with \p Label.
-void embedDocument(Module &M, llvm::StringRef Label, llvm::StringRef Text);
 void embedInterface(Module &M, llvm::StringRef JSON);
+
+/// First completes the manifest with what the module requires of a device.
+void embedManifest(Module &M, offload::Manifest Manifest);
 
 /// One document for each gpucc module that went into this one; other linkers
 /// keep them all.

@@ -4,6 +4,7 @@
 #ifndef GPUCC_SPIRV_FEATURES_H
 #define GPUCC_SPIRV_FEATURES_H
 
+#include "gpucc/Offload/Manifest.h"
 #include "gpucc/SPIRV/Environment.h"
 
 namespace gpucc::spirv {
@@ -22,6 +23,10 @@ struct Feature {
 /// One for each macro.
 llvm::ArrayRef<Feature> features();
 bool hasFeature(const TargetEnvironment &Target, llvm::StringRef Macro);
+bool meets(const TargetEnvironment &Target, const FeatureNeed &Need);
+
+/// What a module for OpenCL needs, and not every device has.
+std::vector<offload::Requirement> optionalFeaturesOf(const Module &M);
 
 } // namespace gpucc::spirv
 

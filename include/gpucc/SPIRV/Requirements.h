@@ -22,6 +22,17 @@ struct Need {
   std::string describe() const;
 };
 
+/// An optional feature of OpenCL that instructions need, and that their
+/// capabilities do not tell.
+struct FeatureNeed {
+  /// Macros of OpenCL C, with spaces between them.
+  std::string AnyOf;
+  std::string Because;
+  /// A device may have this capability with another feature alone.
+  std::optional<Capability> Within;
+  std::vector<const Instruction *> Users;
+};
+
 struct CapabilityUse {
   bool IsDeclared = false;
   /// Removing its declaration would leave a need unmet.
@@ -46,11 +57,20 @@ struct Requirements {
   Version MinVersion = version(1, 0), MaxVersion = version(1, 6);
   /// The needs that rule out 1.0, and 1.6.
   std::vector<size_t> MinReasons, MaxReasons;
+  std::vector<FeatureNeed> OpenCLFeatures;
 };
 
 /// The rules that a module's instructions fall under, in order of first use.
 std::vector<Need> findNeeds(const ModuleIndex &Index);
+/// Empty for a shader.
+std::vector<FeatureNeed> findFeatureNeeds(const ModuleIndex &Index);
 Requirements analyze(const ModuleIndex &Index);
+
+/// For an atomic sum, or else a minimum or maximum, of floats of \p Bits bits.
+Capability floatAtomicCapability(bool IsSum, unsigned Bits);
+/// What that needs besides, through a pointer to \p Storage.
+llvm::SmallVector<FeatureNeed, 2> floatAtomicNeeds(bool IsSum, unsigned Bits,
+                                                   spv::StorageClass Storage);
 
 /// Makes a module of ours declare what it needs, and claim the lowest version
 /// that it can.

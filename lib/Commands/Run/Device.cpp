@@ -35,7 +35,7 @@ static Error checkWholeGroups(const opencl::Launch &What, const Twine &Who) {
 }
 
 Expected<Timing> runOnOpenCL(const std::string &Wanted, const spirv::Module &M,
-                             bool AssumesWholeGroups,
+                             BuildOptions Options,
                              const KernelInterface &Interface,
                              opencl::Launch &What) {
   opencl::Device On;
@@ -48,19 +48,28 @@ Expected<Timing> runOnOpenCL(const std::string &Wanted, const spirv::Module &M,
                              Interface.Target);
 
   unsigned Release = opencl::profileOf(On).Release;
-  bool IsNewer = isAfterOpenCL1(M);
+  // Not every interface has build options.
+  if (isAfterOpenCL1(M) && !Options.count(option::OpenCLC2))
+    Options.insert(option::OpenCLC3);
+  bool IsNewer =
+      Options.count(option::OpenCLC2) || Options.count(option::OpenCLC3);
   bool HasPartialGroups =
       Release >= 300
           ? On.value<cl_bool>(CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT)
           : Release >= 200;
-  if (!HasPartialGroups || !IsNewer || AssumesWholeGroups)
+  if (!HasPartialGroups || !IsNewer || Options.count(option::WholeGroups))
     if (Error E = checkWholeGroups(What, !HasPartialGroups ? "'" + On.Name + "'"
                                          : IsNewer ? "this kernel"
                                                    : "OpenCL C before 2.0"))
       return E;
-  // Without this, Intel's runtime links only the built-ins of OpenCL C 1.2.
-  if (IsNewer && Release >= 200)
-    What.BuildOptions += Release >= 300 ? " -cl-std=CL3.0" : " -cl-std=CL2.0";
+  if (Options.count(option::RoundCorrectly) && !roundsCorrectly(On))
+    return createStringError("'" + On.Name +
+                             "' cannot round a division or a square root "
+                             "correctly; compile without " +
+                             option::RoundCorrectly +
+                             ", or HIP with "
+                             "-fno-hip-fp32-correctly-rounded-divide-sqrt");
+  What.BuildOptions = optionsFor(On, std::move(Options));
   return timed(On.Name, opencl::run(On, What));
 }
 

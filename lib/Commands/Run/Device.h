@@ -15,11 +15,9 @@ struct Timing {
   double Seconds;
 };
 
-/// \p Wanted is part of the device's name. \p AssumesWholeGroups is true for a
-/// kernel that is wrong in a smaller last group.
+/// \p Wanted is part of the device's name.
 llvm::Expected<Timing> runOnOpenCL(const std::string &Wanted,
-                                   const spirv::Module &M,
-                                   bool AssumesWholeGroups,
+                                   const spirv::Module &M, BuildOptions Options,
                                    const KernelInterface &Interface,
                                    opencl::Launch &What);
 /// The launch also has to suit the profile that the user has \p Named.

@@ -198,15 +198,21 @@ static Error bindAll(const KernelInterface &Interface,
   return Errors;
 }
 
-/// In HIP, blockIdx.x * blockDim.x is the first thread of any block. Only its
-/// kernels take generic pointers, and one without a pointer has no result.
-static bool assumesWholeGroups(const Options &Opts,
-                               const KernelInterface &Interface,
-                               const FunctionInterface &Kernel) {
-  return is_contained(Opts.ClangFlags, "-cl-uniform-work-group-size") ||
-         any_of(Kernel.Arguments, [&](const Parameter &P) {
-           return Interface.typeOf(P).Space == AddressSpace::Generic;
-         });
+/// The command line can add to what a finished module says.
+static BuildOptions buildOptionsFor(const Options &Opts,
+                                    const KernelInterface &Interface,
+                                    const FunctionInterface &Kernel) {
+  BuildOptions All = Interface.Options.value_or(BuildOptions());
+  for (const char *Option :
+       {option::RoundCorrectly, option::WholeGroups, option::FlushDenormals})
+    if (is_contained(Opts.ClangFlags, Option))
+      All.insert(Option);
+  // Where the interface does not say: only HIP's kernels take generic pointers.
+  if (any_of(Kernel.Arguments, [&](const Parameter &P) {
+        return Interface.typeOf(P).Space == AddressSpace::Generic;
+      }))
+    All.insert(option::WholeGroups);
+  return All;
 }
 
 static Error launch(const Request &R, const Options &Opts,
@@ -226,9 +232,6 @@ static Error launch(const Request &R, const Options &Opts,
         return E;
 
   opencl::Launch L = {spirv::write(M), Kernel->Symbol};
-  // Flushing denormals is a mode of the device, and not in the module.
-  if (is_contained(Opts.ClangFlags, "-cl-denorms-are-zero"))
-    L.BuildOptions = "-cl-denorms-are-zero";
   if (Error E = setSizes(R, *Kernel, L))
     return E;
   spirv::ModuleIndex Index(M);
@@ -243,9 +246,8 @@ static Error launch(const Request &R, const Options &Opts,
       Interface.IsVulkan
           ? runOnVulkan(R.Device, M, Opts.Environment.profile(), Interface,
                         *Kernel, L)
-          : runOnOpenCL(R.Device, M,
-                        assumesWholeGroups(Opts, Interface, *Kernel), Interface,
-                        L);
+          : runOnOpenCL(R.Device, M, buildOptionsFor(Opts, Interface, *Kernel),
+                        Interface, L);
   if (!Ran)
     return Ran.takeError();
 

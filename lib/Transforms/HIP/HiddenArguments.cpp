@@ -107,9 +107,15 @@ offload::Manifest lowerForRuntime(Module &M, DiagnosticList &Diags) {
   SimplifyGlobalsPass().run(M, Unused);
   uint64_t Padding = mergeDynamicShared(M);
   gatherVariables(M, Manifest, Diags);
-  StringSet<> Shared = handDown(M, primitive::Shared);
-  StringSet<> Variables = handDown(M, primitive::Variables);
-  StringSet<> Messages = handDown(M, primitive::Messages);
+  Manifest.WarpSize = SPIRVWarpSize;
+  using offload::HiddenArgument;
+  StringMap<std::vector<HiddenArgument>> Hidden;
+  for (auto [Primitive, Kind] :
+       {std::pair(primitive::Shared, HiddenArgument::SharedMemory),
+        std::pair(primitive::Variables, HiddenArgument::Variables),
+        std::pair(primitive::Messages, HiddenArgument::Messages)})
+    for (const auto &Taker : handDown(M, Primitive))
+      Hidden[Taker.getKey()].push_back(Kind);
 
   convertUsersOfConstantsToInstructions(
       SmallVector<Constant *>(make_pointer_range(M.globals())));
@@ -126,12 +132,12 @@ offload::Manifest lowerForRuntime(Module &M, DiagnosticList &Diags) {
     uint64_t Scratch = F.getFnAttributeAsParsedInteger(ScratchAttribute);
     uint64_t All = sharedBytes(F);
     Manifest.Kernels.push_back(
-        {Name.str(), Shared.contains(Name), Variables.contains(Name),
-         Messages.contains(Name),
+        {Name.str(), Hidden[Name],
          static_cast<uint32_t>(
              F.getFnAttributeAsParsedInteger(MaxBlockSizeAttribute)),
          All - std::min(Scratch, All), Scratch, Following.contains(&F),
-         Shared.contains(Name) ? Padding : 0});
+         is_contained(Hidden[Name], HiddenArgument::SharedMemory) ? Padding
+                                                                  : 0});
   }
   return Manifest;
 }

@@ -79,10 +79,8 @@ hipError_t hipHostMalloc(void **Pointer, size_t Bytes, unsigned Flags) {
                             Coherence);
     require((Flags & Coherence) != Coherence,
             "memory cannot be both coherent and not");
-    if (Flags & hipHostMallocMapped && !platform().sharesBuffers())
-      fail(hipErrorNotSupported,
-           "mapped memory needs fine-grained SVM, which '" +
-               currentDevice().Native.Name + "' lacks");
+    if (Flags & hipHostMallocMapped && !platform().SharesBuffers)
+      currentDevice().lacks(platform().BuffersFeature, "mapped memory");
     allocate(Pointer, MemoryKind::Pinned, Bytes, Flags);
   });
 }
@@ -140,7 +138,7 @@ hipError_t hipFreeAsync(void *Pointer, hipStream_t Where) {
   return api([&] {
     std::shared_ptr<Stream> S = streamOf(Where);
     if (AllocationRef A = takeAllocation(Pointer); A && !hasShutDown())
-      releaseAfter(S->mark(), A);
+      releaseAfter(S->submit(Marker()), A);
   });
 }
 

@@ -2,7 +2,6 @@
 //
 // As on AMD's GPUs, the addresses decide the direction, and not the kind.
 
-#include "Region.h"
 #include "Registry.h"
 #include "Scheduler.h"
 #include <algorithm>
@@ -11,79 +10,6 @@ using namespace gpucc::hip;
 
 /// An asynchronous copy from pageable memory waits if it is larger than this.
 static constexpr size_t MaxStagedBytes = size_t(1) << 20;
-
-static Command copyBytes(Stream &S, void *To, const void *From, size_t Bytes) {
-  return S.submit([&](const Slot &Next) {
-    check(Next.enqueue(CL.clEnqueueSVMMemcpy, CL_FALSE, To, From, Bytes),
-          "copy memory");
-  });
-}
-
-namespace {
-
-/// A region as OpenCL's rectangular copies take it.
-struct Rectangle {
-  explicit Rectangle(const Region &R) {
-    if (!R.Home || !R.Home->SVM)
-      return;
-    size_t Offset = R.Start - R.Home->SVM;
-    cl_int Code = CL_SUCCESS;
-    Buffer = own(CL.clCreateBuffer(platform().Context, CL_MEM_USE_HOST_PTR,
-                                   Offset + R.Span, R.Home->SVM, &Code),
-                 CL.clReleaseMemObject);
-    check(Code, "make a buffer of an allocation");
-    Origin[0] = Offset;
-  }
-
-  /// Null for memory that OpenCL did not allocate.
-  std::shared_ptr<_cl_mem> Buffer;
-  size_t Origin[3] = {};
-};
-
-} // namespace
-
-static Command copyRectangle(Stream &S, const Region &To, const Region &From) {
-  requireDriver();
-  Rectangle T(To), F(From);
-  size_t Extent[] = {To.Extent.width, To.Extent.height, To.Extent.depth};
-  return S.submit([&](const Slot &Next) {
-    if (T.Buffer && F.Buffer)
-      check(Next.enqueue(CL.clEnqueueCopyBufferRect, F.Buffer.get(),
-                         T.Buffer.get(), F.Origin, T.Origin, Extent,
-                         From.RowPitch, From.SlicePitch, To.RowPitch,
-                         To.SlicePitch),
-            "copy rows");
-    else if (T.Buffer)
-      check(Next.enqueue(CL.clEnqueueWriteBufferRect, T.Buffer.get(), CL_FALSE,
-                         T.Origin, F.Origin, Extent, To.RowPitch, To.SlicePitch,
-                         From.RowPitch, From.SlicePitch, From.Start),
-            "write rows");
-    else
-      check(Next.enqueue(CL.clEnqueueReadBufferRect, F.Buffer.get(), CL_FALSE,
-                         F.Origin, T.Origin, Extent, From.RowPitch,
-                         From.SlicePitch, To.RowPitch, To.SlicePitch, To.Start),
-            "read rows");
-  });
-}
-
-Command gpucc::hip::enqueueCopy(Stream &S, const Region &To,
-                                const Region &From) {
-  if (To.isContiguous() && From.isContiguous())
-    return copyBytes(S, To.Start, From.Start, To.Span);
-  auto SVMOf = [](const Region &R) { return R.Home ? R.Home->SVM : nullptr; };
-  if (SVMOf(To) != SVMOf(From))
-    return copyRectangle(S, To, From);
-  Command Last;
-  for (size_t I = 0; I < To.rows(); ++I)
-    Last = copyBytes(S, To.row(I), From.row(I), To.Extent.width);
-  return Last;
-}
-
-std::pair<Region, std::shared_ptr<void>> gpucc::hip::stagingFor(hipExtent E) {
-  releaseFinished();
-  std::shared_ptr<char[]> Bytes(new char[E.width * E.height * E.depth]);
-  return {Region({Bytes.get(), E.width, E.width, E.height}, {}, E), Bytes};
-}
 
 static void checkKind(const Region &To, const Region &From, hipMemcpyKind K) {
   bool NamesDevice = K == hipMemcpyHostToDevice || K == hipMemcpyDeviceToHost ||
@@ -101,7 +27,7 @@ static void checkKind(const Region &To, const Region &From, hipMemcpyKind K) {
 /// in reach of callbacks, and of kernels where the device shares everything.
 static bool canReadAtOnce(const Region &Pageable) {
   return Pageable.Span <= MaxStagedBytes && !hasPendingHostCalls() &&
-         !platform().sharesEverything();
+         !platform().SharesEverything;
 }
 
 static void copy(const hipMemcpy3DParms &P, hipStream_t Where, Mode M) {
@@ -111,24 +37,16 @@ static void copy(const hipMemcpy3DParms &P, hipStream_t Where, Mode M) {
   Region To(P.dstPtr, P.dstPos, P.extent), From(P.srcPtr, P.srcPos, P.extent);
   checkKind(To, From, P.kind);
 
-  // OpenCL refuses ranges that overlap.
-  bool Overlaps = uintptr_t(To.Start) < uintptr_t(From.Start) + From.Span &&
-                  uintptr_t(From.Start) < uintptr_t(To.Start) + To.Span;
   // The program may use pageable memory as soon as the call returns.
   bool Waits = M == Mode::Sync || !To.Home ||
-               (!From.Home && (Overlaps || !canReadAtOnce(From)));
-  Command Last;
-  if (Overlaps || (!Waits && !From.Home)) {
-    auto [Staged, Keeper] = stagingFor(P.extent);
-    if (Overlaps)
-      releaseAfter(enqueueCopy(*S, Staged, From), Keeper);
-    else
-      for (size_t I = 0; I < From.rows(); ++I)
-        std::copy_n(From.row(I), P.extent.width, Staged.row(I));
-    releaseAfter(Last = enqueueCopy(*S, To, Staged), Keeper);
-  } else {
-    Last = enqueueCopy(*S, To, From);
+               (!From.Home && (To.overlaps(From) || !canReadAtOnce(From)));
+  if (!Waits && !From.Home) {
+    Region Staged = stagingFor(P.extent);
+    for (size_t I = 0; I < From.rows(); ++I)
+      std::copy_n(From.row(I), P.extent.width, Staged.row(I));
+    From = std::move(Staged);
   }
+  Command Last = S->submit(Copy{std::move(To), std::move(From)});
   if (Waits)
     synchronize(Last, S->Owner);
 }

@@ -80,7 +80,7 @@ static size_t limit(hipLimit_t Which) {
   size_t MessageBytes = currentDevice().MessageBytes;
   if (Which != hipLimitPrintfFifoSize && Which != hipLimitMallocHeapSize)
     fail(hipErrorUnsupportedLimit,
-         "OpenCL has no setting for a kernel's stack");
+         backend().name() + " has no setting for a kernel's stack");
   return Which == hipLimitMallocHeapSize ? GPUCC_HEAP_BYTES : MessageBytes;
 }
 

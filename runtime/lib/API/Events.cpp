@@ -14,11 +14,11 @@ public:
   /// Empty until the event is first recorded.
   Command marker() {
     std::lock_guard Guard(Lock);
-    return Marker;
+    return Recorded;
   }
   void record(Stream &S) {
     std::lock_guard Guard(Lock);
-    Marker = S.mark();
+    Recorded = S.submit(Marker());
   }
 
   Device &Owner;
@@ -26,7 +26,7 @@ public:
 
 private:
   std::mutex Lock;
-  Command Marker;
+  Command Recorded;
 };
 
 struct Events : HandleTable<hipEvent_t, Event> {
@@ -90,26 +90,17 @@ hipError_t hipStreamWaitEvent(hipStream_t Where, hipEvent_t Handle,
                               unsigned Flags) {
   return api([&] {
     requireFlags(Flags, 0);
-    streamOf(Where)->mark(eventOf(Handle)->marker());
+    streamOf(Where)->submit(Marker(), eventOf(Handle)->marker());
   });
 }
 
 static Command timedMarker(Event &E) {
-  Command Marker = E.marker();
+  Command Recorded = E.marker();
   if (!E.IsTimed)
     fail(hipErrorInvalidHandle, "the event has hipEventDisableTiming");
-  if (!Marker.Event)
+  if (!Recorded.End)
     fail(hipErrorInvalidHandle, "the event has not been recorded");
-  return Marker;
-}
-
-static int64_t nanosecondsAt(const Command &Marker) {
-  requireDriver();
-  cl_ulong Time = 0;
-  check(CL.clGetEventProfilingInfo(Marker.Event.get(), CL_PROFILING_COMMAND_END,
-                                   sizeof Time, &Time, nullptr),
-        "tell the time of an event");
-  return Time;
+  return Recorded;
 }
 
 hipError_t hipEventElapsedTime(float *Milliseconds, hipEvent_t From,
@@ -122,7 +113,8 @@ hipError_t hipEventElapsedTime(float *Milliseconds, hipEvent_t From,
     Command First = timedMarker(*Start), Second = timedMarker(*Stop);
     if (!query(First, Start->Owner) || !query(Second, Stop->Owner))
       return false;
-    Result = double(nanosecondsAt(Second) - nanosecondsAt(First)) / 1e6;
+    requireDriver();
+    Result = double(Second.End->nanoseconds() - First.End->nanoseconds()) / 1e6;
     return true;
   });
 }

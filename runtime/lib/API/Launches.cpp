@@ -1,11 +1,9 @@
-// Launching a kernel. Its interface gives the declared arguments, and its
-// manifest the hidden ones that follow.
+// Launching a kernel. Its interface says which bytes the program has passed.
 
 #include "Lifetime.h"
-#include "Messages.h"
 #include "Registry.h"
 #include "Scheduler.h"
-#include <cstring>
+#include <algorithm>
 
 using namespace gpucc;
 using namespace gpucc::hip;
@@ -27,10 +25,11 @@ struct Arguments {
   const char *Block = nullptr;
   size_t BlockSize = 0;
 
-  const void *of(const Kernel &K, size_t Index) const {
-    const Parameter &P = K.Signature->Arguments[Index];
-    if (Block && P.Offset + K.Interface->typeOf(P).Size <= BlockSize)
-      return Block + P.Offset;
+  const void *of(const Kernel &K, const Kernel::Argument &A) const {
+    if (Block && A.Offset + A.Size <= BlockSize)
+      return Block + A.Offset;
+    const Parameter &P = *A.Declared;
+    size_t Index = &P - K.Signature->Arguments.data();
     if (!Addresses || !Addresses[Index])
       fail(hipErrorInvalidValue,
            "the launch of '" + K.Name + "' has no value for argument " +
@@ -90,88 +89,25 @@ static void checkShape(const Configuration &C, const Kernel &K,
         " bytes together");
 }
 
-static void setPointer(const Kernel &K, cl_uint Index, const void *Pointer) {
-  check(CL.clSetKernelArgSVMPointer(K.Handle.get(), Index, Pointer),
-        "pass a pointer to the kernel");
-}
-
-/// Returns how many arguments OpenCL has been given.
-static cl_uint setDeclared(const Kernel &K, const Arguments &Values) {
-  bool HasHiddenMemory = !platform().sharesEverything();
-  cl_uint Next = 0;
-  for (size_t I = 0; I < K.Signature->Arguments.size(); ++I) {
-    const Parameter &P = K.Signature->Arguments[I];
-    if (P.Passing == PassingKind::Ignored)
-      continue;
-    const TypeLayout &Type = K.Interface->typeOf(P);
-    const void *Value = Values.of(K, I);
-    if (Type.Kind != TypeKind::Pointer) {
-      check(CL.clSetKernelArg(K.Handle.get(), Next++, Type.Size, Value),
-            "pass a value to the kernel");
-      continue;
-    }
-    const void *Pointer = nullptr;
-    memcpy(static_cast<void *>(&Pointer), Value, sizeof Pointer);
-    if (AllocationRef A = HasHiddenMemory ? findAllocation(Pointer) : nullptr)
-      A->requireVisibleToKernels();
-    setPointer(K, Next++, Pointer);
-  }
-  return Next;
-}
-
-static void setHidden(const Kernel &K, cl_uint Next, size_t SharedBytes,
-                      const Allocation *Messages) {
-  // OpenCL has no local argument of size 0.
-  if (K.Needs->TakesSharedMemory)
-    check(CL.clSetKernelArg(
-              K.Handle.get(), Next++,
-              std::max<size_t>(SharedBytes + K.Needs->PaddingBytes, 1),
-              nullptr),
-          "give the kernel its shared memory");
-  if (K.Needs->TakesVariables)
-    setPointer(K, Next++, K.Variables);
-  if (Messages)
-    setPointer(K, Next, Messages->Start);
-}
-
-static void announceAllocations(Kernel &K) {
-  std::vector<void *> Pointers;
-  uint64_t Version = K.PointersVersion;
-  if (refreshSVMPointers(Version, Pointers) && !Pointers.empty())
-    check(CL.clSetKernelExecInfo(K.Handle.get(), CL_KERNEL_EXEC_INFO_SVM_PTRS,
-                                 Pointers.size() * sizeof(void *),
-                                 static_cast<void *>(Pointers.data())),
-          "make the allocations known to the kernel");
-  K.PointersVersion = Version;
+static Launch describeLaunch(const Symbol &Function, const Configuration &C,
+                             const Arguments &Values, Device &D) {
+  const Kernel &K = Function.kernel(D);
+  checkShape(C, K, D);
+  Launch L = {{Function.Home, &K},
+              C.Grid,
+              C.Block,
+              C.SharedBytes,
+              std::vector<char>(K.ArgumentBytes)};
+  for (const Kernel::Argument &A : K.Arguments)
+    std::copy_n(static_cast<const char *>(Values.of(K, A)), A.Size,
+                L.Arguments.data() + A.Offset);
+  return L;
 }
 
 static void launch(const SymbolRef &Function, const Configuration &C,
                    const Arguments &Values) {
   std::shared_ptr<Stream> S = streamOf(C.Where);
-  Device &D = S->Owner;
-  Kernel &K = Function->kernel(D);
-  checkShape(C, K, D);
-  AllocationRef Messages =
-      K.Needs->TakesMessages ? takeMessageBuffer(D) : nullptr;
-
-  // An OpenCL kernel holds one set of arguments. Setting them while submitting
-  // keeps other threads out, and also keeps them from freeing what is named.
-  auto Enqueue = [&](const Slot &Next) {
-    setHidden(K, setDeclared(K, Values), C.SharedBytes, Messages.get());
-    if (K.Needs->FollowsPointers && !platform().sharesEverything())
-      announceAllocations(K);
-    const size_t Local[] = {C.Block.x, C.Block.y, C.Block.z};
-    const size_t Global[] = {C.Grid.x * Local[0], C.Grid.y * Local[1],
-                             C.Grid.z * Local[2]};
-    check(Next.enqueue(CL.clEnqueueNDRangeKernel, K.Handle.get(), 3, nullptr,
-                       Global, Local),
-          "launch the kernel");
-  };
-  auto Submit = [&] { return S->submit(std::ref(Enqueue)); };
-  if (Messages)
-    expectMessages(Messages, std::ref(Submit), D, K.Name);
-  else
-    Submit();
+  S->submit(describeLaunch(*Function, C, Values, S->Owner));
 }
 
 hipError_t hipLaunchKernel(const void *Function, dim3 Grid, dim3 Block,
@@ -198,8 +134,9 @@ hipError_t hipLaunchCooperativeKernel(const void *Function, dim3 Grid,
                                       unsigned SharedBytes, hipStream_t Where) {
   return api([&] {
     if (Grid.x > 1 || Grid.y > 1 || Grid.z > 1)
-      fail(hipErrorNotSupported, "OpenCL does not promise to run two blocks at "
-                                 "once, so a cooperative grid has only one");
+      fail(hipErrorNotSupported,
+           backend().name() + " does not promise to run two blocks at once, so "
+                              "a cooperative grid has only one");
     launch(registeredKernel(Function), {Grid, Block, SharedBytes, Where},
            {Values});
   });

@@ -80,8 +80,8 @@ static std::string readFile(const char *Path) {
 }
 
 static void load(hipModule_t &Handle, std::string_view Bytes) {
-  platform();
-  Handle = immortal<Modules>().add(std::make_shared<Module>(readImage(Bytes)));
+  Handle = immortal<Modules>().add(
+      std::make_shared<Module>(readImage(Bytes, backend().codeFormat())));
 }
 
 hipError_t hipModuleLoad(hipModule_t *Handle, const char *Path) {
@@ -91,7 +91,7 @@ hipError_t hipModuleLoad(hipModule_t *Handle, const char *Path) {
 hipError_t hipModuleLoadData(hipModule_t *Handle, const void *Start) {
   return api([&] {
     require(Start != nullptr, "the image is null");
-    load(out(Handle), imageAt(Start));
+    load(out(Handle), imageAt(Start, backend().codeFormat()));
   });
 }
 

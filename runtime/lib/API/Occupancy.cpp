@@ -1,6 +1,6 @@
 // A kernel's attributes, and how many of its blocks fit a compute unit.
 //
-// OpenCL does not tell how many threads a unit holds. The answers follow from
+// A driver does not tell how many threads a unit holds. The answers follow from
 // the limits that hipGetDeviceProperties reports.
 
 #include "Registry.h"
@@ -12,7 +12,7 @@ static hipFuncAttributes attributesOf(const SymbolRef &Function) {
   Device &D = currentDevice();
   const Kernel &K = Function->kernel(D);
   hipFuncAttributes A = {};
-  A.localSizeBytes = K.PrivateBytes;
+  A.localSizeBytes = K.Built->PrivateBytes;
   A.sharedSizeBytes = K.Needs->SharedBytes;
   A.maxDynamicSharedSizeBytes = K.maxDynamicBytes(D);
   A.maxThreadsPerBlock = K.maxThreads();
@@ -76,10 +76,10 @@ static int activeBlocks(const SymbolRef &Function, int Threads,
   const Kernel &K = Function->kernel(D);
   if (size_t(Threads) > K.maxThreads() || DynamicBytes > K.maxDynamicBytes(D))
     return 0;
-  uint64_t Warps = (Threads + WarpSize - 1) / WarpSize;
+  uint64_t Warps = (Threads + D.WarpSize - 1) / D.WarpSize;
   uint64_t Shared = std::max<uint64_t>(K.Needs->SharedBytes + DynamicBytes, 1);
   return std::min<uint64_t>({Device::BlocksPerUnit,
-                             Device::ThreadsPerUnit / WarpSize / Warps,
+                             Device::ThreadsPerUnit / D.WarpSize / Warps,
                              D.SharedBytes / Shared});
 }
 
@@ -88,6 +88,7 @@ static void bestLaunch(int &Blocks, int &Threads, const SymbolRef &Function,
                        size_t DynamicBytes, int Limit) {
   require(Limit >= 0, "the limit on threads is negative");
   int Most = attributesOf(Function).maxThreadsPerBlock;
+  int WarpSize = currentDevice().WarpSize;
   Blocks = Threads = 0;
   for (int Size = Limit ? std::min(Limit, Most) : Most; Size > 0;
        Size = (Size - 1) / WarpSize * WarpSize)

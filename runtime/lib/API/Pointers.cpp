@@ -115,7 +115,7 @@ hipError_t hipMemPtrGetInfo(void *Pointer, size_t *Bytes) {
 static void checkHint(const void *Pointer, size_t Bytes, int Ordinal) {
   if (Ordinal != hipCpuDeviceId)
     device(Ordinal);
-  require(findRange(Pointer, Bytes) || platform().sharesEverything(),
+  require(findRange(Pointer, Bytes) || platform().SharesEverything,
           "this is not managed memory");
 }
 

@@ -2,7 +2,6 @@
 
 #include "Allocations.h"
 #include "Lifetime.h"
-#include <CL/cl_ext.h>
 #include <algorithm>
 #include <cstdio>
 #include <cstring>
@@ -14,15 +13,13 @@ static int saturate(uint64_t Value) {
 }
 
 static void describeIdentity(hipDeviceProp_t &P, const Device &D) {
-  snprintf(P.name, sizeof P.name, "%s", D.Native.Name.c_str());
+  snprintf(P.name, sizeof P.name, "%s", D.Name.c_str());
   snprintf(P.gcnArchName, sizeof P.gcnArchName, "spirv64");
-  P.uuid = D.Native.value<hipUUID>(CL_DEVICE_UUID_KHR);
-  auto Bus =
-      D.Native.value<cl_device_pci_bus_info_khr>(CL_DEVICE_PCI_BUS_INFO_KHR);
-  P.pciDomainID = Bus.pci_domain;
-  P.pciBusID = Bus.pci_bus;
-  P.pciDeviceID = Bus.pci_device;
-  P.integrated = D.Native.value<cl_bool>(CL_DEVICE_HOST_UNIFIED_MEMORY);
+  P.uuid = D.Id;
+  P.pciDomainID = D.PCIDomain;
+  P.pciBusID = D.PCIBus;
+  P.pciDeviceID = D.PCIDevice;
+  P.integrated = D.IsIntegrated;
   // Programs compare this with CUDA's numbers. 6.0 is the first with managed
   // memory and atomics on doubles, and the last before matrix units.
   P.major = 6;
@@ -32,23 +29,21 @@ static void describeIdentity(hipDeviceProp_t &P, const Device &D) {
   A.hasSharedInt32Atomics = A.hasSharedFloatAtomicExch = 1;
   A.hasWarpVote = A.hasWarpBallot = A.hasWarpShuffle = A.hasFunnelShift = 1;
   A.hasFloatAtomicAdd = A.hasSyncThreadsExt = A.has3dGrid = 1;
-  A.hasGlobalInt64Atomics = A.hasSharedInt64Atomics =
-      D.Profile.has("cl_khr_int64_base_atomics");
-  A.hasDoubles = D.Profile.has("cl_khr_fp64");
-  A.hasThreadFenceSystem = (platform().SVM & CL_DEVICE_SVM_ATOMICS) != 0;
+  A.hasGlobalInt64Atomics = A.hasSharedInt64Atomics = D.Has64BitAtomics;
+  A.hasDoubles = D.HasDoubles;
+  A.hasThreadFenceSystem = platform().SharesAtomics;
 }
 
 static void describeExecution(hipDeviceProp_t &P, const Device &D) {
   P.multiProcessorCount = D.ComputeUnits;
-  P.clockRate = P.clockInstructionRate =
-      1000 * D.Native.value<cl_uint>(CL_DEVICE_MAX_CLOCK_FREQUENCY);
-  P.warpSize = WarpSize;
+  P.clockRate = P.clockInstructionRate = 1000 * D.Megahertz;
+  P.warpSize = D.WarpSize;
   P.maxThreadsPerBlock = D.MaxThreads;
   std::copy_n(D.MaxBlock, 3, P.maxThreadsDim);
   std::fill_n(P.maxGridSize, 3, Device::MaxGrid);
   P.maxThreadsPerMultiProcessor = Device::ThreadsPerUnit;
   P.maxBlocksPerMultiProcessor = Device::BlocksPerUnit;
-  // OpenCL does not tell. Programs divide by these, so they are an AMD GPU's.
+  // No driver tells. Programs divide by these, so they are an AMD GPU's.
   P.regsPerBlock = P.regsPerMultiprocessor = 65536;
   P.concurrentKernels = P.deviceOverlap = P.asyncEngineCount = 1;
 }
@@ -61,17 +56,16 @@ static void describeMemory(hipDeviceProp_t &P, const Device &D) {
   P.sharedMemPerBlock = P.sharedMemPerBlockOptin = D.SharedBytes;
   P.sharedMemPerMultiprocessor = P.maxSharedMemoryPerMultiProcessor =
       D.SharedBytes;
-  P.ECCEnabled = D.Native.value<cl_bool>(CL_DEVICE_ERROR_CORRECTION_SUPPORT);
-  P.l2CacheSize =
-      saturate(D.Native.value<cl_ulong>(CL_DEVICE_GLOBAL_MEM_CACHE_SIZE));
+  P.ECCEnabled = D.CorrectsErrors;
+  P.l2CacheSize = saturate(D.CacheBytes);
   P.globalL1CacheSupported = P.localL1CacheSupported = P.l2CacheSize != 0;
   P.unifiedAddressing = P.hostRegisterSupported = P.memoryPoolsSupported = 1;
-  P.canMapHostMemory = P.managedMemory = All.sharesBuffers();
+  P.canMapHostMemory = P.managedMemory = All.SharesBuffers;
   P.concurrentManagedAccess = P.directManagedMemAccessFromHost =
-      All.sharesBuffers();
+      All.SharesBuffers;
   P.hostNativeAtomicSupported = P.arch.hasThreadFenceSystem;
   P.pageableMemoryAccess = P.canUseHostPointerForRegisteredMem =
-      All.sharesEverything();
+      All.SharesEverything;
   P.textureAlignment = P.texturePitchAlignment = P.surfaceAlignment =
       Allocation::DefaultAlignment;
 }
@@ -80,7 +74,6 @@ static const hipDeviceProp_t &propertiesOf(int Ordinal) {
   struct Cache : std::vector<hipDeviceProp_t> {
     Cache() {
       for (const std::unique_ptr<Device> &D : platform().Devices) {
-        requireDriver();
         hipDeviceProp_t &P = emplace_back();
         describeIdentity(P, *D);
         describeExecution(P, *D);

@@ -1,31 +1,8 @@
 // Filling memory with a value of one, two or four bytes.
 
-#include "Region.h"
 #include "Scheduler.h"
-#include <algorithm>
 
 using namespace gpucc::hip;
-
-/// OpenCL cannot fill a rectangle. For shorter rows, one copy is quicker than a
-/// command for each.
-static constexpr size_t MinRowBytesForFill = 32768;
-
-template <typename T>
-static void fillOnHost(char *Start, size_t Bytes, T Value) {
-  std::fill_n(reinterpret_cast<T *>(Start), Bytes / sizeof Value, Value);
-}
-
-template <typename T>
-static void fillRange(Stream &S, const Allocation &Home, char *Start,
-                      size_t Bytes, T Value) {
-  if (!Home.SVM)
-    return S.callHost([=] { fillOnHost(Start, Bytes, Value); });
-  S.submit([&](const Slot &Next) {
-    check(Next.enqueue(CL.clEnqueueSVMMemFill, Start, &Value, sizeof Value,
-                       Bytes),
-          "fill memory");
-  });
-}
 
 template <typename T>
 static void fill(hipPitchedPtr Base, hipExtent Extent, T Value,
@@ -39,16 +16,7 @@ static void fill(hipPitchedPtr Base, hipExtent Extent, T Value,
          hex(R.Start) + " is not in an allocation, or that has been freed");
   require(uintptr_t(R.Start) % sizeof Value == 0,
           "the address is not aligned for the value");
-  if (R.isContiguous()) {
-    fillRange(*S, *R.Home, R.Start, R.Span, Value);
-  } else if (Extent.width < MinRowBytesForFill) {
-    auto [Staged, Keeper] = stagingFor(Extent);
-    fillOnHost(Staged.Start, Staged.Span, Value);
-    releaseAfter(enqueueCopy(*S, R, Staged), Keeper);
-  } else {
-    for (size_t I = 0; I < R.rows(); ++I)
-      fillRange(*S, *R.Home, R.row(I), Extent.width, Value);
-  }
+  S->submit(Fill{std::move(R), uint32_t(Value), sizeof Value});
   if (M == Mode::Sync)
     S->synchronize();
 }

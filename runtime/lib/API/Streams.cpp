@@ -79,7 +79,8 @@ hipError_t hipStreamAddCallback(hipStream_t Handle,
     require(Callback != nullptr, "the callback is null");
     requireFlags(Flags, 0);
     std::shared_ptr<Stream> S = streamOf(Handle);
-    S->callHost([=, &D = S->Owner] { Callback(Handle, D.Failure, Data); });
+    S->submit(
+        HostCall{[=, &D = S->Owner] { Callback(Handle, D.Failure, Data); }});
   });
 }
 
@@ -89,10 +90,10 @@ hipError_t hipLaunchHostFunc(hipStream_t Handle, hipHostFn_t Function,
     require(Function != nullptr, "the function is null");
     std::shared_ptr<Stream> S = streamOf(Handle);
     S->Owner.requireNoFailure();
-    S->callHost([=, &D = S->Owner] {
+    S->submit(HostCall{[=, &D = S->Owner] {
       // Unlike a callback, it could not be told that its input is wrong.
       if (D.Failure == hipSuccess)
         Function(Data);
-    });
+    }});
   });
 }

@@ -1,0 +1,184 @@
+#include "Program.h"
+#include "Events.h"
+#include "Operation.h"
+#include "gpucc/Device/Quirks.h"
+#include <dlfcn.h>
+#include <execinfo.h>
+
+namespace gpucc::hip::cl {
+
+class ProgramObject final : public Program {
+public:
+  ProgramObject(const Image &Code, const opencl::Device &On)
+      : On(On), Code(Code) {}
+
+  std::unique_ptr<Pipeline> pipeline(const std::string &Symbol) override {
+    return std::make_unique<KernelObject>(*this, Symbol,
+                                          /*TakesIntegers=*/false);
+  }
+  /// Builds it on first use.
+  cl_program handle(bool TakesIntegers);
+
+  const opencl::Device &On;
+
+private:
+  const Image &Code;
+  std::mutex Lock;
+  std::shared_ptr<_cl_program> Handles[2];
+  /// Kept so that a loop of launches does not try again and again.
+  std::string Problems[2];
+};
+
+std::unique_ptr<Program> buildProgram(const Image &Code,
+                                      const opencl::Device &On) {
+  DeviceProfile Profile = opencl::profileOf(On);
+  // Without it, adaptModule narrows the scope.
+  Profile.Features.insert(opencl::SystemScope);
+  Code.requireSupport(Profile);
+  return std::make_unique<ProgramObject>(Code, On);
+}
+
+cl_program ProgramObject::handle(bool TakesIntegers) {
+  std::lock_guard Guard(Lock);
+  std::shared_ptr<_cl_program> &Built = Handles[TakesIntegers];
+  std::string &Problem = Problems[TakesIntegers];
+  if (!Problem.empty())
+    fail(hipErrorSharedObjectInitFailed, Problem);
+  if (Built)
+    return Built.get();
+
+  words::Module Words = opencl::adaptModule(
+      On, TakesIntegers ? withIntegersForPointers(Code) : Code.Words);
+  cl_int Status = CL_SUCCESS;
+  auto New = own(CL.clCreateProgramWithIL(context().Handle, Words.data(),
+                                          4 * Words.size(), &Status),
+                 CL.clReleaseProgram);
+  if (Status != CL_SUCCESS)
+    fail(hipErrorInvalidImage,
+         "the driver refused the SPIR-V module: " + opencl::errorName(Status));
+  // Where the interface does not say, they are HIP's defaults.
+  std::string Options =
+      opencl::optionsFor(On, Code.Interface.Options.value_or(BuildOptions{
+                                 option::OpenCLC3, option::RoundCorrectly}));
+  Status = CL.clBuildProgram(New.get(), 1, &On.Handle, Options.c_str(), nullptr,
+                             nullptr);
+  if (Status != CL_SUCCESS) {
+    Problem = "the driver could not build the device code for '" + On.Name +
+              "': " + opencl::errorName(Status) + "\n" +
+              opencl::buildLog(On, New.get());
+    fail(hipErrorSharedObjectInitFailed, Problem);
+  }
+  return (Built = New).get();
+}
+
+/// PoCL loads a kernel as a shared library, on a thread of its own. That would
+/// wait for a dlopen or dlclose in progress, which may in turn wait for it.
+static void requireLoaderIsFree(const opencl::Device &D) {
+  if (!D.isPoCL())
+    return;
+  void *Frames[256];
+  for (int I = backtrace(Frames, std::size(Frames)); I--;) {
+    Dl_info Caller;
+    if (dladdr(Frames[I], &Caller) && Caller.dli_sname &&
+        (!strcmp(Caller.dli_sname, "dlopen") ||
+         !strcmp(Caller.dli_sname, "dlclose")))
+      fail(
+          hipErrorNotSupported,
+          std::string("PoCL cannot load a kernel during ") + Caller.dli_sname +
+              "; launch it outside the library's constructors and destructors");
+  }
+}
+
+KernelObject::KernelObject(ProgramObject &Home, std::string Symbol,
+                           bool TakesIntegers)
+    : Home(Home), Symbol(std::move(Symbol)), TakesIntegers(TakesIntegers) {
+  requireDriver();
+  requireLoaderIsFree(Home.On);
+  create();
+  auto Ask = [&](cl_kernel_work_group_info Query) {
+    uint64_t Value = 0;
+    check(CL.clGetKernelWorkGroupInfo(handle(), Home.On.Handle, Query,
+                                      sizeof Value, &Value, nullptr),
+          "describe the kernel");
+    return Value;
+  };
+  MaxThreads = Ask(CL_KERNEL_WORK_GROUP_SIZE);
+  PrivateBytes = Ask(CL_KERNEL_PRIVATE_MEM_SIZE);
+}
+
+void KernelObject::create() {
+  cl_int Status = CL_SUCCESS;
+  auto New = own(
+      CL.clCreateKernel(Home.handle(TakesIntegers), Symbol.c_str(), &Status),
+      CL.clReleaseKernel);
+  check(Status, "find the kernel");
+  Handle = std::move(New);
+}
+
+Pipeline &KernelObject::suitedTo(const Launch &L, bool HasStrayPointer) {
+  bool NeedsIntegers =
+      HasStrayPointer && !(context().SVM & CL_DEVICE_SVM_FINE_GRAIN_SYSTEM);
+  for (const Kernel::Argument &A : L.Code->Arguments)
+    NeedsIntegers |=
+        A.IsPointer && uintptr_t(L.pointer(A)) & (A.PointeeAlign - 1);
+  if (!NeedsIntegers)
+    return *this;
+  std::lock_guard Guard(Lock);
+  if (!ForIntegers)
+    ForIntegers =
+        std::make_unique<KernelObject>(Home, Symbol, /*TakesIntegers=*/true);
+  return *ForIntegers;
+}
+
+void KernelObject::announce(const ReachableSlabs *Slabs) {
+  uint64_t Version = Slabs && !Slabs->Bases.empty() ? Slabs->Version : 0;
+  if (Version == Announced)
+    return;
+  cl_int Code = CL.clSetKernelExecInfo(
+      handle(), CL_KERNEL_EXEC_INFO_SVM_PTRS,
+      Version ? Slabs->Bases.size() * sizeof(void *) : 0,
+      Version ? static_cast<const void *>(Slabs->Bases.data()) : nullptr);
+  // Some drivers refuse an empty list. A new kernel has one.
+  if (Code == CL_INVALID_VALUE && !Version)
+    create();
+  else
+    check(Code, "make the allocations known to the kernel");
+  Announced = Version;
+}
+
+void KernelObject::setArguments(const Dispatch &D) {
+  const Launch &L = D.What;
+  const Kernel &K = *L.Code;
+  cl_uint Next = 0;
+  auto SetPointer = [&](const void *Pointer) {
+    check(CL.clSetKernelArgSVMPointer(handle(), Next++, Pointer),
+          "pass a pointer to the kernel");
+  };
+  for (const Kernel::Argument &A : K.Arguments)
+    if (A.IsPointer && !TakesIntegers)
+      SetPointer(L.pointer(A));
+    else
+      check(CL.clSetKernelArg(handle(), Next++, A.Size,
+                              L.Arguments.data() + A.Offset),
+            "pass a value to the kernel");
+
+  for (offload::HiddenArgument Hidden : K.Needs->Hidden)
+    switch (Hidden) {
+    case offload::HiddenArgument::SharedMemory:
+      // OpenCL has no local argument of size 0.
+      check(CL.clSetKernelArg(
+                handle(), Next++,
+                std::max<size_t>(L.SharedBytes + K.Needs->PaddingBytes, 1),
+                nullptr),
+            "give the kernel its shared memory");
+      break;
+    case offload::HiddenArgument::Variables:
+      SetPointer(K.Variables);
+      break;
+    case offload::HiddenArgument::Messages:
+      SetPointer(D.Messages);
+      break;
+    }
+}
+
+} // namespace gpucc::hip::cl
