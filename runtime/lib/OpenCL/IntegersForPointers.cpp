@@ -1,6 +1,9 @@
 // Rewrites a module so that its kernels take their declared pointers as 64-bit
 // integers. Each such parameter gets a new id, and its old one goes to a
 // conversion at the top of the kernel, so no use has to change.
+//
+// An entry point may only wrap a function of the same name. A driver then takes
+// that function for the kernel, so it loses its name.
 
 #include "Module.h"
 #include "Program.h"
@@ -57,6 +60,13 @@ static bool comesBeforeCode(Instruction I) {
          Opcode == SpvOpNoLine;
 }
 
+/// Empty if it gives none.
+static std::string_view nameGivenBy(Instruction I) {
+  if (I.opcode() == SpvOpDecorate && I[2] == SpvDecorationLinkageAttributes)
+    return I.stringAt(3);
+  return I.opcode() == SpvOpName ? I.stringAt(2) : std::string_view();
+}
+
 /// Moves \p At from the kernel's OpFunction to the last of its variables.
 void Rewriter::rewriteKernel(size_t &At,
                              const std::vector<Kernel::Argument> &Declared) {
@@ -101,22 +111,30 @@ words::Module Rewriter::run() {
         I.size() > 2)
       Types[{I.opcode(), {I.Words + 2, I.Words + I.size()}}] = I[1];
   }
-  for (size_t At = Head; At < All.size(); ++At)
-    if (const FunctionInterface *K =
-            All[At].opcode() == SpvOpFunction ? Kernels[All[At][2]] : nullptr)
-      rewriteKernel(At, argumentsOf(Code.Interface, *K));
-    else
-      All[At].appendTo(Functions);
+  std::set<uint32_t> Plain;
+  for (size_t At = Head; At < All.size(); ++At) {
+    if (All[At].opcode() == SpvOpFunction) {
+      if (const FunctionInterface *K = Kernels[All[At][2]]) {
+        rewriteKernel(At, argumentsOf(Code.Interface, *K));
+        continue;
+      }
+      Plain.insert(All[At][2]);
+    }
+    All[At].appendTo(Functions);
+  }
 
   words::Module Out(Code.Words.begin(),
                     Code.Words.begin() + words::HeaderWords);
   Out[words::BoundWord] = Bound;
   if (!HasInt64)
     emit(Out, SpvOpCapability, {SpvCapabilityInt64});
-  for (size_t At = 0; At < Head; ++At)
+  for (size_t At = 0; At < Head; ++At) {
+    Instruction I = All[At];
     // Some decorations are only for parameters.
-    if (All[At].opcode() != SpvOpDecorate || !Converted.count(All[At][1]))
-      All[At].appendTo(Out);
+    bool IsStale = I.opcode() == SpvOpDecorate && Converted.count(I[1]);
+    if (!IsStale && !(BySymbol.count(nameGivenBy(I)) && Plain.count(I[1])))
+      I.appendTo(Out);
+  }
   for (const words::Module *Part : {&NewTypes, &Functions})
     Out.insert(Out.end(), Part->begin(), Part->end());
   return Out;
