@@ -21,6 +21,7 @@ UNGUARDED = {
     "__IMAGE_SUPPORT__": "image",
     "cl_khr_depth_images": "_depth_t",
     "__opencl_c_generic_address_space": r"\(volatile atomic_",
+    "__opencl_c_atomic_scope_device": r"_fetch_.*atomic_(half|float|double) (?!.*memory_scope)",
 }
 
 

@@ -4,7 +4,7 @@
 // right instruction.
 
 #include "gpucc/Builtins/Catalogue.h"
-#include "gpucc/SPIRV/Environment.h"
+#include "gpucc/SPIRV/Features.h"
 #include "gpucc/Transforms/Passes.h"
 #include "gpucc/Transforms/Synchronization.h"
 #include "gpucc/Transforms/Utils.h"
@@ -13,15 +13,61 @@ using namespace llvm;
 
 namespace gpucc {
 
-/// An atomicrmw, which ExpandAtomics makes into a loop if it has to. The order
-/// and the scope are the call's where they are constants, or else the
-/// strongest.
-static void lowerFloatAtomic(CallInst &Call, const Builtin &Atomic) {
+static void pinUnlessConstant(Use &Argument, unsigned Value) {
+  if (!isa<ConstantInt>(Argument))
+    Argument = ConstantInt::get(Argument->getType(), Value);
+}
+
+/// An order or a scope that is not a constant becomes the strongest that a
+/// program can name on the target.
+static void pinOrder(Use &Order, const spirv::TargetEnvironment &Target,
+                     bool IsFence) {
+  pinUnlessConstant(
+      Order,
+      unsigned(meets(Target, {"__opencl_c_atomic_order_seq_cst"})
+                   ? AtomicOrderingCABI::seq_cst
+               : IsFence || meets(Target, {"__opencl_c_atomic_order_acq_rel"})
+                   ? AtomicOrderingCABI::acq_rel
+                   : AtomicOrderingCABI::relaxed));
+}
+
+static void pinScope(Use &Scope, const spirv::TargetEnvironment &Target) {
+  pinUnlessConstant(
+      Scope,
+      meets(Target, {"__opencl_c_atomic_scope_all_devices"}) ? AllDevicesScope
+      : meets(Target, {"__opencl_c_atomic_scope_device"})    ? DeviceScope
+                                                          : WorkGroupScope);
+}
+
+static bool isFenceOrBarrier(const Builtin &B) {
+  return !StringRef(B.Name).starts_with("__spirv_") &&
+         (B.Instruction == "OpMemoryBarrier" ||
+          StringRef(B.Instruction).starts_with("OpControlBarrier"));
+}
+
+/// The translator takes an argument that is not a constant for zero, which
+/// orders nothing. They are the flags, perhaps an order, and perhaps a scope.
+static void pinFence(CallInst &Call, const spirv::TargetEnvironment &Target) {
+  pinUnlessConstant(Call.getArgOperandUse(0),
+                    hasFeature(Target, "__opencl_c_read_write_images")
+                        ? AllFences
+                        : LocalFence | GlobalFence);
+  if (Call.arg_size() > 2)
+    pinOrder(Call.getArgOperandUse(1), Target, /*IsFence=*/true);
+  if (Call.arg_size() > 1)
+    pinScope(Call.getArgOperandUse(Call.arg_size() - 1), Target);
+}
+
+/// An atomicrmw, which ExpandAtomics makes into a loop if it has to.
+static void lowerFloatAtomic(CallInst &Call, const Builtin &Atomic,
+                             const spirv::TargetEnvironment &Target) {
+  if (Call.arg_size() > 2)
+    pinOrder(Call.getArgOperandUse(2), Target, /*IsFence=*/false);
   MemoryScope Scope = DeviceScope;
   if (Call.arg_size() > 3) {
-    auto *Known = dyn_cast<ConstantInt>(Call.getArgOperand(3));
-    Scope = Known ? MemoryScope(Known->getLimitedValue(SubGroupScope))
-                  : AllDevicesScope;
+    pinScope(Call.getArgOperandUse(3), Target);
+    Scope = MemoryScope(cast<ConstantInt>(Call.getArgOperand(3))
+                            ->getLimitedValue(SubGroupScope));
   }
   IRBuilder<> B(&Call);
   replaceAndErase(Call, B.CreateAtomicRMW(operationOf(Atomic, *Call.getType()),
@@ -177,7 +223,9 @@ PreservedAnalyses LowerBuiltinsPass::run(Module &M, ModuleAnalysisManager &) {
           Call->arg_size() < B->MinArguments || B->HasForeignTypes)
         continue;
       if (B->Group == BuiltinGroup::AtomicFloat && !hasFloatAtomic(Target, *B))
-        lowerFloatAtomic(*Call, *B);
+        lowerFloatAtomic(*Call, *B, Target);
+      else if (isFenceOrBarrier(*B))
+        pinFence(*Call, Target);
       else if (B->Name == "sub_group_non_uniform_broadcast" &&
                !isa<Constant>(Call->getArgOperand(1)) &&
                Target.allows(spirv::Capability::GroupNonUniformShuffle))
