@@ -21,6 +21,9 @@ RULES = {
     "shaderStorageImageWriteWithoutFormat": "vkCmdDispatch-OpTypeImage-07027",
     "shaderStorageImageReadWithoutFormat": "vkCmdDispatch-OpTypeImage-07028",
 }
+#: The layers overlook a capability that another declares implicitly, as Int64Atomics does Int64.
+IMPLIED = {"shaderInt64": "Int64"}
+CAPABILITY_RULE = "VUID-VkShaderModuleCreateInfo-pCode-08740"
 #: The real files need few of the features, so this has the rest.
 OTHERS = pathlib.Path(__file__).with_suffix(".cl")
 
@@ -40,8 +43,8 @@ def rule_for(name: str, device: Vulkan) -> str:
 
 
 def complaint(device: Vulkan, version: str, module: pathlib.Path, names: set[str]) -> str:
-    # With this, Mesa's drivers offer as extensions what has since become part of Vulkan.
-    environment = device.environment() | {"MESA_VK_VERSION_OVERRIDE": version}
+    # With this, what has since become part of Vulkan takes its extension.
+    environment = device.environment() | {"GPUCC_VULKAN_VERSION": version}
     command = [device.build / "bin/gpucc-pipelines", module, f"--enable={','.join(names)}"]
     try:
         run(*command, environment=environment)
@@ -62,6 +65,7 @@ def check(setup: Setup, version: str, source: Source) -> tuple[str, list[str]]:
             return str(error), []
         listed = [n for n in summary["requirements"]["vulkan"] if n.get("coreFrom", "9") > version]
         enabled = {need["name"] for need in listed if need["kind"] != "property"}
+        implied = [c["name"] for c in summary["requirements"]["capabilities"] if not c["declared"]]
         if fault := complaint(device, version, module, enabled):
             return fault, []
         for name in (need["name"] for need in listed):
@@ -70,6 +74,8 @@ def check(setup: Setup, version: str, source: Source) -> tuple[str, list[str]]:
                 reasons.append(f"{name}: the layers miss it")
             elif rule := not said and rule_for(name, device):
                 reasons.append(f"{name}: {rule}")
+            elif not said and IMPLIED.get(name) in implied:
+                reasons.append(f"{name}: {CAPABILITY_RULE}")
             else:
                 return said or f"nothing misses {name}", []
     return "", reasons

@@ -36,7 +36,19 @@ static void offerToolchain() {
   Offer("VK_ADD_LAYER_PATH", "vulkan/share/vulkan/explicit_layer.d");
 }
 
-static Result<> load(API &VK) {
+/// With GPUCC_VULKAN_VERSION, a device is used as if it were older.
+static Result<uint32_t> newestVersion() {
+  const char *Text = getenv("GPUCC_VULKAN_VERSION");
+  if (!Text || !*Text)
+    return UINT32_MAX;
+  for (unsigned Minor : {1, 2, 3})
+    if (Text == "1." + std::to_string(Minor))
+      return VK_MAKE_API_VERSION(0, 1, Minor, 0);
+  return Failure{std::string("GPUCC_VULKAN_VERSION is '") + Text +
+                 "'; it has to be 1.1, 1.2 or 1.3"};
+}
+
+static Result<> load(API &VK, uint32_t Newest) {
   void *Library = dlopen(toolchainPath("vulkan/lib/libvulkan.so.1").c_str(),
                          RTLD_NOW | RTLD_LOCAL);
   if (!Library)
@@ -52,7 +64,7 @@ static Result<> load(API &VK) {
   offerToolchain();
   VkApplicationInfo Application = {VK_STRUCTURE_TYPE_APPLICATION_INFO};
   Application.pApplicationName = "gpucc";
-  Application.apiVersion = VK_API_VERSION_1_3;
+  Application.apiVersion = std::min(Newest, VK_API_VERSION_1_3);
   // The loader itself provides this extension.
   const char *Debug = VK_EXT_DEBUG_UTILS_EXTENSION_NAME;
   VkInstanceCreateInfo Info = {VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO};
@@ -85,9 +97,12 @@ static Result<> load(API &VK) {
 }
 
 Result<std::vector<Device>> findDevices(const std::string &Text) {
+  static Result<uint32_t> Newest = newestVersion();
+  if (!Newest)
+    return Newest.failure();
   // The instance lives as long as the process.
   static API &VK = *new API;
-  static Result<> Loaded = load(VK);
+  static Result<> Loaded = load(VK, *Newest);
   if (!Loaded)
     return Loaded.failure();
 
@@ -97,7 +112,9 @@ Result<std::vector<Device>> findDevices(const std::string &Text) {
        enumerate<VkPhysicalDevice>(VK.EnumeratePhysicalDevices, VK.Instance)) {
     auto Driver = std::make_shared<Connection>(VK, Physical);
     VK.GetPhysicalDeviceProperties(Physical, &Driver->Properties);
-    if (Driver->Properties.apiVersion < VK_API_VERSION_1_1)
+    uint32_t &Version = Driver->Properties.apiVersion;
+    Version = std::min(Version, *Newest);
+    if (Version < VK_API_VERSION_1_1)
       continue;
     DeviceProfile Profile = Driver->query();
     bool IsLavapipe = Profile.Platform == "llvmpipe";
