@@ -5,6 +5,10 @@
 
 #include "hip_math.h"
 
+// With no lines of its own, so that what a device lacks is reported at the
+// call.
+#define __GPUCC_AT_CALL __GPUCC_DEVICE __attribute__((nodebug))
+
 namespace __gpucc {
 /// Never deduced, so that only the pointer chooses the type.
 template <class T>
@@ -20,7 +24,7 @@ template <> struct word<8> {
 };
 
 /// Compares bits, as the hardware does.
-template <int Scope, class T> __GPUCC_DEVICE T swap_if(T *at, T old, T value) {
+template <int Scope, class T> __GPUCC_AT_CALL T swap_if(T *at, T old, T value) {
   using W = typename word<sizeof(T)>::type;
   W seen = __builtin_bit_cast(W, old);
   __hip_atomic_compare_exchange_strong(
@@ -32,7 +36,7 @@ template <int Scope, class T> __GPUCC_DEVICE T swap_if(T *at, T old, T value) {
 
 #define __GPUCC_ATOMIC(name, operation, scope)                                 \
   template <class __T>                                                         \
-  __GPUCC_DEVICE __T name(__T *__at, __gpucc::atomic<__T> __value) {           \
+  __GPUCC_AT_CALL __T name(__T *__at, __gpucc::atomic<__T> __value) {          \
     return __hip_atomic_##operation(__at, __value, __ATOMIC_RELAXED, scope);   \
   }
 
@@ -46,8 +50,8 @@ template <int Scope, class T> __GPUCC_DEVICE T swap_if(T *at, T old, T value) {
   __GPUCC_ATOMIC(atomicXor##suffix, fetch_xor, scope)                          \
   __GPUCC_ATOMIC(atomicExch##suffix, exchange, scope)                          \
   template <class __T>                                                         \
-  __GPUCC_DEVICE __T atomicCAS##suffix(__T *__at, __gpucc::atomic<__T> __old,  \
-                                       __gpucc::atomic<__T> __value) {         \
+  __GPUCC_AT_CALL __T atomicCAS##suffix(__T *__at, __gpucc::atomic<__T> __old, \
+                                        __gpucc::atomic<__T> __value) {        \
     return __gpucc::swap_if<scope>(__at, __old, __value);                      \
   }                                                                            \
   extern "C" __device__ unsigned atomicInc##suffix(unsigned *, unsigned);      \
