@@ -36,7 +36,7 @@ static void pinScope(Use &Scope, const spirv::TargetEnvironment &Target) {
       Scope,
       meets(Target, {"__opencl_c_atomic_scope_all_devices"}) ? AllDevicesScope
       : meets(Target, {"__opencl_c_atomic_scope_device"})    ? DeviceScope
-                                                          : WorkGroupScope);
+                                                             : WorkGroupScope);
 }
 
 static bool isFenceOrBarrier(const Builtin &B) {
