@@ -28,6 +28,8 @@ class Features:
     runnable: bool
 
     variadic_records: bool = True
+    #: Those of half and double that the device lacks. A float takes their place.
+    lacking: tuple[str, ...] = ()
 
 
 class Generator:
@@ -47,9 +49,13 @@ class Generator:
         name = self.name("T")
         return Scalar(name, f"typedef {spelling} {name};\n")
 
+    def number(self) -> Scalar:
+        name = self.random.choice(NUMBERS)
+        return Scalar("float" if name in self.features.lacking else name)
+
     def scalar(self) -> Scalar:
         if self.chance(0.78):
-            return Scalar(self.random.choice(NUMBERS))
+            return self.number()
         widths = [2, 7, 9, 17, 24, 31, 33, 63] + [65, 128, 129, 200] * (not self.features.runnable)
         sign = self.random.choice(["", "unsigned "])
         choices = [Scalar("bool"), Scalar("pointer"), Scalar("i128")]
@@ -65,7 +71,7 @@ class Generator:
 
     def vector(self) -> Vector:
         lanes = self.random.choice([1, 5, 6, 7] if self.chance(0.1) else [2, 2, 3, 3, 4, 4, 8, 16])
-        return Vector(self.name("V"), Scalar(self.random.choice(NUMBERS)), lanes)
+        return Vector(self.name("V"), self.number(), lanes)
 
     def field(self, depth: int, in_union: bool, bit_field_odds: float) -> Field:
         if self.chance(bit_field_odds):

@@ -202,12 +202,21 @@ def faults(
     return found
 
 
+def lacking_types(setup: Setup, runtime: Runtime | None) -> tuple[str, ...]:
+    if not runtime or not runtime.device:
+        return ()
+    macros = run(setup.gpucc, *runtime.flags, "-x", "cl", "-E", "-dM", "-", text="").split()
+    optional = {"half": "cl_khr_fp16", "double": "cl_khr_fp64"}
+    return tuple(name for name, macro in optional.items() if macro not in macros)
+
+
 def checks(setup: Setup, runtime: Runtime | None, mode: str) -> list[Check]:
+    features = functools.partial(Features, runnable=True, lacking=lacking_types(setup, runtime))
     return [
         Check(
             f"{dialect}, {level}",
             # SPIR-V has no variadic functions, and OpenCL no va_list to read one's arguments with.
-            Features(dialect, variadic=runtime is None and dialect == "hip", runnable=True),
+            features(dialect, variadic=runtime is None and dialect == "hip"),
             functools.partial(source, dialect),
             functools.partial(faults, setup, runtime, dialect, [level, f"--abi={mode}"]),
         )
