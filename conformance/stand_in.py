@@ -17,13 +17,21 @@ ACTIONS = {
     "faithful": 'real "$@"',
     "refusing": f'echo "gpucc: error: {REFUSAL}" >&2; exit 1',
     # Of the commands, only `run` makes code. lavapipe's LLVM cannot share a process with the one
-    # that a plugin needs, so there the arguments before --global are compiled first.
+    # that a plugin needs, so there the arguments before --global, and a few kinds after it, are
+    # compiled first.
     "corrupting": """case $* in
 abi\\ * | inspect\\ *) real "$@" ;;
 run\\ *--target-env=vulkan*)
   shift
   while [[ $# != 0 && $1 != --global ]]; do flags+=("$1") && shift; done
-  (real -fpass-plugin={plugin} "${{flags[@]}}" -o corrupt.spv) && real run corrupt.spv "$@"
+  for word; do
+    case $word in
+    -[DO]* | --spirv-*) flags+=("$word") ;;
+    *) launch+=("$word") ;;
+    esac
+  done
+  (real -fpass-plugin={plugin} "${{flags[@]}}" -o corrupt.spv) &&
+    real run corrupt.spv "${{launch[@]}}"
   ;;
 run\\ *) real run -fpass-plugin={plugin} "${{@:2}}" ;;
 *) real -fpass-plugin={plugin} "$@" ;;
