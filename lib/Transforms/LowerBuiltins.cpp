@@ -126,6 +126,15 @@ static void rename(CallInst &Call, StringRef Old, StringRef New) {
   redirect(Call, "_Z" + Twine(New.size()) + New + Parameters);
 }
 
+/// The translator keeps a rounding mode between integers, where OpenCL's SPIR-V
+/// allows none. Intel's GPU compiler then finds no such conversion.
+static void dropIntegerRounding(CallInst &Call, StringRef Name) {
+  if (Call.getType()->isIntOrIntVectorTy() &&
+      Call.getArgOperand(0)->getType()->isIntOrIntVectorTy() &&
+      Name.contains("_rt"))
+    rename(Call, Name, Name.split("_rt").first);
+}
+
 /// The translator writes a result's type into a name as `_Rfloat4`, and reads
 /// it only as `__Rfloat4`.
 static void respellResult(CallInst &Call, StringRef Name) {
@@ -232,6 +241,8 @@ PreservedAnalyses LowerBuiltinsPass::run(Module &M, ModuleAnalysisManager &) {
         broadcastByShuffle(*Call);
       else if (B->Group == BuiltinGroup::Image && Call->arg_size() == 5)
         trimGradients(*Call);
+      else if (B->Group == BuiltinGroup::Conversion)
+        dropIntegerRounding(*Call, B->Name);
       // Intel has names of its own for the 16-bit overloads of core functions.
       else if (StringRef Core = B->Name;
                B->Group == BuiltinGroup::Group && Core.consume_front("intel_"))
