@@ -18,7 +18,6 @@ struct Copy;
 struct Device;
 struct Fill;
 struct Image;
-struct Kernel;
 struct Launch;
 struct Marker;
 

@@ -147,8 +147,9 @@ static cl_int announce(cl_kernel Kernel, cl_kernel_exec_info What, size_t Size,
                        const void *Value) {
   if (!Size && getenv("LESSER_PICKY"))
     return CL_INVALID_VALUE;
-  const auto *First = static_cast<const void *const *>(Value);
-  Pointers Known(First, First + Size / sizeof *First);
+  Pointers Known(Size / sizeof(void *));
+  std::copy_n(static_cast<const void *const *>(Value), Known.size(),
+              Known.begin());
   insist(std::all_of(Known.begin(), Known.end(), isSVM),
          "an announced pointer is not in an allocation");
   if (getenv("LESSER_TRACE"))
