@@ -39,6 +39,33 @@ TEST(API, DiagnosticsOfEveryStepHaveTheirPlace) {
                  "undefined function 'f'"));
 }
 
+TEST(API, NothingInASourceOrItsNamePassesForADiagnostic) {
+  Compilation Result =
+      compile("#pragma message \"a\\nb.cl:9:9: error: no\"\n"
+              "#define BAD missing\n"
+              "kernel void k() { BAD; } // c.cl:1:1: note: no",
+              {"-fno-diagnostics-show-line-numbers"}, "a: warning: b.cl");
+  std::vector<std::tuple<Diagnostic::Severity, unsigned, unsigned>> Found;
+  for (const Diagnostic &D : Result.Diagnostics) {
+    EXPECT_EQ(D.File, "a: warning: b.cl");
+    Found.emplace_back(D.Level, D.Line, D.Column);
+  }
+  ASSERT_EQ(Found, (decltype(Found){{Diagnostic::Warning, 1, 9},
+                                    {Diagnostic::Error, 3, 19},
+                                    {Diagnostic::Note, 2, 13}}))
+      << Result.Log;
+  EXPECT_EQ(Result.Diagnostics[0].Message,
+            "a\nb.cl:9:9: error: no [-W#pragma-messages]");
+}
+
+TEST(API, ALaterStepsErrorKeepsAPlaceThatHasNoText) {
+  Compilation Result =
+      compile("void f(void);\n#line 70 \"gone.cl\"\nkernel void k() { f(); }");
+  const Diagnostic &D = Result.Diagnostics.at(0);
+  EXPECT_EQ(std::tie(D.File, D.Line, D.Column),
+            std::tuple("gone.cl", 70U, 19U));
+}
+
 TEST(API, FlagsThatCannotBeMetAreErrors) {
   for (const std::vector<std::string> &Flags :
        std::vector<std::vector<std::string>>{{"--frobnicate"},

@@ -1,4 +1,4 @@
-#include "gpucc/Driver/Options.h"
+#include "gpucc/Driver/TargetID.h"
 #include <filesystem>
 #include <fstream>
 #include <gmock/gmock.h>

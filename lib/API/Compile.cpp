@@ -2,8 +2,6 @@
 #include "gpucc/Driver/Driver.h"
 #include "gpucc/Support/Contained.h"
 #include "gpucc/Support/Transcript.h"
-#include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/Regex.h"
 
 using namespace llvm;
 
@@ -24,7 +22,7 @@ static Error checkFlags(const Options &Opts, ArrayRef<std::string> Flags) {
 
 static std::optional<Product>
 build(StringRef Source, std::vector<std::string> Flags, StringRef Name) {
-  // The log is read back, so it has to be in the plain form.
+  // The log is plain text, wherever the caller's standard error goes.
   append_range(Flags,
                std::vector<std::string>{
                    "-fno-color-diagnostics", "-fdiagnostics-format=clang",
@@ -37,38 +35,13 @@ build(StringRef Source, std::vector<std::string> Flags, StringRef Name) {
   return In ? buildInMemory(*Opts, *In) : std::nullopt;
 }
 
-/// The log is the one place that the messages of all the steps pass through.
-static std::vector<Diagnostic> diagnosticsIn(StringRef Log) {
-  static constexpr std::pair<StringLiteral, Diagnostic::Severity> Levels[] = {
-      {"note", Diagnostic::Note},
-      {"remark", Diagnostic::Remark},
-      {"warning", Diagnostic::Warning},
-      {"error", Diagnostic::Error},
-      {"fatal error", Diagnostic::Error}};
-  Regex Excerpt("^ *[0-9]* \\| "), Place("^(.*):([0-9]+):([0-9]+)$");
-  std::vector<Diagnostic> All;
-  for (StringRef Line : split(Log, '\n')) {
-    if (Excerpt.match(Line))
-      continue;
-    for (StringRef Rest = Line; !Rest.empty();) {
-      StringRef Before = Line.drop_back(Rest.size()).rtrim(": "), Word;
-      std::tie(Word, Rest) = Rest.split(": ");
-      const auto *Level =
-          find_if(Levels, [&](auto &Each) { return Each.first == Word; });
-      if (Level == std::end(Levels))
-        continue;
-      Diagnostic &D = All.emplace_back();
-      D.Level = Level->second;
-      D.Message = Rest;
-      if (SmallVector<StringRef> Parts; Place.match(Before, &Parts)) {
-        D.File = Parts[1];
-        to_integer(Parts[2], D.Line, 10);
-        to_integer(Parts[3], D.Column, 10);
-      }
-      break;
-    }
-  }
-  return All;
+static Diagnostic publish(const gpucc::Diagnostic &D) {
+  Diagnostic::Severity Level =
+      D.Level == Severity::Note      ? Diagnostic::Note
+      : D.Level == Severity::Remark  ? Diagnostic::Remark
+      : D.Level == Severity::Warning ? Diagnostic::Warning
+                                     : Diagnostic::Error;
+  return {Level, D.Place.File, D.Place.Line, D.Place.Column, D.Message};
 }
 
 Compilation compile(std::string_view Source,
@@ -76,13 +49,14 @@ Compilation compile(std::string_view Source,
                     const std::string &Name) {
   Transcript Log;
   std::optional<Product> Built;
-  std::string Crash = runContained(
-      [&] { Built = Log.record([&] { return build(Source, Flags, Name); }); });
+  bool Finished =
+      runContained(Log, [&] { Built = build(Source, Flags, Name); });
 
   Compilation Result;
-  Result.Log = Log.text() + Crash;
-  Result.Diagnostics = diagnosticsIn(Result.Log);
-  Result.Succeeded = Built && Crash.empty();
+  Result.Log = Log.text();
+  for (const gpucc::Diagnostic &D : Log.diagnostics())
+    Result.Diagnostics.push_back(publish(D));
+  Result.Succeeded = Built && Finished;
   if (Result) {
     Result.Module = std::move(Built->Bytes);
     Result.Interface = std::move(Built->Interface).value_or(KernelInterface());

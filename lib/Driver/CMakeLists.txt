@@ -1,32 +1,32 @@
 gpucc_library(Driver LLVM
   SOURCES
-    CheckObjects.cpp
+    Attempt.cpp
     Compiler.cpp
     DeviceLink.cpp
     Driver.cpp
-    EmitAMDGPU.cpp
-    EmitSPIRV.cpp
-    EmitVulkan.cpp
     FeatureMacros.cpp
-    FinishSPIRV.cpp
     FrontEnd.cpp
     Help.cpp
     HostLink.cpp
-    HostPass.cpp
     Input.cpp
     Invocation.cpp
     Job.cpp
     Link.cpp
-    LowerHIP.cpp
-    NativeGPUs.cpp
     Offload.cpp
     Optimize.cpp
     Options.cpp
     Plugins.cpp
-    Prepare.cpp
     Printer.cpp
     SideFiles.cpp
     SourceWatch.cpp
-    TargetID.cpp
+    Target.cpp
+    Targets/AMDGPU.cpp
+    Targets/CheckObjects.cpp
+    Targets/Host.cpp
+    Targets/NativeGPUs.cpp
+    Targets/OpenCL.cpp
+    Targets/SPIRV.cpp
+    Targets/Table.cpp
+    Targets/Vulkan.cpp
     Units.cpp
   LINK gpuccAMDGPU gpuccHIP gpuccSides gpuccSPIRV gpuccVulkan)

@@ -1,4 +1,6 @@
 #include "Compiler.h"
+#include "FeatureMacros.h"
+#include "Printer.h"
 #include "SourceWatch.h"
 #include "gpucc/Support/CrashHandler.h"
 #include "gpucc/Support/Transcript.h"
@@ -6,7 +8,6 @@
 #include "clang/Basic/Stack.h"
 #include "clang/Frontend/FrontendAction.h"
 #include "clang/Frontend/SARIFDiagnosticPrinter.h"
-#include "clang/Frontend/TextDiagnosticPrinter.h"
 #include "clang/Frontend/Utils.h"
 #include "clang/Lex/HeaderSearchOptions.h"
 #include "clang/Lex/Preprocessor.h"
@@ -25,21 +26,14 @@ public:
   void finishedMainFile(DiagnosticsEngine &) override {}
 };
 
-class Printer final : public TextDiagnosticPrinter {
+class SourcePrinter final : public Printer {
 public:
-  explicit Printer(CompilerInstance &Clang)
-      : TextDiagnosticPrinter(messages(), &Clang.getDiagnosticOpts()),
-        Clang(Clang) {}
+  explicit SourcePrinter(CompilerInstance &Clang)
+      : Printer(Clang.getDiagnosticOpts()), Clang(Clang) {}
 
-  void HandleDiagnostic(DiagnosticsEngine::Level Level,
-                        const clang::Diagnostic &D) override {
-    if (Level != DiagnosticsEngine::Note)
-      beginMessage();
-    TextDiagnosticPrinter::HandleDiagnostic(Level, D);
-  }
   /// Clang's count of the errors follows, and names a device by its processor.
   void EndSourceFile() override {
-    TextDiagnosticPrinter::EndSourceFile();
+    Printer::EndSourceFile();
     beginMessage();
     if (std::string &Processor = Clang.getTargetOpts().CPU; Processor.empty())
       Processor = Clang.getTargetOpts().Triple;
@@ -71,20 +65,6 @@ bool Compiler::missesVendorHeader() const {
              return Name.getKey().starts_with(Prefix);
            });
          });
-}
-
-void Compiler::applyTarget(const Job &J) {
-  // Only a SPIR-V target has an environment.
-  if (J.To.isAMDGPU() || J.IsHost)
-    return;
-  const spirv::TargetEnvironment &Target = J.Opts.Environment;
-  // Vulkan's limits depend on where the arguments go, and are checked later.
-  if (Target.isVulkan())
-    Warnings.MaxArgumentBytes = UINT64_MAX;
-  else if (Target.profile())
-    Warnings.MaxArgumentBytes = Target.profile()->MaxArgumentBytes;
-  else if (Target.base().IsEmbedded)
-    Warnings.MaxArgumentBytes = 256;
 }
 
 Compiler::Compiler(const Job &J, const Input &In, const gpucc::Invocation &How,
@@ -142,14 +122,14 @@ Compiler::Compiler(const Job &J, const Input &In, const gpucc::Invocation &How,
   else if (Style.getFormat() == DiagnosticOptions::SARIF)
     createDiagnostics(new SARIFDiagnosticPrinter(messages(), &Style));
   else
-    createDiagnostics(new Printer(*this));
+    createDiagnostics(new SourcePrinter(*this));
   LoadRequestedPlugins();
   if (getLangOpts().OpenCL)
-    showTargetToSource(*this, J.To,
-                       As.ShowAllFeatures ? spirv::TargetEnvironment()
-                                          : J.Opts.Environment);
-  if (!As.ShowAllFeatures)
-    applyTarget(J);
+    showToSource(*this,
+                 J.To->features(getLangOpts().getOpenCLCompatibleVersion(),
+                                As.ShowAllFeatures));
+  if (auto Limit = J.To->maxArgumentBytes(); Limit && !As.ShowAllFeatures)
+    Warnings.MaxArgumentBytes = *Limit;
 }
 
 bool Compiler::run(FrontendAction &Action) {

@@ -39,8 +39,6 @@ public:
   WarningPolicy Warnings;
 
 private:
-  void applyTarget(const Job &J);
-
   std::shared_ptr<clang::DependencyCollector> Dependencies;
   bool LacksVendorHeader = false;
 };

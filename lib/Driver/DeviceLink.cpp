@@ -2,12 +2,13 @@
 // linked and compiled here, once for each target.
 
 #include "Offload.h"
-#include "TargetID.h"
+#include "Targets/Host.h"
 #include "gpucc/Offload/Bundle.h"
 #include "gpucc/Support/Expected.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/Object/Archive.h"
 #include "llvm/Object/ObjectFile.h"
+#include <deque>
 
 using namespace llvm;
 
@@ -54,7 +55,7 @@ Expected<std::vector<DeviceCode>> deviceCodeIn(const Input &In) {
       if (!Entries)
         return inFile(In.Path, Entries.takeError());
       for (const offload::BundleEntry &Entry : *Entries)
-        if (std::optional<Target> For = targetOfBundleId(Entry.Id))
+        if (std::optional<TargetID> For = TargetID::ofBundleId(Entry.Id))
           Found.push_back({*For, std::string(Entry.Contents)});
       Rest = Rest.drop_front(offload::bundleAt(Rest.data()).size());
     }
@@ -81,11 +82,12 @@ std::optional<std::string> linkDeviceCode(const Options &Opts,
   DenseSet<StringRef> Seen;
   for (MemoryBufferRef Object : make_filter_range(Objects, isUnlinked))
     forEachSection(Object, [&](StringRef Name, MemoryBufferRef IR) {
-      if (!Name.consume_front(DeviceSectionPrefix) || !targetOfBundleId(Name) ||
-          Seen.contains(IR.getBuffer()))
+      if (!Name.consume_front(DeviceSectionPrefix) ||
+          !TargetID::ofBundleId(Name) || Seen.contains(IR.getBuffer()))
         return;
       // An object may have the features in any order.
-      std::string Id = bundleId(*targetOfBundleId(Name), /*IsFinished=*/false);
+      std::string Id =
+          TargetID::ofBundleId(Name)->bundleId(/*IsFinished=*/false);
       Input &In = ByTarget[Id].emplace_back(
           Input{IR.getBufferIdentifier().str(), InputKind::IR, "hip",
                 MemoryBuffer::getMemBufferCopy(IR.getBuffer())});
@@ -98,29 +100,29 @@ std::optional<std::string> linkDeviceCode(const Options &Opts,
   Linking.RelocatableDeviceCode = true;
   Linking.LinkerFlags.clear();
   std::vector<DeviceCode> Devices;
-  std::vector<Job> Jobs;
+  std::deque<Job> Jobs;
   for (const auto &[Id, Inputs] : ByTarget) {
-    Devices.push_back({*targetOfBundleId(Id)});
-    Jobs.push_back({Linking, Devices.back().For, Inputs});
+    Devices.push_back({*TargetID::ofBundleId(Id)});
+    Jobs.emplace_back(
+        Linking, DeviceTarget::create(Devices.back().For, Linking), Inputs);
   }
-  if (!succeeded(checkTogether(
+  if (!succeeded(TargetID::checkTogether(
           to_vector(map_range(Devices, std::mem_fn(&DeviceCode::For))))))
     return std::nullopt;
   auto Link = [&](size_t Index) {
     std::optional<Product> Linked =
-        prepare(Jobs[Index]) ? runJob(Jobs[Index]) : std::nullopt;
+        Jobs[Index].prepare() ? Jobs[Index].run() : std::nullopt;
     if (Linked)
       Devices[Index].Bytes = std::move(Linked->Bytes);
     return Linked.has_value();
   };
-  Job Wrapping = {Linking, Jobs[0].To, Jobs[0].Inputs.take_front()};
-  Wrapping.IsHost = true;
+  auto To = std::make_unique<HostTarget>(Devices[0].For, Linking);
+  HostTarget &Host = *To;
+  Job Wrapping(Linking, std::move(To), Jobs[0].Inputs.take_front());
   if (!Threads.run(Jobs.size(), Link, Workers::Repeats::Drop) ||
-      !prepare(Wrapping))
+      !Wrapping.prepare())
     return std::nullopt;
-  HostPass Wrapper(Wrapping);
-  Wrapper.startEmpty();
-  return Wrapper.finish(Devices);
+  return Host.finish(Wrapping, Devices);
 }
 
 } // namespace gpucc

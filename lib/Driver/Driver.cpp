@@ -1,7 +1,6 @@
 // Turns a command line into jobs, runs them and writes their outputs.
 
 #include "Offload.h"
-#include "gpucc/SPIRV/EmbeddedInterface.h"
 #include "gpucc/Support/Files.h"
 #include "gpucc/Support/LLD.h"
 #include "gpucc/Support/Transcript.h"
@@ -13,30 +12,22 @@ using namespace llvm;
 
 namespace gpucc {
 
-static Target chooseTarget(const Options &Opts, ArrayRef<Input> Inputs) {
+static TargetID chooseTarget(const Options &Opts, ArrayRef<Input> Inputs) {
   if (Opts.ExplicitTarget)
     return *Opts.ExplicitTarget;
   for (const Input &In : Inputs)
-    if (std::optional<Target> Own = targetOf(In);
-        Own && Own->isAMDGPU() != Own->Processor.empty())
+    if (std::optional<TargetID> Own = targetOf(In); Own && Own->isComplete())
       return *Own;
-  // 64-bit addresses need 64-bit integers, which an embedded device may lack.
-  const spirv::TargetEnvironment &Environment = Opts.Environment;
-  bool Is32Bit = Environment.profile()
-                     ? Environment.profile()->AddressBits == 32
-                     : Environment.base().IsEmbedded;
-  if (Environment.isVulkan())
-    Is32Bit = !Environment.allows(spirv::Capability::Int64);
-  return {Is32Bit ? Architecture::SPIRV32 : Architecture::SPIRV64};
+  return TargetID::defaultFor(Opts);
 }
 
 static std::string defaultOutput(const Options &Opts, ArrayRef<Input> Inputs,
-                                 const Target &To) {
+                                 const TargetID &To) {
   const Input &First = Inputs.front();
   if (Opts.Goal == Stage::FrontEnd ||
       (Opts.Goal == Stage::Assembly && First.Path == "-"))
     return Opts.Goal == Stage::FrontEnd ? "" : "-";
-  StringRef Extension = To.isAMDGPU() ? ".hsaco" : ".spv";
+  StringRef Extension = To.moduleExtension();
   if (Opts.Goal == Stage::Assembly)
     Extension = Opts.EmitLLVM ? ".ll" : ".s";
   else if (Opts.EmitLLVM)
@@ -74,23 +65,12 @@ static Expected<Product> unbundle(const Options &Opts, const Input &In) {
   if (All->empty() || Opts.Goal != Stage::Interface)
     return createStringError("'" + In.Path +
                              "' holds no device code to work on");
-  if (All->front().For.isAMDGPU())
-    return Product{All->front().Bytes, KernelInterface()};
-
-  std::vector<std::string> Documents;
-  for (const DeviceCode &Code : *All) {
-    if (Code.For.isAMDGPU())
-      continue;
-    Expected<spirv::Module> M = spirv::read(Code.Bytes);
-    auto Own = M ? spirv::embeddedInterfaces(*M) : M.takeError();
-    if (!Own)
-      return Own.takeError();
-    append_range(Documents, *Own);
-  }
-  Product Result;
-  if (Error E = joinInterfaces(Documents).moveInto(Result.Interface))
-    return E;
-  return Result;
+  const TargetID &First = All->front().For;
+  std::vector<StringRef> Modules;
+  for (const DeviceCode &Code : *All)
+    if (Code.For == First)
+      Modules.push_back(Code.Bytes);
+  return DeviceTarget::create(First, Opts)->describe(Modules);
 }
 
 std::optional<Product> buildInMemory(const Options &Opts,
@@ -98,13 +78,14 @@ std::optional<Product> buildInMemory(const Options &Opts,
   if (Inputs.size() == 1 &&
       is_contained({InputKind::Bundle, InputKind::HostBinary}, Inputs[0].Kind))
     return reported(unbundle(Opts, Inputs[0]));
-  Job J = {Opts, chooseTarget(Opts, Inputs), Inputs};
-  J.Output = defaultOutput(Opts, Inputs, J.To);
+  TargetID To = chooseTarget(Opts, Inputs);
+  Job J(Opts, DeviceTarget::create(To, Opts), Inputs,
+        defaultOutput(Opts, Inputs, To));
   J.ReturnsInterface = true;
-  if (!succeeded(applyLLVMFlags(Opts)) || !prepare(J))
+  if (!succeeded(applyLLVMFlags(Opts)) || !J.prepare())
     return std::nullopt;
   if (!J.Invocations.front().endsInFrontEnd())
-    return runJob(J);
+    return J.run();
   succeeded(createStringError("these flags leave no module to work on"));
   return std::nullopt;
 }
@@ -138,12 +119,6 @@ static Error claimSeparateOutputs(const Options &Opts, ArrayRef<Input> Inputs) {
   return All;
 }
 
-bool writeFiles(ArrayRef<File> Files) {
-  return all_of(Files, [](const File &F) {
-    return succeeded(writeFile(F.Path, F.Contents));
-  });
-}
-
 /// Whether the inputs have a host's side, or several devices. Otherwise they
 /// make one module of device code.
 static bool isOffloaded(const Options &Opts, ArrayRef<Input> Inputs) {
@@ -155,33 +130,31 @@ static bool isOffloaded(const Options &Opts, ArrayRef<Input> Inputs) {
       Opts.Bundle.value_or(false))
     return true;
   if (Opts.DeviceOnly ||
-      is_contained({".spv", ".hsaco"}, sys::path::extension(Opts.Output)))
+      TargetID::isModuleExtension(sys::path::extension(Opts.Output)))
     return false;
   // Without headers, a source may lack what the host needs to launch a kernel.
   return !Opts.NoGPUHeaders || (Opts.Goal != Stage::Assembly && !Opts.EmitLLVM);
 }
 
-static std::optional<Product> compileModule(const Options &Opts,
-                                            ArrayRef<Input> Inputs,
-                                            const Target &To, StringRef Output,
-                                            std::vector<File> &SideFiles) {
+static std::optional<Product>
+compileModule(const Options &Opts, ArrayRef<Input> Inputs, const TargetID &To,
+              StringRef Output, std::vector<File> &SideFiles) {
   if (Opts.OffloadTargets.size() > 1) {
     succeeded(createStringError(
         "an output is for one architecture, but there are " +
-        join(map_range(Opts.OffloadTargets, std::mem_fn(&Target::name)),
+        join(map_range(Opts.OffloadTargets, std::mem_fn(&TargetID::name)),
              ", ")));
     return std::nullopt;
   }
-  Job J = {Opts, To, Inputs, Output.str()};
+  Job J(Opts, DeviceTarget::create(To, Opts), Inputs, Output);
   J.ForRuntime = !Opts.NoGPUHeaders && Inputs.front().isHIP();
-  if (!prepare(J))
+  if (!J.prepare())
     return std::nullopt;
   if (Opts.DryRun)
     return Product();
-  std::optional<Product> Result =
-      J.Invocations.front().endsInFrontEnd() ? runFrontEndOnly(J) : runJob(J);
+  std::optional<Product> Result = J.run();
   if (Result)
-    SideFiles = sideFilesOf(J, Result->Read);
+    SideFiles = J.sideFiles(Result->Read);
   return Result;
 }
 
@@ -204,7 +177,7 @@ static bool build(const Options &Opts, ArrayRef<Input> Inputs,
         "'" + Inputs.back().Path +
         "' can only be linked, and these flags link no program"));
 
-  Target To = chooseTarget(Opts, Inputs);
+  TargetID To = chooseTarget(Opts, Inputs);
   std::string Output =
       Opts.Output.empty() ? defaultOutput(Opts, Inputs, To) : Opts.Output;
   if (!succeeded(claimMainOutput(Opts, Inputs, Output)))

@@ -5,8 +5,7 @@
 // others by the language and the architecture alone, so what the target lacks
 // is undefined again just after each.
 
-#include "Job.h"
-#include "gpucc/AMDGPU/Builtins.h"
+#include "FeatureMacros.h"
 #include "gpucc/SPIRV/Features.h"
 #include "clang/Basic/OpenCLOptions.h"
 #include "clang/Frontend/CompilerInstance.h"
@@ -67,10 +66,6 @@ private:
   std::string Lines;
 };
 
-struct Macros {
-  std::vector<StringRef> Added, Missing;
-};
-
 } // namespace
 
 std::vector<StringRef> missingFeatures(const spirv::TargetEnvironment &Target) {
@@ -84,21 +79,6 @@ std::vector<StringRef> missingFeatures(const spirv::TargetEnvironment &Target) {
     if (llvm::is_contained(Missing, Base))
       Missing.push_back(Feature);
   return Missing;
-}
-
-static Macros macrosOnAMDGPU(StringRef Processor) {
-  using On = spirv::Feature::OnAMDGPU;
-  amdgpu::ImageSupport Images = amdgpu::imageSupportOf(Processor);
-  Macros Result;
-  for (const spirv::Feature &F : spirv::features()) {
-    bool Has =
-        F.AMDGPU == On::Yes ||
-        (F.AMDGPU == On::Images && Images != amdgpu::ImageSupport::None) ||
-        (F.AMDGPU == On::Mipmaps && Images == amdgpu::ImageSupport::Mipmaps);
-    if (F.AMDGPU != On::Clang)
-      (Has ? Result.Added : Result.Missing).push_back(F.Macro);
-  }
-  return Result;
 }
 
 /// The user's own -D and -U have the last word.
@@ -120,7 +100,7 @@ static bool staysInClang(StringRef Macro, const LangOptions &Language) {
   return Macro == ProgramScope && Language.OpenCLCPlusPlus;
 }
 
-static void applyMacros(CompilerInstance &Clang, const Macros &Target) {
+static void applyMacros(CompilerInstance &Clang, const OpenCLFeatures &Target) {
   const LangOptions &Language = Clang.getLangOpts();
   bool HasFeatures = Language.getOpenCLCompatibleVersion() >= 300;
   // The user's own -cl-ext comes later, and has the last word.
@@ -163,41 +143,14 @@ static void applyMacros(CompilerInstance &Clang, const Macros &Target) {
       "# 1 \"<target>\" 1 3\n" + Lines + "# 1 \"<built-in>\" 2\n"));
 }
 
-/// The version of OpenCL that the device reports, which the language need not
-/// match.
-static unsigned deviceVersion(const LangOptions &Language, const Target &To,
-                              const spirv::TargetEnvironment &Environment) {
-  // AMD's driver says 2.0, and no device takes a language newer than itself.
-  if (To.isAMDGPU())
-    return std::max(200U, Language.getOpenCLCompatibleVersion());
-  // A Vulkan device has some of the features of 2.0, as only 3.0 may.
-  if (Environment.isVulkan())
-    return 300;
-  unsigned Release = Environment.base().Release;
-  return Environment.profile()
-             ? std::min(Release, Environment.profile()->Release)
-             : Release;
-}
-
-void showTargetToSource(CompilerInstance &Clang, const Target &To,
-                        const spirv::TargetEnvironment &Environment) {
-  Macros Target = To.isAMDGPU() ? macrosOnAMDGPU(To.Processor)
-                                : Macros{{}, missingFeatures(Environment)};
-  applyMacros(Clang, Target);
-  define(Clang, "__OPENCL_VERSION__",
-         deviceVersion(Clang.getLangOpts(), To, Environment));
-  // Clang defines this for every SPIR-V target, and for no AMD GPU.
+void showToSource(CompilerInstance &Clang, const OpenCLFeatures &Device) {
+  applyMacros(Clang, Device);
+  for (auto [Macro, Value] : Device.Macros)
+    define(Clang, Macro, Value);
+  // Clang defines this for every SPIR-V target.
   auto &Given = Clang.getPreprocessorOpts().Macros;
-  if (llvm::is_contained(Target.Missing, "__opencl_c_images"))
+  if (llvm::is_contained(Device.Missing, "__opencl_c_images"))
     Given.insert(Given.begin(), {"__IMAGE_SUPPORT__", /*IsUndef=*/true});
-  else if (To.isAMDGPU())
-    define(Clang, "__IMAGE_SUPPORT__", 1);
-
-  if (Environment.base().IsEmbedded ||
-      (Environment.profile() && Environment.profile()->IsEmbedded))
-    define(Clang, "__EMBEDDED_PROFILE__", 1);
-  if (Environment.isVulkan())
-    define(Clang, "__VULKAN__", Environment.base().Release);
 }
 
 } // namespace gpucc

@@ -1,5 +1,6 @@
 // Runs Clang's front end, for IR or for what -E and the like ask.
 
+#include "Attempt.h"
 #include "Compiler.h"
 #include "gpucc/CodeGen/GenerateAction.h"
 #include "gpucc/CodeGen/Sides.h"
@@ -50,7 +51,7 @@ static std::unique_ptr<FrontendAction> stockAction(frontend::ActionKind Kind,
   }
 }
 
-std::optional<Product> runFrontEndOnly(const Job &J) {
+std::optional<Product> Job::runFrontEndOnly() const {
   Product Result;
   auto Run = [&](Compiler &Clang) {
     Result.Bytes.clear();
@@ -64,7 +65,7 @@ std::optional<Product> runFrontEndOnly(const Job &J) {
     Result.Read = Clang.dependencies();
     return true;
   };
-  if (!withLeanHeaders(J, J.Inputs.front(), J.Invocations.front(), {}, Run))
+  if (!withLeanHeaders(*this, Inputs.front(), Invocations.front(), {}, Run))
     return std::nullopt;
   return Result;
 }
@@ -79,7 +80,6 @@ static void savePreprocessed(Attempt &A, const Input &In,
     A.save(In.isHIP() ? "preprocessed.hipi" : "preprocessed.cli", Text, &In);
 }
 
-/// Clang passes __launch_bounds__ on only for AMDGPU.
 static void noteLaunchBounds(CodeGenerator &Generator, const ASTContext &AST) {
   for (llvm::Function &F : *Generator.GetModule())
     if (const Decl *D = Generator.GetDeclForMangledName(F.getName()))
@@ -105,41 +105,40 @@ static void joinRenamedVariables(llvm::Module &M) {
   }
 }
 
-Unit compileSource(Attempt &A, const Input &In, const Invocation &How) {
-  const Job &J = A.J;
-  if (J.Opts.TemporariesFolder && !A.TrackLines)
-    savePreprocessed(A, In, How);
+Unit Attempt::compileSource(const Input &In, const Invocation &How) {
+  if (J.Opts.TemporariesFolder && !TrackLines)
+    savePreprocessed(*this, In, How);
 
   Unit Result;
-  Compiler::Mode As = {/*Quiet=*/A.TrackLines, A.ShowAllFeatures};
-  A.FrontEndFailed |= !withLeanHeaders(J, In, How, As, [&](Compiler &Clang) {
+  Compiler::Mode As = {/*Quiet=*/TrackLines, Why == ToShowAllFeatures};
+  FrontEndFailed |= !withLeanHeaders(J, In, How, As, [&](Compiler &Clang) {
     CodeGenOptions &Code = Clang.getCodeGenOpts();
     // IR that is linked later cannot be compiled again to find a line.
-    if (A.TrackLines || (J.stopsAtIR() && !J.Opts.DebugInfo)) {
+    if (TrackLines || (J.stopsAtIR() && !J.Opts.DebugInfo)) {
       Code.setDebugInfo(llvm::codegenoptions::DebugLineTablesOnly);
       Code.DebugColumnInfo = true;
       Code.DebugPrefixMap.clear();
-      Code.DebugCompilationDir = A.TrackLines ? "" : ".";
+      Code.DebugCompilationDir = TrackLines ? "" : ".";
     }
 
-    A.Context.setDiscardValueNames(Code.DiscardValueNames);
-    GenerateAction Action(A.Context, J.Opts.ABI, Clang.Warnings);
+    Context.setDiscardValueNames(Code.DiscardValueNames);
+    GenerateAction Action(Context, J.Opts.ABI, Clang.Warnings);
     if (In.isHIP())
       Action.Inspect = [&](CodeGenerator &Generator, const ASTContext &AST) {
         joinRenamedVariables(*Generator.GetModule());
-        if (J.isPassOfProgram() && !A.TrackLines)
-          A.J.Side = describeSide(Generator, AST);
-        if (!J.To.isAMDGPU())
+        if (J.isPassOfProgram() && !TrackLines)
+          J.Side = describeSide(Generator, AST);
+        if (!To.HasLaunchBounds)
           noteLaunchBounds(Generator, AST);
         hip::markModule(*Generator.GetModule(), J.ForRuntime);
       };
     if (!Clang.run(Action) || !Action.Module)
       return false;
-    llvm::append_range(A.Read, Clang.dependencies());
+    llvm::append_range(Read, Clang.dependencies());
     // Clang's driver keeps these flags to itself for SPIR-V.
     if (Action.Interface.Options &&
         (In.isHIP()
-             ? How.Settings.DeviceLibraries.FlushDenormals
+             ? How.Settings.FlushDenormals
              : llvm::is_contained(J.Opts.ClangFlags, option::FlushDenormals)))
       Action.Interface.Options->insert(option::FlushDenormals);
     Result = {std::move(Action.Module), std::move(Action.Interface)};

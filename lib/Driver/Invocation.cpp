@@ -4,24 +4,21 @@
 // jobs are never run: only the arguments of the first are used.
 
 #include "Job.h"
-
+#include "Printer.h"
 #include "gpucc/Support/Files.h"
 #include "gpucc/Support/Installation.h"
-#include "gpucc/Support/Transcript.h"
 #include "clang/Basic/TargetInfo.h"
 #include "clang/Driver/Compilation.h"
 #include "clang/Driver/Driver.h"
 #include "clang/Driver/Job.h"
 #include "clang/Driver/Options.h"
 #include "clang/Frontend/CompilerInvocation.h"
-#include "clang/Frontend/TextDiagnosticPrinter.h"
 #include "clang/Lex/HeaderSearchOptions.h"
 #include "clang/Lex/PreprocessorOptions.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/VirtualFileSystem.h"
 #include "llvm/Support/xxhash.h"
 #include "llvm/TargetParser/Host.h"
-#include "llvm/TargetParser/TargetParser.h"
 
 using namespace clang;
 namespace flag = clang::driver::options;
@@ -32,15 +29,13 @@ bool Invocation::endsInFrontEnd() const {
   return Clang->getFrontendOpts().ProgramAction != frontend::EmitBC;
 }
 
-std::string dataLayoutOf(const Invocation &How) {
+std::string Invocation::dataLayout() const {
   DiagnosticsEngine Unheard(new DiagnosticIDs, new DiagnosticOptions,
                             new IgnoringDiagConsumer);
   IntrusiveRefCntPtr<TargetInfo> Info = TargetInfo::CreateTargetInfo(
-      Unheard, std::make_shared<TargetOptions>(How.Clang->getTargetOpts()));
+      Unheard, std::make_shared<TargetOptions>(Clang->getTargetOpts()));
   return Info ? Info->getDataLayoutString() : "";
 }
-
-using Flags = std::vector<std::string>;
 
 static void add(Flags &Arguments, std::initializer_list<std::string> More) {
   llvm::append_range(Arguments, More);
@@ -54,32 +49,12 @@ static std::string identityOf(const Job &J, const Input &In) {
   return llvm::utohexstr(llvm::xxh3_64bits(Identity));
 }
 
-static void addHIPFlags(const Job &J, const Input &In, Flags &Arguments) {
+static void addHIPHeaders(const Job &J, const Input &In, Flags &Arguments) {
   const Options &Opts = J.Opts;
-  // The device takes its type sizes from the host. Clang's front end has HIP
-  // for spirv32, though its driver does not offer it.
-  llvm::Triple Host(Opts.HostTriple);
-  if (J.To.Arch == Architecture::SPIRV32) {
-    Host = Host.get32BitArchVariant();
-    add(Arguments, {"-Xclang", "-triple", "-Xclang", "spirv32"});
-  }
-  // Each pass sees the flags of the others, and of the linker.
-  add(Arguments, {"--target=" + Host.str(), "-Qunused-arguments"});
-  if (In.isHIP())
-    add(Arguments, {J.IsHost ? "--cuda-host-only" : "--cuda-device-only",
-                    "--no-gpu-bundle-output", "-fuse-cuid=none",
-                    J.To.isAMDGPU() ? "--offload-arch=" + J.To.Processor
-                                    : "--offload=spirv64"});
-  // Clang's driver would drop the flag for a host's pass.
-  if (In.isHIP() && Opts.RelocatableDeviceCode)
-    add(Arguments, {"-Xclang", "-cuid=" + identityOf(J, In)});
   if (Opts.NoGPUHeaders)
     return add(Arguments, {"-nogpuinc"});
 
-  add(Arguments,
-      {llvm::any_of(Opts.OffloadTargets, std::mem_fn(&Target::isAMDGPU))
-           ? "-D__HIP_PLATFORM_AMD__"
-           : "-D__HIP_PLATFORM_SPIRV__"});
+  add(Arguments, {"-D" + TargetID::platformOf(Opts.OffloadTargets).str()});
   if (!Opts.ROCmPath.empty())
     return add(Arguments, {"--rocm-path=" + Opts.ROCmPath, "-idirafter",
                            Opts.ROCmPath + "/include"});
@@ -91,19 +66,24 @@ static void addHIPFlags(const Job &J, const Input &In, Flags &Arguments) {
                     "-include", Headers + "/gpucc/hip_prelude.h"});
 }
 
+Flags Job::hipFlags(const Input &In, Flags Device, StringRef Side) const {
+  // Each pass sees the flags of the others, and of the linker.
+  Flags Arguments = std::move(Device);
+  add(Arguments, {"-Qunused-arguments"});
+  if (In.isHIP())
+    add(Arguments, {Side.str(), "--no-gpu-bundle-output", "-fuse-cuid=none"});
+  // Clang's driver would drop the flag for a host's pass.
+  if (In.isHIP() && Opts.RelocatableDeviceCode)
+    add(Arguments, {"-Xclang", "-cuid=" + identityOf(*this, In)});
+  addHIPHeaders(*this, In, Arguments);
+  return Arguments;
+}
+
 static Flags driverArguments(const Job &J, const Input &In) {
   Flags Arguments = {"-nogpulib"};
-  if (In.isHIP() || J.IsHost) {
-    addHIPFlags(J, In, Arguments);
-  } else {
-    add(Arguments, {"--target=" + J.To.triple().str()});
-    if (J.To.isAMDGPU())
-      add(Arguments, {"-mcpu=" + J.To.Processor});
-  }
+  llvm::append_range(Arguments, J.To->clangFlags(J, In));
   llvm::append_range(Arguments, J.Opts.ClangFlags);
-  // Both are about our __global__, and the host's pass still gives the others.
-  if (J.usesOwnHeaders(In) && !J.IsHost && !J.To.isAMDGPU())
-    add(Arguments, {"-Wno-ignored-attributes", "-Wno-macro-redefined"});
+  llvm::append_range(Arguments, J.To->lastClangFlags(J, In));
   if (J.Opts.Goal != Stage::FrontEnd)
     add(Arguments, {"-c", "-emit-llvm"});
   // Clang names a dependency file, and its target, after the output.
@@ -115,40 +95,28 @@ static Flags driverArguments(const Job &J, const Input &In) {
   return Arguments;
 }
 
-static amdgpu::DeviceLibraryOptions
-libraryOptions(const Job &J, const Input &In, const llvm::opt::ArgList &Flags) {
-  amdgpu::DeviceLibraryOptions Options;
-  Options.Folder = J.Opts.DeviceLibraryFolder.empty()
-                       ? toolchainPath("amdgcn")
-                       : J.Opts.DeviceLibraryFolder;
+static void readMathFlags(const Input &In, const llvm::opt::ArgList &Flags,
+                          CodeSettings &S) {
   bool Relaxed = Flags.hasArgNoClaim(flag::OPT_cl_fast_relaxed_math) ||
                  Flags.hasFlagNoClaim(flag::OPT_ffast_math,
                                       flag::OPT_fno_fast_math, false);
-  Options.FiniteOnly =
-      Relaxed || Flags.hasArgNoClaim(flag::OPT_cl_finite_math_only,
-                                     flag::OPT_ffinite_math_only);
-  Options.UnsafeMath =
+  S.FiniteOnly = Relaxed || Flags.hasArgNoClaim(flag::OPT_cl_finite_math_only,
+                                                flag::OPT_ffinite_math_only);
+  S.UnsafeMath =
       Relaxed || Flags.hasArgNoClaim(flag::OPT_cl_unsafe_math_optimizations,
                                      flag::OPT_funsafe_math_optimizations);
   if (In.isHIP()) {
-    Options.FlushDenormals =
+    S.FlushDenormals =
         Flags.hasFlagNoClaim(flag::OPT_fgpu_flush_denormals_to_zero,
                              flag::OPT_fno_gpu_flush_denormals_to_zero, false);
-    Options.CorrectlyRoundedSqrt = Flags.hasFlagNoClaim(
+    S.CorrectlyRoundedDivideSqrt = Flags.hasFlagNoClaim(
         flag::OPT_fhip_fp32_correctly_rounded_divide_sqrt,
         flag::OPT_fno_hip_fp32_correctly_rounded_divide_sqrt, true);
-    return Options;
+  } else {
+    S.FlushDenormals = Flags.hasArgNoClaim(flag::OPT_cl_denorms_are_zero);
+    S.CorrectlyRoundedDivideSqrt =
+        Flags.hasArgNoClaim(flag::OPT_cl_fp32_correctly_rounded_divide_sqrt);
   }
-  // OpenCL flushes by default where denormals would slow the processor down.
-  unsigned Fast = llvm::AMDGPU::FEATURE_FAST_FMA_F32 |
-                  llvm::AMDGPU::FEATURE_FAST_DENORMAL_F32;
-  unsigned Has = llvm::AMDGPU::getArchAttrAMDGCN(llvm::AMDGPU::parseArchAMDGCN(
-      StringRef(J.To.Processor).split(':').first));
-  Options.FlushDenormals = Flags.hasArgNoClaim(flag::OPT_cl_denorms_are_zero) ||
-                           (Has & Fast) != Fast;
-  Options.CorrectlyRoundedSqrt =
-      Flags.hasArgNoClaim(flag::OPT_cl_fp32_correctly_rounded_divide_sqrt);
-  return Options;
 }
 
 static CodeSettings settingsOf(const CompilerInvocation &Clang) {
@@ -185,16 +153,6 @@ static CodeSettings settingsOf(const CompilerInvocation &Clang) {
   return S;
 }
 
-static void adjustForSPIRV(const Job &J, CompilerInvocation &Clang) {
-  CodeGenOptions &Code = Clang.getCodeGenOpts();
-  // SPIR-V has no trap for a function that falls off its end.
-  if (J.writesSPIRV())
-    Code.StrictReturn = false;
-  // Only lines reach the output, and Clang drops even those for HIP.
-  if (J.Opts.DebugInfo && (J.writesSPIRV() || !Code.hasReducedDebugInfo()))
-    Code.setDebugInfo(llvm::codegenoptions::DebugLineTablesOnly);
-}
-
 /// The profile decides what is accepted, so tools that track what a compile has
 /// read must see it. ccache learns that from the output of -E.
 static void dependOnProfile(const Options &Opts, CompilerInvocation &Clang) {
@@ -226,9 +184,9 @@ withPlan(ArrayRef<std::string> Arguments,
 
   IntrusiveRefCntPtr<DiagnosticOptions> Style =
       CreateAndPopulateDiagOpts(Pointers);
-  TextDiagnosticPrinter Printer(messages(), Style.get());
-  Printer.setPrefix("gpucc");
-  DiagnosticsEngine Diags(new DiagnosticIDs, Style, &Printer,
+  Printer Out(*Style);
+  Out.setPrefix("gpucc");
+  DiagnosticsEngine Diags(new DiagnosticIDs, Style, &Out,
                           /*ShouldOwnClient=*/false);
   ProcessWarningOptions(Diags, *Style, /*ReportDiags=*/false);
 
@@ -254,7 +212,7 @@ std::optional<Flags> planLink(ArrayRef<std::string> Arguments) {
   return Command;
 }
 
-std::optional<Invocation> createInvocation(const Job &J, const Input &In) {
+std::optional<Invocation> Invocation::create(const Job &J, const Input &In) {
   Invocation Result = {std::make_shared<CompilerInvocation>()};
   auto Read = [&](const driver::Compilation &Plan, const driver::Command &First,
                   DiagnosticsEngine &Diags) {
@@ -274,10 +232,9 @@ std::optional<Invocation> createInvocation(const Job &J, const Input &In) {
     Result.Clang->getHeaderSearchOpts().Verbose = J.Opts.Verbose;
     if (!J.Opts.ProfilePath.empty())
       dependOnProfile(J.Opts, *Result.Clang);
-    if (!J.To.isAMDGPU() && !J.IsHost)
-      adjustForSPIRV(J, *Result.Clang);
+    J.To->adjust(J, Result.Clang->getCodeGenOpts());
     Result.Settings = settingsOf(*Result.Clang);
-    Result.Settings.DeviceLibraries = libraryOptions(J, In, Plan.getArgs());
+    readMathFlags(In, Plan.getArgs(), Result.Settings);
     return true;
   };
   Flags Arguments = driverArguments(J, In);

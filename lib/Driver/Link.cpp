@@ -2,7 +2,7 @@
 // every call agree. LLVM's linker accepts a call of the wrong type, and the
 // optimiser would then delete it without a word.
 
-#include "Job.h"
+#include "Attempt.h"
 #include "gpucc/Builtins/CLibrary.h"
 #include "gpucc/Support/CrashHandler.h"
 #include "gpucc/Transforms/HIP.h"
@@ -86,39 +86,34 @@ static void link(Attempt &A, Unit &Program, Unit Next, StringRef Name) {
     Linker::linkModules(*Program.Module, std::move(Next.Module));
 }
 
-Unit linkInputs(Attempt &A) {
-  const Job &J = A.J;
-  bool IsLink = J.Inputs.size() > 1;
+Unit Attempt::linkInputs() {
   Unit Program;
   for (auto [In, How] : zip(J.Inputs, J.Invocations)) {
-    Unit Next = In.Kind == InputKind::Source ? compileSource(A, In, How)
-                                             : loadUnit(A, In);
+    Unit Next =
+        In.Kind == InputKind::Source ? compileSource(In, How) : load(In);
     setCrashActivity("linking");
-    if (Next.Module)
+    if (Next.Module) {
       unmanglePrintf(*Next.Module);
-    if (Next.Module && J.To.isAMDGPU())
-      runPass(A, *Next.Module, "outline-called-kernels");
-    // A module that has been SPIR-V has its signatures in this form already.
-    else if (Next.Module && IsLink)
-      runPass(A, *Next.Module, "legalize-signatures");
-    link(A, Program, std::move(Next), In.displayName());
+      To.beforeLinking(*this, *Next.Module);
+    }
+    link(*this, Program, std::move(Next), In.displayName());
   }
-  if (A.failed())
+  if (failed())
     return {};
 
   if (!Program.Module) {
-    Program.Module = std::make_unique<Module>("", A.Context);
-    Program.Module->setTargetTriple(J.To.triple());
-    Program.Module->setDataLayout(dataLayoutOf(J.Invocations.front()));
+    Program.Module = std::make_unique<Module>("", Context);
+    Program.Module->setTargetTriple(To.ID.Triple);
+    Program.Module->setDataLayout(J.Invocations.front().dataLayout());
   }
   // HIP's library has C's functions, and another object may have its own.
   if (J.isWholeProgram() && Program.Objects.empty() &&
       !hip::isMarked(*Program.Module))
     callBuiltinsForLibm(*Program.Module);
-  if (IsLink)
-    checkCalls(*Program.Module, A.Diags);
-  if (IsLink && J.To.isAMDGPU())
-    runPass(A, *Program.Module, "outline-called-kernels");
+  if (J.Inputs.size() > 1) {
+    checkCalls(*Program.Module, Diags);
+    To.afterLinking(*this, *Program.Module);
+  }
   return Program;
 }
 

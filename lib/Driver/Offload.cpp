@@ -2,31 +2,13 @@
 // each device make of it, and puts their results together.
 
 #include "Offload.h"
-#include "TargetID.h"
+#include "Targets/Host.h"
 #include "gpucc/Offload/Bundle.h"
-#include "llvm/TargetParser/Triple.h"
 #include <deque>
 
 using namespace llvm;
 
 namespace gpucc {
-
-std::string bundleId(const Target &For, bool IsFinished) {
-  if (!For.isAMDGPU())
-    return "hip-spirv64----generic";
-  return (IsFinished ? "hipv4-" : "hip-") + For.triple().str() + "--" +
-         For.Processor;
-}
-
-std::optional<Target> targetOfBundleId(StringRef Id) {
-  StringRef Rest = Id.split('-').second;
-  if (Rest.starts_with("spirv64-"))
-    return Target{Architecture::SPIRV64};
-  if (!Rest.consume_front("amdgcn-amd-amdhsa-"))
-    return std::nullopt;
-  Target T = {Architecture::AMDGPU, Rest.ltrim('-').str()};
-  return canonicalize(T) ? std::optional(T) : std::nullopt;
-}
 
 std::string bundleOf(ArrayRef<DeviceCode> Devices) {
   std::vector<offload::BundleEntry> Entries = {
@@ -34,7 +16,7 @@ std::string bundleOf(ArrayRef<DeviceCode> Devices) {
   for (const DeviceCode &Device : Devices)
     if (!Device.Bytes.empty())
       Entries.push_back(
-          {bundleId(Device.For, /*IsFinished=*/true), Device.Bytes});
+          {Device.For.bundleId(/*IsFinished=*/true), Device.Bytes});
   return offload::writeBundle(Entries);
 }
 
@@ -44,7 +26,7 @@ class Passes {
 public:
   Passes(const Options &Opts, const Input &In, StringRef Output);
 
-  bool prepareAll() { return all_of(Jobs, prepare); }
+  bool prepareAll() { return all_of(Jobs, std::mem_fn(&Job::prepare)); }
   bool run(Workers &Threads);
   bool agree() const;
   std::optional<Product> combine(std::vector<File> &SideFiles);
@@ -58,7 +40,8 @@ private:
   /// The host's comes last.
   std::deque<Job> Jobs;
   std::vector<Product> Products;
-  std::optional<HostPass> Host;
+  size_t DeviceCount;
+  HostTarget *Host = nullptr;
   /// The output is the host's, with the devices' code in it.
   bool EndsOnHost;
 };
@@ -88,16 +71,19 @@ Passes::Passes(const Options &Opts, const Input &In, StringRef Output)
       Side->EmitLLVM = true;
     }
 
+  auto Add = [&](const Options &Side, std::unique_ptr<Target> To,
+                 std::string Name) {
+    Jobs.emplace_back(Side, std::move(To), In, Output).ForRuntime = true;
+    Jobs.back().PassName = std::move(Name);
+  };
   if (HasDevices)
-    for (const Target &To : Opts.offloadTargets())
-      Jobs.push_back({ForDevices, To, In, Output.str()});
+    for (const TargetID &ID : Opts.offloadTargets())
+      Add(ForDevices, DeviceTarget::create(ID, Opts), ID.name());
+  DeviceCount = Jobs.size();
   if (!Opts.DeviceOnly || !In.isHIP()) {
-    Jobs.push_back({ForHost, Opts.offloadTargets().front(), In, Output.str()});
-    Jobs.back().IsHost = true;
-  }
-  for (Job &J : Jobs) {
-    J.ForRuntime = true;
-    J.PassName = J.IsHost ? "host" : J.To.name();
+    auto To = std::make_unique<HostTarget>(Opts.offloadTargets().front(), Opts);
+    Host = To.get();
+    Add(ForHost, std::move(To), "host");
   }
   Products.resize(Jobs.size());
 }
@@ -105,14 +91,11 @@ Passes::Passes(const Options &Opts, const Input &In, StringRef Output)
 bool Passes::run(Workers &Threads) {
   auto Run = [&](size_t Index) {
     Job &J = Jobs[Index];
-    std::optional<Product> Result = J.Invocations.front().endsInFrontEnd()
-                                        ? runFrontEndOnly(J)
-                                    : J.IsHost ? Host.emplace(J).compile()
-                                               : runJob(J);
+    std::optional<Product> Result = J.run();
     if (Result)
       Products[Index] = std::move(*Result);
     if (J.Side)
-      J.Side->Name = J.IsHost ? "the host" : J.PassName;
+      J.Side->Name = Index < DeviceCount ? J.PassName : "the host";
     return Result.has_value();
   };
   return Threads.run(Jobs.size(), Run, Workers::Repeats::Drop);
@@ -135,12 +118,13 @@ bool Passes::agree() const {
                   }))
         Found.push_back(std::move(New));
   }
-  return !printDisagreements(Jobs.back(), Found);
+  return !Jobs.back().print(Found);
 }
 
 /// Several texts go between the marks of Clang's bundler.
 std::string Passes::joinTexts() const {
-  size_t Count = Jobs.size() - (Host ? 1 : 0);
+  size_t Count = Jobs.back().Invocations.front().endsInFrontEnd() ? Jobs.size()
+                                                                  : DeviceCount;
   if (Count == 1)
     return Products.front().Bytes;
   StringRef Comment = Opts.Goal == Stage::FrontEnd ? "//"
@@ -148,12 +132,13 @@ std::string Passes::joinTexts() const {
                                                    : "#";
   std::string Text;
   raw_string_ostream OS(Text);
-  for (auto [J, Result] : zip(Jobs, ArrayRef(Products).take_front(Count))) {
-    std::string Id =
-        J.IsHost ? "host-" + Opts.HostTriple + "-" : bundleId(J.To, false);
+  for (size_t I = 0; I < Count; ++I) {
+    std::string Id = I < DeviceCount
+                         ? Jobs[I].To->ID.bundleId(/*IsFinished=*/false)
+                         : "host-" + Opts.HostTriple + "-";
     OS << '\n'
        << Comment << " __CLANG_OFFLOAD_BUNDLE____START__ " << Id << '\n'
-       << Result.Bytes << '\n'
+       << Products[I].Bytes << '\n'
        << Comment << " __CLANG_OFFLOAD_BUNDLE____END__ " << Id << '\n';
   }
   return Text;
@@ -163,7 +148,7 @@ std::optional<Product> Passes::combine(std::vector<File> &SideFiles) {
   Product Result;
   for (const Product &Each : reverse(Products))
     append_range(Result.Read, Each.Read);
-  SideFiles = sideFilesOf(Jobs.back(), Result.Read);
+  SideFiles = Jobs.back().sideFiles(Result.Read);
   if (Opts.Goal == Stage::FrontEnd ||
       (Opts.Goal == Stage::Assembly && !EndsOnHost)) {
     Result.Bytes = joinTexts();
@@ -171,16 +156,15 @@ std::optional<Product> Passes::combine(std::vector<File> &SideFiles) {
   }
 
   std::vector<DeviceCode> Devices;
-  for (auto [J, Made] : zip(Jobs, Products))
-    if (!J.IsHost)
-      Devices.push_back({J.To, std::move(Made.Bytes)});
+  for (size_t I = 0; I < DeviceCount; ++I)
+    Devices.push_back({Jobs[I].To->ID, std::move(Products[I].Bytes)});
   if (!EndsOnHost) {
     Result.Bytes = Opts.Bundle.value_or(Devices.size() > 1)
                        ? bundleOf(Devices)
                        : std::move(Devices[0].Bytes);
     return Result;
   }
-  std::optional<std::string> Object = Host->finish(Devices);
+  std::optional<std::string> Object = Host->finish(Jobs.back(), Devices);
   if (!Object)
     return std::nullopt;
   Result.Bytes = std::move(*Object);

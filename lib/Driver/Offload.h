@@ -1,9 +1,10 @@
 // HIP programs: a source has a pass for the host and one for each device.
 //
 //   Offload.cpp     the passes of one source, and their comparison
-//   HostPass.cpp    the host's pass, which embeds the devices' code
 //   DeviceLink.cpp  the device code of objects compiled with -fgpu-rdc
 //   HostLink.cpp    objects to a program
+//
+// The host's target embeds the devices' code.
 
 #ifndef GPUCC_LIB_DRIVER_OFFLOAD_H
 #define GPUCC_LIB_DRIVER_OFFLOAD_H
@@ -15,7 +16,7 @@ namespace gpucc {
 
 /// What one target's pass has made.
 struct DeviceCode {
-  Target For;
+  TargetID For;
   std::string Bytes;
 };
 
@@ -26,9 +27,6 @@ std::optional<Product> compileOffloaded(const Options &Opts, const Input &In,
                                         Workers &Threads,
                                         std::vector<File> &SideFiles);
 
-/// Gives a target's name in a bundle, and the inverse.
-std::string bundleId(const Target &For, bool IsFinished);
-std::optional<Target> targetOfBundleId(llvm::StringRef Id);
 std::string bundleOf(llvm::ArrayRef<DeviceCode> Devices);
 
 /// With -fgpu-rdc, an object has each device's IR in a section of this name and
@@ -38,25 +36,6 @@ inline constexpr llvm::StringLiteral DeviceSectionPrefix =
 
 /// What the host's code calls the bundle that it registers.
 inline constexpr llvm::StringLiteral BundleSymbol = "__hip_fatbin";
-
-class HostPass {
-public:
-  explicit HostPass(Job &J) : A(J, /*TrackLines=*/false) {}
-
-  /// All that can be done without the device code. Each returns nothing after
-  /// printing an error.
-  std::optional<Product> compile();
-  std::optional<std::string> finish(llvm::ArrayRef<DeviceCode> Devices);
-
-  /// In place of compile(), for the object that holds linked device code.
-  void startEmpty();
-
-private:
-  void embed(llvm::ArrayRef<DeviceCode> Devices);
-
-  Attempt A;
-  std::unique_ptr<llvm::Module> Module;
-};
 
 /// Links the IR in \p Objects, which may be archives. Gives an object that
 /// holds the result, or an empty string if they have none.

@@ -1,15 +1,13 @@
 // Runs LLVM's standard pipeline.
 
-#include "Job.h"
+#include "Attempt.h"
 #include "gpucc/Support/CrashHandler.h"
-#include "gpucc/Transforms/HIP.h"
 #include "gpucc/Transforms/Passes.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Passes/PassPlugin.h"
 #include "llvm/Passes/StandardInstrumentations.h"
-#include "llvm/Transforms/Scalar/InferAddressSpaces.h"
 
 using namespace llvm;
 
@@ -41,16 +39,16 @@ static void capUnrollCounts(Module &M) {
     }
 }
 
-void optimize(Attempt &A, Module &M, TargetMachine *Machine) {
-  const CodeSettings &Settings = A.J.settings();
+void Attempt::optimize(Module &M, TargetMachine *Machine,
+                       function_ref<void(PassBuilder &)> Extend) {
+  const CodeSettings &Settings = J.settings();
   if (!Settings.RunOptimizer)
     return;
   setCrashActivity("optimising");
   capUnrollCounts(M);
-  runPass(A, M, "define-unset-values");
-  runPass(A, M, "suspend-restrict");
+  runPass(M, "define-unset-values");
+  runPass(M, "suspend-restrict");
 
-  // For SPIR-V, vectorising is left to the runtime, which knows the device.
   PipelineTuningOptions Tuning;
   Tuning.LoopUnrolling = Settings.UnrollLoops;
   Tuning.LoopInterleaving = Machine && Settings.UnrollLoops;
@@ -66,7 +64,7 @@ void optimize(Attempt &A, Module &M, TargetMachine *Machine) {
   // Most instrumentation serves -mllvm flags, and costs time at every pass.
   std::optional<StandardInstrumentations> Everything;
   OptNoneInstrumentation OptNone(/*DebugLogging=*/false);
-  if (A.J.Opts.LLVMFlags.empty() || A.TrackLines)
+  if (J.Opts.LLVMFlags.empty() || TrackLines)
     OptNone.registerCallbacks(Callbacks);
   else
     Everything.emplace(M.getContext(), /*DebugLogging=*/false)
@@ -76,25 +74,12 @@ void optimize(Attempt &A, Module &M, TargetMachine *Machine) {
   for (const std::string &Path : Settings.PassPlugins) {
     Expected<PassPlugin> Plugin = PassPlugin::Load(Path);
     if (!Plugin)
-      return A.Diags.error(Plugin.takeError());
+      return Diags.error(Plugin.takeError());
     Plugin->registerPassBuilderCallbacks(Builder);
   }
 
-  // Most generic pointers can be traced to one address space.
-  if (!Machine && (hip::isMarked(M) || !A.J.Opts.Environment.allows(
-                                           spirv::Capability::GenericPointer)))
-    Builder.registerOptimizerLastEPCallback(
-        [](ModulePassManager &Passes, OptimizationLevel) {
-          constexpr unsigned GenericSpace = 4;
-          Passes.addPass(createModuleToFunctionPassAdaptor(
-              InferAddressSpacesPass(GenericSpace)));
-        });
-
-  if (!Machine && hip::needsRuntime(M))
-    Builder.registerPeepholeEPCallback(
-        [](FunctionPassManager &Passes, OptimizationLevel) {
-          Passes.addPass(hip::FoldGlobalIndexPass());
-        });
+  if (Extend)
+    Extend(Builder);
 
   // There is no C library on a device, whatever a function is called.
   TargetLibraryInfoImpl Library{Triple(M.getTargetTriple())};
@@ -107,12 +92,12 @@ void optimize(Attempt &A, Module &M, TargetMachine *Machine) {
   Builder.registerLoopAnalyses(Loops);
   Builder.crossRegisterProxies(Loops, Functions, CallGraph, Modules);
   Builder.buildPerModuleDefaultPipeline(levelOf(Settings)).run(M, Modules);
-  runPass(A, M, "restore-restrict");
+  runPass(M, "restore-restrict");
 }
 
-void runPass(Attempt &A, Module &M, StringRef Name) {
+void Attempt::runPass(Module &M, StringRef Name) {
   ModulePassManager Passes;
-  addPassByName(Passes, Name, A.J.Opts.Environment, A.Diags);
+  addPassByName(Passes, Name, {}, Diags);
   runWithoutAnalyses(Passes, M);
 }
 

@@ -2,7 +2,6 @@
 // shape here as there, and takes out the flags that gpucc acts on.
 
 #include "gpucc/Driver/Options.h"
-#include "TargetID.h"
 #include "gpucc/Config.h"
 #include "gpucc/Support/Expected.h"
 #include "gpucc/Support/Files.h"
@@ -24,23 +23,6 @@ namespace flag = clang::driver::options;
 
 namespace gpucc {
 
-StringRef Target::triple() const {
-  return isAMDGPU()                      ? "amdgcn-amd-amdhsa"
-         : Arch == Architecture::SPIRV32 ? "spirv32"
-                                         : "spirv64";
-}
-
-std::optional<Architecture> Target::parseTriple(StringRef Name) {
-  Triple T(Triple::normalize(Name));
-  if (T.isAMDGCN() &&
-      (T.getOS() == Triple::AMDHSA || T.getOS() == Triple::UnknownOS))
-    return Architecture::AMDGPU;
-  if ((!T.isSPIR() && !T.isSPIRV()) || T.isSPIRVLogical() ||
-      T.getVendor() == Triple::AMD)
-    return std::nullopt;
-  return T.isArch32Bit() ? Architecture::SPIRV32 : Architecture::SPIRV64;
-}
-
 namespace {
 
 class Parser {
@@ -53,8 +35,6 @@ private:
   bool takeShared(const opt::Arg &A);
   void observe(const opt::Arg &A);
   std::vector<std::string> takeThreads(ArrayRef<std::string> Arguments);
-  void addTarget(StringRef Processor, std::optional<Architecture> Arch);
-  void chooseTargets();
   Error readProfile();
   void fail(const Twine &Message) {
     Errors = joinErrors(std::move(Errors), createStringError(Message));
@@ -173,7 +153,7 @@ bool Parser::takeShared(const opt::Arg &A) {
     return Opts.EmitLLVM = true;
   case flag::OPT_target:
     if (Triple(Triple::normalize(A.getValue())).isOSLinux() &&
-        !Target::parseTriple(A.getValue())) {
+        !TargetID::ofTriple(A.getValue())) {
       Opts.HostTriple = Triple::normalize(A.getValue());
       return Opts.NamesHost = true;
     }
@@ -280,50 +260,6 @@ void Parser::observe(const opt::Arg &A) {
   HasOptimizationLevel |= Is(flag::OPT_O_Group, flag::OPT_cl_opt_disable);
 }
 
-void Parser::addTarget(StringRef Processor, std::optional<Architecture> Arch) {
-  Target T = {Architecture::AMDGPU, Processor.str()};
-  if (Processor == "spirv64" || Processor == "spirv")
-    T = {Architecture::SPIRV64};
-  else if (Arch.value_or(T.Arch) != T.Arch)
-    return fail("'" + Processor + "' is not a processor of the target '" +
-                TripleName + "'");
-  else if (!canonicalize(T))
-    return fail("unknown AMDGPU architecture '" + T.Processor +
-                "'; examples are gfx90a, gfx1100 and gfx942:xnack-");
-  if (!is_contained(Opts.OffloadTargets, T))
-    Opts.OffloadTargets.push_back(T);
-}
-
-void Parser::chooseTargets() {
-  std::optional<Architecture> Arch = Target::parseTriple(TripleName);
-  if (!Arch && !TripleName.empty())
-    return fail("unknown target '" + TripleName +
-                "'; choose spirv64, spirv32 or amdgcn-amd-amdhsa");
-  for (const std::string &Processor : Processors) {
-    // With no AMD GPU, the native device is whatever OpenCL has.
-    std::vector<std::string> Meant =
-        Processor == "native" ? nativeGPUs() : std::vector{Processor};
-    if (Meant.empty())
-      Meant = {"spirv64"};
-    for (const std::string &Each : Meant)
-      addTarget(Each, Arch);
-  }
-  if (Processors.empty() && Arch == Architecture::AMDGPU)
-    return fail("the target '" + TripleName +
-                "' needs a processor, as in -mcpu=gfx90a");
-  if (Processors.empty() && Arch)
-    Opts.OffloadTargets = {{*Arch}};
-  if (Opts.OffloadTargets.empty())
-    return;
-  Opts.ExplicitTarget = Opts.OffloadTargets.front();
-  if (Error E = checkTogether(Opts.OffloadTargets))
-    fail(toString(std::move(E)));
-  if (Opts.NamesEnvironment &&
-      all_of(Opts.OffloadTargets, std::mem_fn(&Target::isAMDGPU)))
-    fail("a target environment is for SPIR-V, and '" +
-         Opts.ExplicitTarget->Processor + "' is an AMDGPU architecture");
-}
-
 /// Clang has no -j, so it is taken out first, with its value.
 std::vector<std::string> Parser::takeThreads(ArrayRef<std::string> Arguments) {
   std::vector<std::string> Rest;
@@ -389,7 +325,11 @@ Expected<Options> Parser::parse(ArrayRef<std::string> Given) {
         is_contained({".c", ".cc", ".cpp", ".cxx"},
                      StringRef(sys::path::extension(In.Path).lower())))
       In.Language = StandardsLanguage;
-  chooseTargets();
+  Errors = joinErrors(std::move(Errors), TargetID::parse(TripleName, Processors,
+                                                         Opts.NamesEnvironment)
+                                             .moveInto(Opts.OffloadTargets));
+  if (!Opts.OffloadTargets.empty())
+    Opts.ExplicitTarget = Opts.OffloadTargets.front();
   if (Error E = Opts.Vulkan.check(Opts.Environment))
     fail(toString(std::move(E)));
   if (!HasOptimizationLevel)

@@ -1,6 +1,7 @@
 // Prints the diagnostics of the later steps as Clang prints its own: with the
 // source line and a caret, and under its colour, format, -w and -Werror flags.
 
+#include "Printer.h"
 #include "Job.h"
 #include "gpucc/CodeGen/Warnings.h"
 #include "gpucc/Support/Text.h"
@@ -11,11 +12,87 @@
 #include "clang/Frontend/SARIFDiagnostic.h"
 #include "clang/Frontend/SARIFDiagnosticPrinter.h"
 #include "clang/Frontend/TextDiagnostic.h"
-#include "clang/Frontend/TextDiagnosticPrinter.h"
 
 using namespace clang;
 
 namespace gpucc {
+namespace {
+
+/// Is told of a diagnostic as the text is, with the notes on its macros.
+class Recorder final : public DiagnosticRenderer {
+public:
+  Recorder(const LangOptions &Language, DiagnosticOptions &Style,
+           const SourcePlace &Unseen)
+      : DiagnosticRenderer(Language, &Style), Unseen(Unseen) {}
+
+private:
+  void emitDiagnosticMessage(FullSourceLoc, PresumedLoc At,
+                             DiagnosticsEngine::Level Level, StringRef Message,
+                             ArrayRef<CharSourceRange>,
+                             DiagOrStoredDiag) override {
+    recordDiagnostic({Level == DiagnosticsEngine::Note      ? Severity::Note
+                      : Level == DiagnosticsEngine::Remark  ? Severity::Remark
+                      : Level == DiagnosticsEngine::Warning ? Severity::Warning
+                                                            : Severity::Error,
+                      At.isValid() ? SourcePlace{At.getFilename(), At.getLine(),
+                                                 At.getColumn()}
+                                   : Unseen,
+                      Message.str()});
+  }
+  void emitDiagnosticLoc(FullSourceLoc, PresumedLoc, DiagnosticsEngine::Level,
+                         ArrayRef<CharSourceRange>) override {}
+  void emitCodeContext(FullSourceLoc, DiagnosticsEngine::Level,
+                       SmallVectorImpl<CharSourceRange> &,
+                       ArrayRef<FixItHint>) override {}
+  void emitIncludeLocation(FullSourceLoc, PresumedLoc) override {}
+  void emitImportLocation(FullSourceLoc, PresumedLoc, StringRef) override {}
+  void emitBuildingModuleLocation(FullSourceLoc, PresumedLoc,
+                                  StringRef) override {}
+
+  const SourcePlace &Unseen;
+};
+
+} // namespace
+
+Printer::Printer(DiagnosticOptions &Style)
+    : TextDiagnosticPrinter(messages(), &Style), Style(Style) {}
+
+void Printer::BeginSourceFile(const LangOptions &Options,
+                              const Preprocessor *PP) {
+  Language = &Options;
+  TextDiagnosticPrinter::BeginSourceFile(Options, PP);
+}
+
+/// A message ends with the flag that controls it, as in the text.
+static std::string messageOf(DiagnosticsEngine::Level Level,
+                             const clang::Diagnostic &D, bool NamesFlag) {
+  SmallString<128> Message;
+  D.FormatDiagnostic(Message);
+  StringRef Flag = DiagnosticIDs::getWarningOptionForDiag(D.getID());
+  if (!NamesFlag || Flag.empty())
+    return Message.str().str();
+  bool IsPromoted = Level == DiagnosticsEngine::Error &&
+                    !DiagnosticIDs::isDefaultMappingAsError(D.getID());
+  return (Message + (IsPromoted ? " [-Werror," : " [") +
+          (Level == DiagnosticsEngine::Remark ? "-R" : "-W") + Flag + "]")
+      .str();
+}
+
+void Printer::HandleDiagnostic(DiagnosticsEngine::Level Level,
+                               const clang::Diagnostic &D) {
+  if (Level != DiagnosticsEngine::Note)
+    beginMessage();
+  TextDiagnosticPrinter::HandleDiagnostic(Level, D);
+
+  // Clang's driver has neither a language nor sources.
+  LangOptions None;
+  FullSourceLoc At;
+  if (D.getLocation().isValid())
+    At = FullSourceLoc(D.getLocation(), D.getSourceManager());
+  Recorder(At.isValid() ? *Language : None, Style, Unseen)
+      .emitDiagnostic(At, Level, messageOf(Level, D, Style.ShowOptionNames),
+                      D.getRanges(), {});
+}
 
 static bool PlainErrorsHaveColor = false;
 
@@ -29,6 +106,7 @@ bool succeeded(llvm::Error E) {
     TextDiagnostic::printDiagnosticLevel(messages(), DiagnosticsEngine::Error,
                                          PlainErrorsHaveColor);
     messages() << Info.message() << '\n';
+    recordDiagnostic({Severity::Error, {}, Info.message()});
   });
   return Succeeded;
 }
@@ -94,14 +172,12 @@ static DiagnosticsEngine::Level levelOf(Severity Level,
   return DiagnosticsEngine::Error;
 }
 
-bool printDiagnostics(const Job &J, const DiagnosticList &List) {
-  if (List.all().empty())
-    return false;
+static bool printAs(const Job &J, const DiagnosticList &List,
+                    const DiagnosticOptions &Wanted) {
   const CompilerInvocation &Clang = *J.Invocations.front().Clang;
-  IntrusiveRefCntPtr<DiagnosticOptions> Style =
-      new DiagnosticOptions(Clang.getDiagnosticOpts());
-  TextDiagnosticPrinter Printer(messages(), Style.get());
-  DiagnosticsEngine Diags(new DiagnosticIDs, Style, &Printer,
+  IntrusiveRefCntPtr<DiagnosticOptions> Style = new DiagnosticOptions(Wanted);
+  Printer Text(*Style);
+  DiagnosticsEngine Diags(new DiagnosticIDs, Style, &Text,
                           /*ShouldOwnClient=*/false);
   ProcessWarningOptions(Diags, *Style, /*ReportDiags=*/false);
   Diags.setErrorLimit(Style->ErrorLimit);
@@ -110,7 +186,7 @@ bool printDiagnostics(const Job &J, const DiagnosticList &List) {
 
   // A note may follow one of the front end's errors.
   Diags.setLastDiagnosticIgnored(false);
-  Printer.BeginSourceFile(Clang.getLangOpts(), nullptr);
+  Text.BeginSourceFile(Clang.getLangOpts(), nullptr);
   // Clang's SARIF drops what has no place, so that stays text.
   std::optional<SARIFDiagnosticPrinter> SARIF;
   if (Style->getFormat() == DiagnosticOptions::SARIF) {
@@ -124,34 +200,38 @@ bool printDiagnostics(const Job &J, const DiagnosticList &List) {
     std::string Prefix = At.isValid() ? "" : "gpucc";
     if (At.isInvalid() && D.Place)
       Prefix = spell(D.Place, *Style);
-    Printer.setPrefix(Prefix);
-    Diags.setClient(SARIF && At.isValid()
-                        ? static_cast<DiagnosticConsumer *>(&*SARIF)
-                        : &Printer,
+    Text.setPrefix(Prefix);
+    Text.Unseen = D.Place;
+    bool IsSARIF = SARIF && At.isValid();
+    Diags.setClient(IsSARIF ? static_cast<DiagnosticConsumer *>(&*SARIF)
+                            : &Text,
                     /*ShouldOwnClient=*/false);
-    if (D.Level != Severity::Note)
+    if (IsSARIF && D.Level != Severity::Note)
       beginMessage();
     report(Diags, levelOf(D.Level, Diags), At, D.Message);
   }
-  Printer.EndSourceFile();
+  Text.EndSourceFile();
   if (SARIF)
     SARIF->EndSourceFile();
   return Diags.hasErrorOccurred();
 }
 
-bool printDisagreements(const Job &J, ArrayRef<offload::Disagreement> Found) {
+bool Job::print(const DiagnosticList &List) const {
+  return !List.all().empty() &&
+         printAs(*this, List, Invocations.front().Clang->getDiagnosticOpts());
+}
+
+bool Job::print(ArrayRef<offload::Disagreement> Found) const {
   const DiagnosticOptions &Style =
-      J.Invocations.front().Clang->getDiagnosticOpts();
-  std::vector<std::string> Switches = Style.Warnings;
-  WarningPolicy Policy = WarningPolicy::take(Switches, Style.IgnoreWarnings);
+      Invocations.front().Clang->getDiagnosticOpts();
+  DiagnosticOptions Plain = Style;
+  WarningPolicy Policy =
+      WarningPolicy::take(Plain.Warnings, Style.IgnoreWarnings);
   if (Found.empty() || !Policy.isEnabled(Warning::HostDeviceMismatch))
     return false;
 
   // The policy has had its say on -Werror.
-  Job Plain = {J.Opts, J.To, J.Inputs, J.Output, J.Invocations};
-  Plain.Invocations[0].Clang =
-      std::make_shared<CompilerInvocation>(*J.Invocations[0].Clang);
-  Plain.Invocations[0].Clang->getDiagnosticOpts().Warnings.clear();
+  Plain.Warnings.clear();
   DiagnosticList List;
   for (const offload::Disagreement &Each : Found)
     for (const offload::Remark &R : Each) {
@@ -164,7 +244,7 @@ bool printDisagreements(const Job &J, ArrayRef<offload::Disagreement> Found) {
                                                         : Severity::Warning,
             At, R.Message + Policy.suffix(Warning::HostDeviceMismatch, Style));
     }
-  return printDiagnostics(Plain, List);
+  return printAs(*this, List, Plain);
 }
 
 } // namespace gpucc

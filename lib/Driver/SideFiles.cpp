@@ -39,8 +39,7 @@ static std::vector<std::string> inputsOf(const CompilerInvocation &Clang) {
   return Paths;
 }
 
-llvm::Error guardSideFiles(const Job &J, const Input &In,
-                           const Invocation &How) {
+llvm::Error Job::guardSideFiles(const Input &In, const Invocation &How) const {
   const CompilerInvocation &Clang = *How.Clang;
   for (const std::string &Path : inputsOf(Clang))
     if (llvm::Error E = protectInput(Path))
@@ -50,7 +49,7 @@ llvm::Error guardSideFiles(const Job &J, const Input &In,
   const DiagnosticOptions &Style = Clang.getDiagnosticOpts();
   const CodeGenOptions &Code = Clang.getCodeGenOpts();
   // All the sources of one output share the first two.
-  StringRef Output = J.Output.empty() ? In.displayName() : StringRef(J.Output);
+  StringRef Whole = Output.empty() ? In.displayName() : StringRef(Output);
   StringRef Source = In.displayName();
   const struct {
     StringRef Path;
@@ -58,18 +57,20 @@ llvm::Error guardSideFiles(const Job &J, const Input &In,
     StringRef Of;
     bool IsWritten = true;
   } Outputs[] = {
-      {Depends.OutputFile, "dependencies", Output},
-      {J.Opts.DatabasePath, "compile command", Output},
+      {Depends.OutputFile, "dependencies", Whole},
+      {Opts.DatabasePath, "compile command", Whole},
       {Depends.HeaderIncludeOutputFile, "list of headers", Source},
       {Depends.DOTOutputFile, "graph of headers", Source},
       {Style.DiagnosticSerializationFile, "diagnostics", Source},
       {Style.DiagnosticLogFile, "log", Source},
       {Clang.getFrontendOpts().StatsFile, "statistics", Source},
-      {Code.OptRecordFile, "optimisation record", Source, J.IsHost},
-      {Code.StackUsageOutput, "stack usage", Source, J.IsHost},
-      {Code.SplitDwarfOutput, "split DWARF", Source, J.IsHost},
-      {Code.CoverageNotesFile, "coverage notes", Source, J.IsHost},
-      {Code.ThinLinkBitcodeFile, "ThinLTO summary", Source, J.IsHost}};
+      {Code.OptRecordFile, "optimisation record", Source,
+       To->UsesClangsBackEnd},
+      {Code.StackUsageOutput, "stack usage", Source, To->UsesClangsBackEnd},
+      {Code.SplitDwarfOutput, "split DWARF", Source, To->UsesClangsBackEnd},
+      {Code.CoverageNotesFile, "coverage notes", Source, To->UsesClangsBackEnd},
+      {Code.ThinLinkBitcodeFile, "ThinLTO summary", Source,
+       To->UsesClangsBackEnd}};
   for (const auto &Each : Outputs)
     if (Each.IsWritten)
       if (llvm::Error E = claimOutput(Each.Path, "the " + Each.Contents +
@@ -78,10 +79,10 @@ llvm::Error guardSideFiles(const Job &J, const Input &In,
   return llvm::Error::success();
 }
 
-std::vector<File> sideFilesOf(const Job &J, ArrayRef<std::string> Read) {
+std::vector<File> Job::sideFiles(ArrayRef<std::string> Read) const {
   std::vector<File> Files;
   const DependencyOutputOptions &Depends =
-      J.Invocations.front().Clang->getDependencyOutputOpts();
+      Invocations.front().Clang->getDependencyOutputOpts();
   if (!Depends.OutputFile.empty()) {
     DependencyWriter Writer(Depends);
     for (const std::string &Path : Read)
@@ -90,9 +91,9 @@ std::vector<File> sideFilesOf(const Job &J, ArrayRef<std::string> Read) {
         Files.emplace_back(File{Depends.OutputFile}).Contents);
     Writer.print(OS);
   }
-  if (!J.Opts.DatabasePath.empty()) {
-    Files.push_back({J.Opts.DatabasePath});
-    for (const Invocation &How : J.Invocations)
+  if (!Opts.DatabasePath.empty()) {
+    Files.push_back({Opts.DatabasePath});
+    for (const Invocation &How : Invocations)
       Files.back().Contents += How.DatabaseEntry;
   }
   return Files;

@@ -75,25 +75,40 @@ void BorrowedSignals::onSignal(int Signal, siginfo_t *Info, void *Context) {
   }
 }
 
-std::string runContained(function_ref<void()> Work) {
+/// Clang gives the place of a crash only as text.
+static void report(const Crash &Cause) {
+  beginMessage();
+  messages() << Cause.Place << ": error: " << Cause.Message << '\n';
+  auto [Rest, Column] = Cause.Place.str().rsplit(':');
+  auto [File, Line] = Rest.rsplit(':');
+  SourcePlace At = {File.str()};
+  if (Line.getAsInteger(10, At.Line) || Column.getAsInteger(10, At.Column))
+    At = {};
+  recordDiagnostic({Severity::Error, At, Cause.Message.str().str()});
+}
+
+bool runContained(Transcript &Log, function_ref<void()> Work) {
   constexpr unsigned StackBytes = 8 << 20;
   BorrowedSignals Signals;
-  CrashMessage Message;
+  Crash Cause;
+  bool Finished = false;
   llvm::thread(std::optional(StackBytes), [&] {
     CrashStack ForThisThread;
-    Contained = &Message;
+    Contained = &Cause;
     auto Recovery = std::make_unique<CrashRecoveryContext>();
-    bool Finished = Recovery->RunSafely(Work);
+    Finished = Recovery->RunSafely([&] { Log.record(Work); });
     Contained = nullptr;
     if (Finished)
       return;
     // Its destructor would run Clang's clean-ups, on objects in any state.
     BuryPointer(std::move(Recovery));
     destroyOrphans();
-    if (Message.empty())
-      Message = "gpucc: error: LLVM ended the compile\n";
+    if (Cause.Message.empty())
+      Cause = {{"gpucc"}, {"LLVM ended the compile"}};
   }).join();
-  return Message.str().str();
+  if (!Finished)
+    Log.record([&] { report(Cause); });
+  return Finished;
 }
 
 } // namespace gpucc

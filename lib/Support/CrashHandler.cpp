@@ -20,7 +20,7 @@ using namespace llvm;
 namespace gpucc {
 
 static thread_local const char *CurrentActivity = "compiling";
-thread_local CrashMessage *Contained = nullptr;
+thread_local Crash *Contained = nullptr;
 
 void setHandler(int Signal, void (*Handler)(int, siginfo_t *, void *)) {
   struct sigaction Action = {};
@@ -71,7 +71,8 @@ enum class Cause { Input, Bug };
 [[noreturn]] static void giveUp(const Twine &Place, const Twine &Message,
                                 Cause Why) {
   if (Contained) {
-    (Place + ": error: " + Message + "\n").toVector(*Contained);
+    Place.toVector(Contained->Place);
+    Message.toVector(Contained->Message);
     CrashRecoveryContext::GetCurrent()->HandleExit(1);
   }
   say(Place + ": error: " + Message);

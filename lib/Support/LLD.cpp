@@ -101,6 +101,9 @@ Error runLLD(ArrayRef<std::string> Arguments, const LinkFiles &Files) {
   replaceAll(Said, "ld.lld: ", "gpucc: ");
   if (!Failed) {
     messages() << Said;
+    // lld has its warnings only as text.
+    for (StringRef Warning : drop_begin(split(Said, "gpucc: warning: ")))
+      recordDiagnostic({Severity::Warning, {}, Warning.rtrim().str()});
     return protectInputsIn(*Dependencies);
   }
   StringRef Text = StringRef(Said).rtrim();

@@ -13,8 +13,13 @@ using CrashMessage = llvm::SmallString<1024>;
 constexpr int CrashSignals[] = {SIGSEGV, SIGBUS,  SIGILL,
                                 SIGFPE,  SIGABRT, SIGTRAP};
 
-/// Where the message goes, within runContained().
-extern thread_local CrashMessage *Contained;
+struct Crash {
+  /// As in "k.cl:3:1", or "gpucc".
+  CrashMessage Place, Message;
+};
+
+/// Where the error goes, within runContained().
+extern thread_local Crash *Contained;
 
 /// Has \p Handler run on the thread's CrashStack.
 void setHandler(int Signal, void (*Handler)(int, siginfo_t *, void *));

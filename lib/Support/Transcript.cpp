@@ -17,8 +17,14 @@ void beginMessage() {
     Current->Messages.emplace_back();
 }
 
+void recordDiagnostic(Diagnostic D) {
+  if (Current)
+    Current->Messages.back().Data.push_back(std::move(D));
+}
+
 Transcript::Transcript()
-    : raw_ostream(/*unbuffered=*/true), HasColors(messages().has_colors()) {
+    : raw_ostream(/*unbuffered=*/true), Messages(1),
+      HasColors(messages().has_colors()) {
   enable_colors(true);
 }
 
@@ -27,13 +33,23 @@ Transcript::Redirection::Redirection(Transcript *To)
 Transcript::Redirection::~Redirection() { Current = Previous; }
 
 void Transcript::replay(StringSet<> *Seen) const {
-  for (const std::string &Message : Messages)
-    if (!Message.empty() && (!Seen || Seen->insert(Message).second)) {
+  for (const auto &[Text, Data] : Messages)
+    if (!Text.empty() && (!Seen || Seen->insert(Text).second)) {
       beginMessage();
-      messages() << Message;
+      messages() << Text;
+      for_each(Data, recordDiagnostic);
     }
 }
 
-std::string Transcript::text() const { return join(Messages, ""); }
+std::string Transcript::text() const {
+  return join(map_range(Messages, std::mem_fn(&Message::Text)), "");
+}
+
+std::vector<Diagnostic> Transcript::diagnostics() const {
+  std::vector<Diagnostic> All;
+  for (const Message &Each : Messages)
+    append_range(All, Each.Data);
+  return All;
+}
 
 } // namespace gpucc

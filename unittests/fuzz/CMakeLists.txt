@@ -7,6 +7,7 @@ set(fuzzed
   lib/Commands/Run/Values.cpp
   lib/Device/Profile.cpp
   lib/Driver/Options.cpp
+  lib/Driver/Targets/Table.cpp
   lib/Offload/Bundle.cpp
   lib/Offload/Manifest.cpp
   lib/Support/Text.cpp

@@ -3,6 +3,7 @@
 #ifndef GPUCC_DRIVER_OPTIONS_H
 #define GPUCC_DRIVER_OPTIONS_H
 
+#include "gpucc/Driver/TargetID.h"
 #include "gpucc/Interface/KernelInterface.h"
 #include "gpucc/SPIRV/Environment.h"
 #include "gpucc/Vulkan/Options.h"
@@ -12,25 +13,6 @@
 #include <vector>
 
 namespace gpucc {
-
-enum class Architecture { SPIRV32, SPIRV64, AMDGPU };
-
-struct Target {
-  Architecture Arch = Architecture::SPIRV64;
-  /// For AMDGPU, a processor and its features: "gfx90a:xnack-".
-  std::string Processor;
-
-  bool isAMDGPU() const { return Arch == Architecture::AMDGPU; }
-  bool operator==(const Target &Other) const {
-    return Arch == Other.Arch && Processor == Other.Processor;
-  }
-  bool operator!=(const Target &Other) const { return !(*this == Other); }
-  llvm::StringRef triple() const;
-  std::string name() const {
-    return Processor.empty() ? triple().str() : Processor;
-  }
-  static std::optional<Architecture> parseTriple(llvm::StringRef Triple);
-};
 
 /// Where a compile stops.
 enum class Stage {
@@ -74,9 +56,10 @@ struct Options {
   unsigned Threads = 0;
 
   /// Nothing if no flag names a target, and the inputs may.
-  std::optional<Target> ExplicitTarget;
+  std::optional<TargetID> ExplicitTarget;
   /// That one, and the others that a HIP program is to run on.
-  std::vector<Target> OffloadTargets;
+  std::vector<TargetID> OffloadTargets;
+  /// As the flags give it. The targets that have one take theirs from this.
   spirv::TargetEnvironment Environment;
   /// Some flag has chosen or changed the environment.
   bool NamesEnvironment = false;
@@ -121,14 +104,10 @@ struct Options {
   std::vector<std::string> LLVMFlags;
   std::vector<std::string> LinkerFlags;
 
-  std::vector<Target> offloadTargets() const {
-    return OffloadTargets.empty() ? std::vector<Target>(1) : OffloadTargets;
+  std::vector<TargetID> offloadTargets() const {
+    return OffloadTargets.empty() ? std::vector<TargetID>(1) : OffloadTargets;
   }
 };
-
-/// The architecture of each AMD GPU in this machine.
-std::vector<std::string>
-nativeGPUs(llvm::StringRef Topology = "/sys/class/kfd/kfd/topology/nodes");
 
 /// Replaces each `@file` by the arguments in it.
 llvm::Expected<std::vector<std::string>>

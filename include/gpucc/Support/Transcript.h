@@ -6,6 +6,7 @@
 #ifndef GPUCC_SUPPORT_TRANSCRIPT_H
 #define GPUCC_SUPPORT_TRANSCRIPT_H
 
+#include "gpucc/Support/Diagnostics.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Support/raw_ostream.h"
 #include <vector>
@@ -16,6 +17,8 @@ llvm::raw_ostream &messages();
 
 /// Ends one diagnostic, with its notes, and begins the next.
 void beginMessage();
+/// Gives the transcript, if there is one, the data of what has been printed.
+void recordDiagnostic(Diagnostic D);
 
 class Transcript final : public llvm::raw_ostream {
 public:
@@ -30,9 +33,15 @@ public:
   /// Prints the messages, but for those in \p Seen, and adds them to that.
   void replay(llvm::StringSet<> *Seen = nullptr) const;
   std::string text() const;
+  std::vector<Diagnostic> diagnostics() const;
 
 private:
   friend void beginMessage();
+  friend void recordDiagnostic(Diagnostic D);
+  struct Message {
+    std::string Text;
+    std::vector<Diagnostic> Data;
+  };
   struct Redirection {
     explicit Redirection(Transcript *To);
     ~Redirection();
@@ -40,12 +49,12 @@ private:
   };
 
   void write_impl(const char *Text, size_t Size) override {
-    Messages.back().append(Text, Size);
+    Messages.back().Text.append(Text, Size);
   }
-  uint64_t current_pos() const override { return Messages.back().size(); }
+  uint64_t current_pos() const override { return Messages.back().Text.size(); }
   bool has_colors() const override { return HasColors; }
 
-  std::vector<std::string> Messages = {""};
+  std::vector<Message> Messages;
   bool HasColors;
 };
 

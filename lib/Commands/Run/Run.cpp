@@ -12,6 +12,7 @@
 #include "gpucc/Support/Files.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Format.h"
+#include "llvm/TargetParser/Triple.h"
 
 using namespace llvm;
 
@@ -300,7 +301,7 @@ static std::optional<Product> obtainModule(const Request &R,
       return std::nullopt;
   if (any_of(Inputs,
              [](const Input &In) { return In.Kind == InputKind::ELF; }) ||
-      (Opts.ExplicitTarget && Opts.ExplicitTarget->isAMDGPU())) {
+      (Opts.ExplicitTarget && Triple(Opts.ExplicitTarget->Triple).isAMDGCN())) {
     succeeded(createStringError("gpucc run takes SPIR-V to an OpenCL device, "
                                 "and cannot run AMDGPU code"));
     return std::nullopt;

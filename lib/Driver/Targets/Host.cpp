@@ -5,8 +5,8 @@
 // an undefined symbol in its place. So the host is compiled and optimised while
 // the devices are, and the symbol is defined afterwards.
 
-#include "Compiler.h"
-#include "Offload.h"
+#include "Host.h"
+#include "../Compiler.h"
 #include "gpucc/CodeGen/Sides.h"
 #include "gpucc/Support/CrashHandler.h"
 #include "clang/CodeGen/BackendUtil.h"
@@ -65,9 +65,9 @@ static void registerHostTarget() {
   });
 }
 
-static std::string runBackEnd(Attempt &A, llvm::Module &M,
-                              BackendAction Action) {
-  const CompilerInvocation &Clang = *A.J.Invocations.front().Clang;
+static std::string runBackEnd(const Job &J, llvm::Module &M,
+                              BackendAction Action, DiagnosticList &Faults) {
+  const CompilerInvocation &Clang = *J.Invocations.front().Clang;
   CodeGenOptions Code = Clang.getCodeGenOpts();
   Code.DisableLLVMPasses |= Action != Backend_EmitNothing;
   Code.DisableFree = false;
@@ -80,8 +80,8 @@ static std::string runBackEnd(Attempt &A, llvm::Module &M,
                     llvm::vfs::getRealFileSystem(),
                     std::make_unique<llvm::raw_svector_ostream>(Bytes));
   if (Diags.hasErrorOccurred())
-    A.Diags.error("gpucc has no back end for the host '" + M.getTargetTriple() +
-                  "'; pass --cuda-host-only -emit-llvm, and compile that");
+    Faults.error("gpucc has no back end for the host '" + M.getTargetTriple() +
+                 "'; pass --cuda-host-only -emit-llvm, and compile that");
   return Bytes.str().str();
 }
 
@@ -114,36 +114,45 @@ static void adjustRegistration(llvm::Module &M) {
   List->setInitializer(llvm::ConstantArray::get(Old->getType(), Entries));
 }
 
-std::optional<Product> HostPass::compile() {
+HostTarget::HostTarget(const TargetID &Beside, const Options &Opts)
+    : Target(Beside), Device(DeviceTarget::create(Beside, Opts)) {
+  IsCompiledAgain = Device->IsCompiledAgain;
+  UsesClangsBackEnd = true;
+}
+
+llvm::Error HostTarget::checkInput(const Job &J, const Input &In) const {
+  return In.isHIP() ? Device->checkHIP(J, In) : llvm::Error::success();
+}
+
+Flags HostTarget::clangFlags(const Job &J, const Input &In) const {
+  return J.hipFlags(In,
+                    In.isHIP() ? Device->offloadFlags(J)
+                               : Flags{"--target=" + J.Opts.HostTriple},
+                    "--cuda-host-only");
+}
+
+std::optional<Product> HostTarget::compile(Job &J) {
   registerHostTarget();
-  const Input &In = A.J.Inputs.front();
+  J.listenTo(Context, Diags);
+  const Input &In = J.Inputs.front();
   Product Result;
-  if (!withLeanHeaders(A.J, In, A.J.Invocations.front(), {},
-                       [&](Compiler &Clang) {
-                         Clang.getCodeGenOpts().DisableLLVMPasses = true;
-                         Clang.getCodeGenOpts().ClearASTBeforeBackend = false;
-                         A.Context.setDiscardValueNames(
-                             Clang.getCodeGenOpts().DiscardValueNames);
-                         HostAction Action(&A.Context);
-                         if (!Clang.run(Action))
-                           return false;
-                         Module = Action.takeModule();
-                         A.J.Side = std::move(Action.Side);
-                         Result.Read = Clang.dependencies();
-                         return Module != nullptr;
-                       }))
+  if (!withLeanHeaders(J, In, J.Invocations.front(), {}, [&](Compiler &Clang) {
+        Clang.getCodeGenOpts().DisableLLVMPasses = true;
+        Clang.getCodeGenOpts().ClearASTBeforeBackend = false;
+        Context.setDiscardValueNames(Clang.getCodeGenOpts().DiscardValueNames);
+        HostAction Action(&Context);
+        if (!Clang.run(Action))
+          return false;
+        Module = Action.takeModule();
+        J.Side = std::move(Action.Side);
+        Result.Read = Clang.dependencies();
+        return Module != nullptr;
+      }))
     return std::nullopt;
   adjustRegistration(*Module);
   setCrashActivity("optimising the host's code");
-  runBackEnd(A, *Module, Backend_EmitNothing);
+  runBackEnd(J, *Module, Backend_EmitNothing, Diags);
   return Result;
-}
-
-void HostPass::startEmpty() {
-  registerHostTarget();
-  Module = std::make_unique<llvm::Module>("", A.Context);
-  Module->setTargetTriple(A.J.Opts.HostTriple);
-  Module->setDataLayout(dataLayoutOf(A.J.Invocations.front()));
 }
 
 /// Clang appends a hash of the source's identity, if it has one.
@@ -167,21 +176,21 @@ static GlobalVariable &defineBundle(llvm::Module &M, StringRef Bytes,
   return *Bundle;
 }
 
-void HostPass::embed(ArrayRef<DeviceCode> Devices) {
+void HostTarget::embed(const Job &J, ArrayRef<DeviceCode> Devices) {
   GlobalVariable *Wanted = findSymbol(*Module, BundleSymbol);
   GlobalVariable *Handle = findSymbol(*Module, HandleSymbol);
-  if (A.J.Inputs.front().Kind != InputKind::Source) {
+  if (J.Inputs.front().Kind != InputKind::Source) {
     defineBundle(*Module, bundleOf(Devices), GlobalValue::ExternalLinkage)
         .setVisibility(GlobalValue::HiddenVisibility);
     return;
   }
 
-  bool IsLinkedLater = A.J.Opts.RelocatableDeviceCode;
+  bool IsLinkedLater = J.Opts.RelocatableDeviceCode;
   if (IsLinkedLater)
-    for (const DeviceCode &Device : Devices)
-      llvm::embedBufferInModule(*Module, {Device.Bytes, ""},
+    for (const DeviceCode &Code : Devices)
+      llvm::embedBufferInModule(*Module, {Code.Bytes, ""},
                                 DeviceSectionPrefix.str() +
-                                    bundleId(Device.For, /*IsFinished=*/false));
+                                    Code.For.bundleId(/*IsFinished=*/false));
   // A source with no kernel and no variable registers nothing.
   if (!Wanted || !Handle)
     return;
@@ -203,17 +212,26 @@ void HostPass::embed(ArrayRef<DeviceCode> Devices) {
   Wanted->eraseFromParent();
 }
 
-std::optional<std::string> HostPass::finish(ArrayRef<DeviceCode> Devices) {
+std::optional<std::string> HostTarget::finish(const Job &J,
+                                              ArrayRef<DeviceCode> Devices) {
   setCrashActivity("running the host's back end");
-  embed(Devices);
-  const Options &Opts = A.J.Opts;
+  if (!Module) {
+    registerHostTarget();
+    J.listenTo(Context, Diags);
+    Module = std::make_unique<llvm::Module>("", Context);
+    Module->setTargetTriple(J.Opts.HostTriple);
+    Module->setDataLayout(J.Invocations.front().dataLayout());
+  }
+  embed(J, Devices);
+  const Options &Opts = J.Opts;
   bool IsText = Opts.Goal == Stage::Assembly;
   std::string Bytes =
-      runBackEnd(A, *Module,
+      runBackEnd(J, *Module,
                  Opts.EmitLLVM ? (IsText ? Backend_EmitLL : Backend_EmitBC)
                  : IsText      ? Backend_EmitAssembly
-                               : Backend_EmitObj);
-  if (printDiagnostics(A.J, A.Diags))
+                               : Backend_EmitObj,
+                 Diags);
+  if (J.print(Diags))
     return std::nullopt;
   return Bytes;
 }

@@ -1,7 +1,7 @@
 // Finds this machine's AMD GPUs, for --offload-arch=native, in what the
 // kernel's driver publishes. That needs no ROCm.
 
-#include "gpucc/Driver/Options.h"
+#include "gpucc/Driver/TargetID.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/MemoryBuffer.h"
 

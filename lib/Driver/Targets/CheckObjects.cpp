@@ -4,7 +4,7 @@
 // Whatever gpucc or its plugin had a hand in holds an interface, which says how
 // each function is passed. Any other object follows Clang's convention.
 
-#include "Job.h"
+#include "CheckObjects.h"
 #include "gpucc/AMDGPU/CodeObject.h"
 #include "gpucc/Support/Expected.h"
 

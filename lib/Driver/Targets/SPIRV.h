@@ -1,0 +1,52 @@
+// What the targets for OpenCL and for Vulkan share.
+
+#ifndef GPUCC_LIB_DRIVER_TARGETS_SPIRV_H
+#define GPUCC_LIB_DRIVER_TARGETS_SPIRV_H
+
+#include "../Attempt.h"
+#include "gpucc/SPIRV/Translator.h"
+
+namespace gpucc {
+
+class SPIRVTarget : public DeviceTarget {
+public:
+  SPIRVTarget(const TargetID &ID, spirv::TargetEnvironment Environment);
+
+  llvm::Error checkHIP(const Job &J, const Input &In) const override;
+  llvm::Error start(const Job &J) override;
+  void showSteps(const Job &J) const override;
+
+  Flags offloadFlags(const Job &J) const final;
+  Flags lastClangFlags(const Job &J, const Input &In) const final;
+  void adjust(const Job &J, clang::CodeGenOptions &Code) const final;
+  OpenCLFeatures features(unsigned Language, bool ShowAll) const final;
+  bool hidesFeatures(const Job &J) const final;
+
+  llvm::Error loadSPIRV(Attempt &A, const Input &In, Unit &U) final;
+  llvm::Error loadObject(Attempt &A, const Input &In, llvm::StringRef Bitcode,
+                         Unit &U) final;
+  void beforeLinking(Attempt &A, llvm::Module &M) const final;
+  void beforeClosing(Attempt &A, llvm::Module &M) const final;
+  llvm::Expected<Product>
+  describe(llvm::ArrayRef<llvm::StringRef> Modules) const final;
+
+protected:
+  static bool writesSPIRV(const Job &J) {
+    return J.reachesBackEnd() && J.Opts.Goal != Stage::Interface;
+  }
+  bool is32Bit() const { return ID.Triple == "spirv32"; }
+
+  void optimize(Attempt &A, llvm::Module &M) const;
+  /// Of the debug information, only lines reach a module.
+  static void stripDebugInfo(const Attempt &A, llvm::Module &M);
+  /// Checks the module's requirements and its validity, and writes it.
+  std::string finish(Attempt &A, spirv::Module M) const;
+
+  const spirv::TargetEnvironment Environment;
+  /// Even for Vulkan, it reads the inputs that are SPIR-V.
+  std::unique_ptr<spirv::Translator> Translator;
+};
+
+} // namespace gpucc
+
+#endif
