@@ -7,6 +7,7 @@ if(NOT (GTest_FOUND AND GPUCC_LIT AND GPUCC_FILECHECK))
 endif()
 
 gpucc_program(gpucc-opt SHARED SOURCES ../unittests/tools/Opt.cpp)
+target_include_directories(gpucc-opt PRIVATE ../lib/Vulkan)
 
 gpucc_program(gpucc-builtins SHARED SOURCES ../unittests/tools/Builtins.cpp)
 gpucc_program(gpucc-copy-spirv SHARED SOURCES ../unittests/tools/CopySPIRV.cpp)

@@ -17,6 +17,7 @@ folders = [build / "bin", pathlib.Path(config.filecheck).parent, config.llvm_too
 config.environment.update(
     PATH=os.pathsep.join([*map(str, folders), os.environ["PATH"]]),
     POCL_CACHE_DIR=str(build / "test/pocl-cache"),
+    GPUCC_VERIFY_PASSES="1",
     PYTHONPATH=str(here.parent),
     PYTHONDONTWRITEBYTECODE="1",
     # Where the reproducers of crashes go.

@@ -5,7 +5,7 @@
 // and on random bits. LLVM's own back end is thus the reference.
 
 #include "gpucc/SPIRV/Environment.h"
-#include "gpucc/Transforms/Passes.h"
+#include "gpucc/Transforms/PassRunner.h"
 #include "gpucc/Transforms/Utils.h"
 #include "llvm/AsmParser/Parser.h"
 #include "llvm/ExecutionEngine/Orc/LLJIT.h"
@@ -78,7 +78,8 @@ std::unique_ptr<orc::LLJIT> Legalization::compile(unsigned Widest) {
       M->setDataLayout("e-p:64:64:64:32-i64:64-i128:128-n8:16:32");
     // Its last pass reports any type or intrinsic that should be gone.
     gpucc::DiagnosticList Diags;
-    gpucc::legalizeForSPIRV(*M, {}, Diags);
+    gpucc::PassRunner Passes(*M, Diags, /*FollowsLLVMOptions=*/false);
+    gpucc::legalizeForSPIRV(Passes, {});
     for (const gpucc::Diagnostic &D : Diags.all())
       ADD_FAILURE() << D.Message;
     EXPECT_FALSE(verifyModule(*M, &errs()));
@@ -285,7 +286,8 @@ TEST(CheckSPIRVSupport, ReportsEachFaultInOneRun) {
                                                   Problem, Context);
   ASSERT_TRUE(M);
   gpucc::DiagnosticList Diags;
-  gpucc::legalizeForSPIRV(*M, {}, Diags);
+  gpucc::PassRunner Passes(*M, Diags, /*FollowsLLVMOptions=*/false);
+  gpucc::legalizeForSPIRV(Passes, {});
   std::vector<std::string> Messages;
   for (const gpucc::Diagnostic &D : Diags.all())
     Messages.push_back(D.Message);

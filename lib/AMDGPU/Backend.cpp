@@ -6,8 +6,6 @@
 #include "llvm/MC/TargetRegistry.h"
 #include "llvm/Support/TargetSelect.h"
 #include "llvm/Target/TargetMachine.h"
-#include "llvm/Transforms/IPO/GlobalDCE.h"
-#include "llvm/Transforms/Utils/BasicBlockUtils.h"
 #include <mutex>
 
 using namespace llvm;
@@ -33,14 +31,6 @@ createTargetMachine(StringRef Triple, StringRef Processor,
   return std::unique_ptr<TargetMachine>(
       Found->createTargetMachine(Triple, Processor, join(Features, ","),
                                  Options, Reloc::PIC_, std::nullopt, Level));
-}
-
-void removeDeadFunctions(Module &M) {
-  for (Function &F : M)
-    if (!F.isDeclaration())
-      EliminateUnreachableBlocks(F);
-  ModuleAnalysisManager Unused;
-  GlobalDCEPass().run(M, Unused);
 }
 
 Expected<std::string> emit(Module &M, TargetMachine &Machine,

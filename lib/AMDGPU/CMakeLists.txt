@@ -7,4 +7,5 @@ gpucc_library(AMDGPU LLVM
     GenericAtomics.cpp
     Linker.cpp
     LowerMath.cpp
-  LINK gpuccSupport gpuccTransforms)
+    RemoveDeadFunctions.cpp
+  LINK gpuccHIP gpuccSupport)

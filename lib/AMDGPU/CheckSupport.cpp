@@ -2,13 +2,15 @@
 //
 // Left to the back end, these end in a message without a place, or in a kernel
 // from which the call and all that follows it have been removed in silence.
+//
+// Needs the dead functions removed. Leaves the module as it is.
 
 #include "gpucc/AMDGPU/Backend.h"
-#include "gpucc/AMDGPU/Builtins.h"
 #include "gpucc/Support/Diagnostics.h"
 #include "gpucc/Transforms/Passes.h"
 #include "gpucc/Transforms/Utils.h"
 #include "llvm/IR/IntrinsicInst.h"
+#include "llvm/Target/TargetMachine.h"
 #include "llvm/TargetParser/TargetParser.h"
 
 using namespace llvm;
@@ -33,20 +35,25 @@ static ImageSupport imageSupportFor(const Function &F) {
              : ImageSupport::Plain;
 }
 
-void checkImages(Module &M, StringRef Processor, DiagnosticList &Diags) {
+/// Comes before the device libraries, which define the image functions for
+/// every processor.
+PreservedAnalyses CheckImagesPass::run(Module &M,
+                                       ModuleAnalysisManager &Analyses) {
+  StringRef Processor = On.Machine.getTargetCPU();
   ImageSupport Has = imageSupportOf(Processor);
   auto IsRefused = [&](const Function &F) {
     return !F.use_empty() && imageSupportFor(F) > Has;
   };
   if (Has == ImageSupport::Mipmaps || none_of(M, IsRefused))
-    return;
-  removeDeadFunctions(M);
+    return PreservedAnalyses::all();
+  RemoveDeadFunctionsPass().run(M, Analyses);
   for (const Function &F : make_filter_range(M, IsRefused))
     reportAtUses(F,
                  "built-in " + quotedName(F.getName()) +
                      " is not available for " + Processor + ", which has no " +
                      (Has == ImageSupport::None ? "images" : "mipmaps"),
-                 Diags);
+                 On.Diags);
+  return PreservedAnalyses::none();
 }
 
 /// Such a value can be moved, but arithmetic needs a library that GPUs lack.
@@ -90,11 +97,12 @@ static std::string faultIn(const Instruction &I) {
   return "";
 }
 
-void checkSupport(Module &M, DiagnosticList &Diags) {
+PreservedAnalyses CheckSupportPass::run(Module &M, ModuleAnalysisManager &) {
   for (const Function &F : M)
     for (const Instruction &I : instructions(F))
       if (std::string Fault = faultIn(I); !Fault.empty())
         Diags.error(I, Fault);
+  return PreservedAnalyses::all();
 }
 
 } // namespace gpucc::amdgpu

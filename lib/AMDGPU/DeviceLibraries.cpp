@@ -4,10 +4,16 @@
 // files. Either gives only the functions that are called. The libraries read
 // their settings from constants named __oclc_*, each of which is a tiny library
 // of its own.
+//
+// Needs the calls that stand for intrinsics. Leaves what it has copied
+// internal.
 
 #include "gpucc/AMDGPU/Backend.h"
 #include "gpucc/Support/BitcodeLibrary.h"
+#include "gpucc/Support/Diagnostics.h"
 #include "gpucc/Support/Installation.h"
+#include "gpucc/Transforms/HIP.h"
+#include "gpucc/Transforms/Passes.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/Module.h"
 #include "llvm/MC/MCSubtargetInfo.h"
@@ -33,7 +39,8 @@ static void adopt(Function &F, const TargetMachine &Machine) {
     F.addFnAttr("target-features", (Target + "," + Own).str());
 }
 
-Error linkLibraryFile(Module &M, const TargetMachine &Machine, StringRef Path) {
+static Error linkLibraryFile(Module &M, const TargetMachine &Machine,
+                             StringRef Path) {
   return gpucc::linkLibrary(M, Path, [&](Function &F) { adopt(F, Machine); });
 }
 
@@ -77,8 +84,8 @@ static Error linkSettings(Module &M, const TargetMachine &Machine,
   return Error::success();
 }
 
-Error linkDeviceLibraries(Module &M, const TargetMachine &Machine,
-                          const DeviceLibraryOptions &Options) {
+static Error linkDeviceLibraries(Module &M, const TargetMachine &Machine,
+                                 const DeviceLibraryOptions &Options) {
   // The back end lowers printf to a call that does not exist yet.
   Function *Printf = M.getFunction("printf");
   bool UsesPrintf = Printf && Printf->isDeclaration() && !Printf->use_empty();
@@ -99,6 +106,21 @@ Error linkDeviceLibraries(Module &M, const TargetMachine &Machine,
   if (UsesPrintf)
     appendToCompilerUsed(M, M.getFunction(PrintfAllocator));
   return linkSettings(M, Machine, Options);
+}
+
+PreservedAnalyses LinkDeviceLibrariesPass::run(Module &M,
+                                               ModuleAnalysisManager &) {
+  if (Error E = linkDeviceLibraries(M, On.Machine, *On.Libraries))
+    On.Diags.error(std::move(E));
+  return PreservedAnalyses::none();
+}
+
+/// gpucc's own library, which calls ROCm's.
+PreservedAnalyses LinkHIPLibraryPass::run(Module &M, ModuleAnalysisManager &) {
+  if (any_of(M.functions(), isUndefined))
+    if (Error E = linkLibraryFile(M, On.Machine, hip::libraryFor(M)))
+      On.Diags.error(std::move(E));
+  return PreservedAnalyses::none();
 }
 
 } // namespace gpucc::amdgpu

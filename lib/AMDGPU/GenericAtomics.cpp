@@ -3,8 +3,10 @@
 //
 // The device libraries are written in OpenCL C 2.0. Their overloads differ only
 // in the address space, which is one digit of the symbol.
+//
+// Needs to come before the libraries are linked. Leaves no call of another
+// overload.
 
-#include "gpucc/AMDGPU/Builtins.h"
 #include "gpucc/Transforms/Passes.h"
 #include "gpucc/Transforms/Utils.h"
 
@@ -33,7 +35,8 @@ static void callGeneric(CallInst &Call, StringRef Symbol) {
       Call.getCalledFunction()->getAttributes()));
 }
 
-void useGenericAtomics(Module &M) {
+PreservedAnalyses UseGenericAtomicsPass::run(Module &M,
+                                             ModuleAnalysisManager &) {
   for (Function &F : make_early_inc_range(M)) {
     std::optional<Builtin> Known =
         F.getName().contains("U7_Atomic") ? findBuiltinFor(F) : std::nullopt;
@@ -47,6 +50,7 @@ void useGenericAtomics(Module &M) {
           Call && Call->getCalledFunction() == &F)
         callGeneric(*Call, Generic);
   }
+  return PreservedAnalyses::none();
 }
 
 } // namespace gpucc::amdgpu

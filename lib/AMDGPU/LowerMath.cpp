@@ -3,9 +3,10 @@
 // <cmath> computes std::sin(float) by __builtin_sinf, which becomes llvm.sin.
 // On AMDGPU that is a quick instruction for a small range, or nothing at all.
 //
-// Has to come before the libraries are linked, as they use the quick forms.
+// Needs to come before the libraries are linked, as they use the quick forms.
+// Leaves the inexact ones only if there are no libraries.
 
-#include "gpucc/AMDGPU/Builtins.h"
+#include "gpucc/AMDGPU/Backend.h"
 #include "gpucc/Transforms/Utils.h"
 #include "llvm/IR/IntrinsicInst.h"
 
@@ -99,7 +100,8 @@ static Intrinsic::ID roundingOf(const Instruction &I) {
   }
 }
 
-void lowerMath(Module &M, bool HasLibraries) {
+PreservedAnalyses LowerMathPass::run(Module &M, ModuleAnalysisManager &) {
+  bool HasLibraries = On.Libraries.has_value();
   for (Instruction *I : instructionsOf(M)) {
     if (Intrinsic::ID Rounding = roundingOf(*I)) {
       IRBuilder<> B(I);
@@ -113,6 +115,7 @@ void lowerMath(Module &M, bool HasLibraries) {
       replaceAndErase(*I, callLibrary(B, *I, Name));
     }
   }
+  return PreservedAnalyses::none();
 }
 
 } // namespace gpucc::amdgpu

@@ -49,11 +49,14 @@ static std::optional<Described> describe(const Options &Opts,
       reported(readFile(Name.Path));
   if (!Contents)
     return std::nullopt;
-  if (isWideText((*Contents)->getBuffer()) && !succeeded(decodeText(*Contents)))
+  bool IsJSON = sys::path::extension(Name.Path).equals_insensitive(".json");
+  // What is not text may be a binary.
+  if (Error E = decodeText(*Contents); !IsJSON)
+    consumeError(std::move(E));
+  else if (!succeeded(std::move(E)))
     return std::nullopt;
   StringRef Text = (*Contents)->getBuffer();
-  if (Text.ltrim(" \t\r\n\xef\xbb\xbf").starts_with("{") ||
-      sys::path::extension(Name.Path).equals_insensitive(".json")) {
+  if (IsJSON || Text.ltrim().starts_with("{")) {
     Expected<KernelInterface> Saved = expected(interfaceFromJSON(Text));
     if (Saved)
       return Described{std::move(*Saved)};

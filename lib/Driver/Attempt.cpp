@@ -93,11 +93,11 @@ Product Attempt::run() {
 
   To.beforeClosing(*this, *Program.Module);
   bool DescribesOnly = J.Opts.Goal == Stage::Interface;
+  PassRunner Passes = passesFor(*Program.Module);
   // An object from another compiler may call any of our functions.
   if ((J.isWholeProgram() || DescribesOnly) && Program.Objects.empty())
-    runPass(*Program.Module, "close-module");
-  runPass(*Program.Module, "build-local-tables");
-  if (failed())
+    Passes.run(CloseModulePass());
+  if (!Passes.run(BuildLocalTablesPass(Diags)))
     return {};
 
   Product Result;

@@ -11,12 +11,7 @@
 #define GPUCC_LIB_DRIVER_ATTEMPT_H
 
 #include "Job.h"
-#include "llvm/IR/Module.h"
-
-namespace llvm {
-class PassBuilder;
-class TargetMachine;
-} // namespace llvm
+#include "gpucc/Transforms/PassRunner.h"
 
 namespace gpucc {
 
@@ -55,8 +50,8 @@ public:
   /// Without a \p Machine, what depends on one is left to the runtime.
   void optimize(llvm::Module &M, llvm::TargetMachine *Machine,
                 llvm::function_ref<void(llvm::PassBuilder &)> Extend = nullptr);
-  /// Runs one of gpucc's passes that need no analysis.
-  void runPass(llvm::Module &M, llvm::StringRef Name);
+  PassRunner passesFor(llvm::Module &M, llvm::TargetMachine *Machine = nullptr,
+                       const llvm::PipelineTuningOptions *Tuning = nullptr);
   /// Reports a symbol that is still undefined, unless a later link may define
   /// it, and returns true in that case. Nothing can supply a built-in that is
   /// missing from \p BuiltinsOf, if that names the device.

@@ -2,12 +2,8 @@
 
 #include "Attempt.h"
 #include "gpucc/Support/CrashHandler.h"
-#include "gpucc/Transforms/Passes.h"
-#include "llvm/Analysis/LoopInfo.h"
-#include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Passes/PassPlugin.h"
-#include "llvm/Passes/StandardInstrumentations.h"
 
 using namespace llvm;
 
@@ -23,32 +19,12 @@ static OptimizationLevel levelOf(const CodeSettings &Settings) {
   return BySpeed[std::min(Settings.SpeedLevel, 3U)];
 }
 
-/// LLVM obeys any count in `#pragma unroll`, until memory runs out.
-static void capUnrollCounts(Module &M) {
-  constexpr unsigned MaxCount = 1024;
-  for (Function &F : M)
-    for (BasicBlock &B : F) {
-      MDNode *Loop = B.getTerminator()->getMetadata(LLVMContext::MD_loop);
-      MDNode *Hint = findOptionMDForLoopID(Loop, "llvm.loop.unroll.count");
-      if (!Hint || Hint->getNumOperands() != 2)
-        continue;
-      auto *Count = mdconst::dyn_extract<ConstantInt>(Hint->getOperand(1));
-      if (Count && Count->getValue().ugt(MaxCount))
-        Hint->replaceOperandWith(1, ConstantAsMetadata::get(ConstantInt::get(
-                                        Count->getType(), MaxCount)));
-    }
-}
-
 void Attempt::optimize(Module &M, TargetMachine *Machine,
                        function_ref<void(PassBuilder &)> Extend) {
   const CodeSettings &Settings = J.settings();
   if (!Settings.RunOptimizer)
     return;
   setCrashActivity("optimising");
-  capUnrollCounts(M);
-  runPass(M, "define-unset-values");
-  runPass(M, "suspend-restrict");
-
   PipelineTuningOptions Tuning;
   Tuning.LoopUnrolling = Settings.UnrollLoops;
   Tuning.LoopInterleaving = Machine && Settings.UnrollLoops;
@@ -56,21 +32,8 @@ void Attempt::optimize(Module &M, TargetMachine *Machine,
   Tuning.SLPVectorization = Machine && Settings.VectorizeSLP;
   Tuning.CallGraphProfile = false;
 
-  LoopAnalysisManager Loops;
-  FunctionAnalysisManager Functions;
-  CGSCCAnalysisManager CallGraph;
-  ModuleAnalysisManager Modules;
-  PassInstrumentationCallbacks Callbacks;
-  // Most instrumentation serves -mllvm flags, and costs time at every pass.
-  std::optional<StandardInstrumentations> Everything;
-  OptNoneInstrumentation OptNone(/*DebugLogging=*/false);
-  if (J.Opts.LLVMFlags.empty() || TrackLines)
-    OptNone.registerCallbacks(Callbacks);
-  else
-    Everything.emplace(M.getContext(), /*DebugLogging=*/false)
-        .registerCallbacks(Callbacks, &Modules);
-
-  PassBuilder Builder(Machine, Tuning, std::nullopt, &Callbacks);
+  PassRunner Passes = passesFor(M, Machine, &Tuning);
+  PassBuilder &Builder = Passes.builder();
   for (const std::string &Path : Settings.PassPlugins) {
     Expected<PassPlugin> Plugin = PassPlugin::Load(Path);
     if (!Plugin)
@@ -81,24 +44,15 @@ void Attempt::optimize(Module &M, TargetMachine *Machine,
   if (Extend)
     Extend(Builder);
 
-  // There is no C library on a device, whatever a function is called.
-  TargetLibraryInfoImpl Library{Triple(M.getTargetTriple())};
-  if (!Machine)
-    Library.disableAllFunctions();
-  Functions.registerPass([&] { return TargetLibraryAnalysis(Library); });
-  Builder.registerModuleAnalyses(Modules);
-  Builder.registerCGSCCAnalyses(CallGraph);
-  Builder.registerFunctionAnalyses(Functions);
-  Builder.registerLoopAnalyses(Loops);
-  Builder.crossRegisterProxies(Loops, Functions, CallGraph, Modules);
-  Builder.buildPerModuleDefaultPipeline(levelOf(Settings)).run(M, Modules);
-  runPass(M, "restore-restrict");
+  Passes.run(CapUnrollCountsPass(), DefineUnsetValuesPass(),
+             SuspendRestrictPass(),
+             Builder.buildPerModuleDefaultPipeline(levelOf(Settings)),
+             RestoreRestrictPass());
 }
 
-void Attempt::runPass(Module &M, StringRef Name) {
-  ModulePassManager Passes;
-  addPassByName(Passes, Name, {}, Diags);
-  runWithoutAnalyses(Passes, M);
+PassRunner Attempt::passesFor(Module &M, TargetMachine *Machine,
+                              const PipelineTuningOptions *Tuning) {
+  return {M, Diags, !J.Opts.LLVMFlags.empty() && !TrackLines, Machine, Tuning};
 }
 
 } // namespace gpucc

@@ -75,16 +75,15 @@ struct Attacher final : DependencyCollector {
 void Watcher::decode(SourceLocation At, FileEntryRef File) {
   if (File.isNamedPipe())
     return;
-  noteInput(File.getName());
-  auto Start = llvm::MemoryBuffer::getFileSlice(File.getName(), 2, 0);
-  if (File.getSize() < 2 || !Start ||
-      (!isWideText((*Start)->getBuffer()) &&
-       static_cast<uint64_t>(File.getSize()) <= limits::InputBytes))
-    return;
-  auto Text = readText(File.getName());
-  if (!Text)
-    refuse(At, toString(Text.takeError()));
-  Sources.overrideFileContents(File, std::move(*Text));
+  std::unique_ptr<llvm::MemoryBuffer> Text;
+  if (llvm::Error E = readFile(File.getName()).moveInto(Text))
+    refuse(At, toString(std::move(E)));
+  const llvm::MemoryBuffer *AsSaved = Text.get();
+  if (llvm::Error E = decodeText(Text))
+    refuse(At, toString(std::move(E)));
+  // A precompiled header refuses a file that has been overridden.
+  if (Text.get() != AsSaved)
+    Sources.overrideFileContents(File, std::move(Text));
 }
 
 void watchSources(CompilerInstance &Clang) {

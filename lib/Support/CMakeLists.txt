@@ -11,7 +11,6 @@ gpucc_library(Support LLVM
     LibraryPack.cpp
     Limits.cpp
     LLD.cpp
-    Memory.cpp
     MemoryWatch.cpp
     Reproducer.cpp
     Text.cpp

@@ -6,7 +6,6 @@
 #include "llvm/Support/Threading.h"
 #include "llvm/Support/thread.h"
 #include <chrono>
-#include <sys/mman.h>
 
 using namespace llvm;
 
@@ -14,14 +13,6 @@ namespace gpucc {
 
 /// What Clang counts on.
 static constexpr unsigned StackBytes = 8 << 20;
-
-HugePageHeap::HugePageHeap() {
-  constexpr size_t Page = 4 << 10, HugePage = 2 << 20;
-  Skipped.reset(new char[HugePage]);
-  char *Start = Skipped.get() +
-                (Page - reinterpret_cast<uintptr_t>(Skipped.get()) % Page);
-  madvise(Start, Reserve - 2 * HugePage, MADV_HUGEPAGE);
-}
 
 namespace {
 
@@ -115,7 +106,6 @@ bool Workers::run(ArrayRef<size_t> Order, function_ref<bool(size_t)> Task,
     Line.show(count(Done, true), Count);
     for (size_t Wanted = Next + 1; Wanted < Count && takeThread(); ++Wanted)
       Threads.emplace_back(std::optional(StackBytes), [&] {
-        HugePageHeap Heap;
         CrashStack ForThisThread;
         MemoryShare Share;
         while (TakeOne())

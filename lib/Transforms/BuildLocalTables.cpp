@@ -3,6 +3,9 @@
 // For `local float *buffers[2] = {a, b}`, Clang copies from a constant table.
 // No target can store such a table, since local memory gets its address only
 // when a work-group starts. Each function that reads one gets a private copy.
+//
+// Needs IR from before the optimiser. Leaves no initialiser that names local
+// memory.
 
 #include "gpucc/Support/Diagnostics.h"
 #include "gpucc/Transforms/Passes.h"

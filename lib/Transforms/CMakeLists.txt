@@ -2,6 +2,7 @@ gpucc_library(Transforms LLVM
   SOURCES
     BuildLocalTables.cpp
     Calls.cpp
+    CapUnrollCounts.cpp
     CheckBuiltins.cpp
     CheckSPIRVSupport.cpp
     CloseModule.cpp
@@ -15,7 +16,9 @@ gpucc_library(Transforms LLVM
     ExpandIntrinsics.cpp
     ExpandWideOperations.cpp
     FoldConstants.cpp
+    FuseMultiplyAdds.cpp
     HintVectorType.cpp
+    Legalize.cpp
     LegalizeBooleans.cpp
     LegalizeControlFlow.cpp
     LegalizeIntegers.cpp
@@ -24,14 +27,16 @@ gpucc_library(Transforms LLVM
     LegalizeVectors.cpp
     LiftBarriers.cpp
     LimbArithmetic.cpp
+    LimitIntegers.cpp
     LowerBuiltins.cpp
     LowerSynchronization.cpp
     NameLocalsInKernels.cpp
     NarrowEventPointers.cpp
     OutlineCalledKernels.cpp
-    Passes.cpp
+    PassRunner.cpp
     RealignVariables.cpp
     Rearrange.cpp
+    RemoveUnreachableBlocks.cpp
     Restrict.cpp
     SimplifyGlobals.cpp
     SplitLargeConstants.cpp

@@ -20,7 +20,8 @@ FunctionSet functionsReaching(Module &M,
   return Found;
 }
 
-void inlineCalls(Function &F, function_ref<bool(CallInst &)> Wanted) {
+void inlineCalls(Function &F, function_ref<bool(CallInst &)> Wanted,
+                 function_ref<void(CallInst &, StringRef)> Failed) {
   SmallVector<CallBase *> Calls;
   for (Instruction &I : instructions(F))
     if (auto *Call = dyn_cast<CallBase>(&I))
@@ -29,11 +30,15 @@ void inlineCalls(Function &F, function_ref<bool(CallInst &)> Wanted) {
   while (!Calls.empty()) {
     auto *Call = dyn_cast<CallInst>(Calls.pop_back_val());
     Function *Callee = Call ? Call->getCalledFunction() : nullptr;
+    if (!Callee || Callee->isDeclaration() || !Wanted(*Call))
+      continue;
     InlineFunctionInfo Info;
-    if (Callee && !Callee->isDeclaration() && Wanted(*Call) &&
-        InlineFunction(*Call, Info, false, nullptr, /*InsertLifetime=*/false)
-            .isSuccess())
+    InlineResult Done =
+        InlineFunction(*Call, Info, false, nullptr, /*InsertLifetime=*/false);
+    if (Done.isSuccess())
       append_range(Calls, Info.InlinedCallSites);
+    else if (Failed)
+      Failed(*Call, Done.getFailureReason());
   }
 }
 

@@ -2,6 +2,8 @@
 //
 // The translator goes by the name alone. Given a call with the wrong arguments
 // it crashes or emits nonsense, and what it does not know becomes an import.
+//
+// Needs nothing. Leaves the module as it is.
 
 #include "gpucc/Builtins/Catalogue.h"
 #include "gpucc/Support/Diagnostics.h"

@@ -2,6 +2,8 @@
 //
 // Left to the translator, these end in a crash, an invalid module or a message
 // without a place. Runs last, as optimisation removes many of them.
+//
+// Needs all other legalisation done. Leaves the module as it is.
 
 #include "gpucc/Support/Diagnostics.h"
 #include "gpucc/Transforms/Passes.h"

@@ -3,6 +3,8 @@
 // Only kernels and the variables that a host can reach stay visible. Helpers
 // that no kernel calls are then deleted before any time is spent on them. A
 // module without kernels is a library, and keeps its exports.
+//
+// Needs every input linked. Leaves all else internal.
 
 #include "gpucc/Transforms/Passes.h"
 #include "llvm/IR/Module.h"

@@ -3,6 +3,9 @@
 // SPIR-V passes a struct to a kernel by a pointer marked ByVal. Runtimes for
 // CPUs point all work-items at one copy, and make no other. Nor do they
 // give any function's copy a large alignment.
+//
+// Needs the optimiser to have marked what is only read. Leaves no kernel that
+// writes to such an argument.
 
 #include "gpucc/Transforms/Alignment.h"
 #include "gpucc/Transforms/Passes.h"

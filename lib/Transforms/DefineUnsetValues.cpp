@@ -9,6 +9,8 @@
 // taken the branch. Where work-items cooperate, arguments and results may
 // therefore be undefined. A runtime's own compiler would reason in the same way
 // about its built-ins, so beside a shuffle small variables also start as zero.
+//
+// Needs IR from before the optimiser. Leaves no `noundef` in those functions.
 
 #include "Cooperation.h"
 #include "gpucc/Transforms/Passes.h"

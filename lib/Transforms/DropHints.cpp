@@ -3,6 +3,8 @@
 // None changes what a kernel does.
 //
 // Of a loop's metadata only the request to unroll or not to unroll stays.
+//
+// Needs the optimiser to have run. Leaves only the hints that the target takes.
 
 #include "gpucc/SPIRV/Environment.h"
 #include "gpucc/Transforms/Passes.h"

@@ -3,6 +3,9 @@
 // An operation that the target lacks becomes a compare-and-swap loop, which is
 // exact, and needs no extension. Pointers are exchanged as integers. An
 // operation on 8 or 16 bits works on the word that holds them.
+//
+// Needs OpenCL 1.x's atomics as instructions. Leaves atomics on 32 and 64 bits
+// only.
 
 #include "gpucc/SPIRV/Features.h"
 #include "gpucc/Transforms/Passes.h"

@@ -1,8 +1,9 @@
 // Spells out the built-ins that Intel's runtime for CPUs gets wrong (the quirk
 // miscomputed-builtins). No GPU has an instruction for these overloads, so its
 // own library does the same.
+//
+// Needs nothing. Leaves types that SPIR-V may lack.
 
-#include "ExpandBuiltins.h"
 #include "gpucc/Transforms/Passes.h"
 #include "gpucc/Transforms/Utils.h"
 
@@ -96,7 +97,7 @@ static void expand(CallInst &Call, const Builtin &Known) {
   }
 }
 
-void expandMiscomputedBuiltins(Module &M) {
+PreservedAnalyses ExpandBuiltinsPass::run(Module &M, ModuleAnalysisManager &) {
   for (Function &F : M) {
     std::optional<Builtin> Known = findBuiltinFor(F);
     if (!Known || Known->HasForeignTypes ||
@@ -108,6 +109,7 @@ void expandMiscomputedBuiltins(Module &M) {
           Call && Call->getCalledFunction() == &F)
         expand(*Call, *Known);
   }
+  return PreservedAnalyses::none();
 }
 
 } // namespace gpucc

@@ -4,6 +4,8 @@
 // The expansions hold for any width and vector shape, and may use other
 // intrinsics, which are expanded in turn. Leaves the intrinsics that map to one
 // SPIR-V instruction, and on odd widths only ctlz, cttz and ctpop.
+//
+// Needs nothing.
 
 #include "gpucc/Transforms/Passes.h"
 #include "gpucc/Transforms/Utils.h"

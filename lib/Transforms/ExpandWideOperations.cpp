@@ -1,6 +1,8 @@
 // Reduces the hard operations on integers that are wider than the target's to
 // simple ones of the same width: division, conversion to and from floating
 // point, and switch. Needs scalars. LegalizeIntegers then splits what is left.
+//
+// Leaves no other operation of those kinds on such an integer.
 
 #include "gpucc/Transforms/Passes.h"
 #include "gpucc/Transforms/Utils.h"

@@ -3,8 +3,8 @@
 // The translator makes them specialisation constants, in the wrong order, and
 // of types that the other passes would have removed from an instruction.
 //
-// Leaves only expressions that depend on an address, and in initialisers, no
-// address computation.
+// Needs nothing. Leaves only expressions that depend on an address, and in
+// initialisers, no address computation.
 
 #include "gpucc/Transforms/Passes.h"
 #include "gpucc/Transforms/Utils.h"

@@ -5,6 +5,8 @@
 // until the stack ends where an address is compared, chosen or made a number.
 // It leaves a kernel alone that says it is written with vectors. To other
 // runtimes that hint means nothing.
+//
+// Needs the optimiser to have run. Leaves the code as it is.
 
 #include "gpucc/Transforms/Calls.h"
 #include "gpucc/Transforms/Passes.h"

@@ -4,7 +4,8 @@
 // are done on integers. Before SPIR-V 1.4 a select between vectors needs a
 // vector of conditions, and one between aggregates does not exist.
 //
-// Leaves i1 in logical operations, equality, selects, phis and extensions.
+// Needs integers of odd widths gone. Leaves i1 in logical operations, equality,
+// selects, phis and extensions.
 
 #include "gpucc/Transforms/Passes.h"
 #include "gpucc/Transforms/Utils.h"

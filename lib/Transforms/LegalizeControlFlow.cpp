@@ -3,6 +3,9 @@
 // A phi names each parent once, so several edges from one block to a block with
 // phis go through a new block. A block comes after its dominators, and
 // variables come first in their function.
+//
+// Needs no unreachable block. Leaves an order that a later change of the edges
+// may undo.
 
 #include "gpucc/Transforms/Passes.h"
 #include "gpucc/Transforms/Utils.h"

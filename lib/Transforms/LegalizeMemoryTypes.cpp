@@ -5,8 +5,9 @@
 // around one becomes packed, with its padding spelled out. Addresses into such
 // a type are computed in bytes.
 //
-// Leaves no such type in a variable, a parameter attribute or an address
-// computation. Loads and stores of them are left to the passes that follow.
+// Needs constant expressions folded. Leaves no such type in a variable, a
+// parameter attribute or an address computation. Loads and stores of them are
+// left to the passes that follow.
 
 #include "gpucc/Transforms/Passes.h"
 #include "gpucc/Transforms/Utils.h"

@@ -5,7 +5,7 @@
 // widest, that holds it. That is also its size in memory, so the host's view of
 // a kernel does not change. A kernel cannot take a bool, and gets a byte.
 //
-// Leaves the odd types inside function bodies only.
+// Needs nothing. Leaves the odd types inside function bodies only.
 
 #include "gpucc/Transforms/Passes.h"
 #include "gpucc/Transforms/Utils.h"

@@ -13,6 +13,8 @@
 // that has a barrier with one more, so all go round as often as the last. In
 // such a kernel, each barrier is reached by way of one block that all have in
 // common, and from there on the loop has none.
+//
+// Needs the optimiser to have run. Leaves barriers in kernels only.
 
 #include "gpucc/Transforms/Calls.h"
 #include "gpucc/Transforms/Divergence.h"
@@ -82,13 +84,13 @@ static void lift(Function &Kernel, Predicate Meets) {
   }
 }
 
-void liftBarriers(Module &M, DiagnosticList &Diags) {
+PreservedAnalyses LiftBarriersPass::run(Module &M, ModuleAnalysisManager &) {
   FunctionSet Meeting;
   for (Function &F : M)
     if (!F.use_empty() && meetsGroup(F))
       Meeting.insert(&F);
   if (Meeting.empty())
-    return;
+    return PreservedAnalyses::all();
   auto Meets = [&](const Instruction &I) {
     return Meeting.contains(calleeOf(I));
   };
@@ -97,13 +99,14 @@ void liftBarriers(Module &M, DiagnosticList &Diags) {
       make_filter_range(Reaching, [](Function *F) { return isKernel(*F); }));
   if (Kernels.size() != Reaching.size()) {
     if (reportRecursion(M, Diags))
-      return;
+      return PreservedAnalyses::all();
     inlineIntoKernels(Reaching);
     eraseUnusedFunctions(M);
   }
   for (Function *Kernel : Kernels)
     if (hasUnevenLoop(*Kernel, Meets))
       lift(*Kernel, Meets);
+  return PreservedAnalyses::none();
 }
 
 } // namespace gpucc

@@ -5,7 +5,8 @@
 // fences no kind of memory, for which a GPU's compiler emits nothing. So those
 // atomics become instructions, and the fences calls of OpenCL's built-in.
 //
-// Leaves no fence instruction, and no call of an OpenCL 1.x atomic.
+// Needs nothing. Leaves no fence instruction, and no call of an OpenCL 1.x
+// atomic.
 
 #include "gpucc/SPIRV/Environment.h"
 #include "gpucc/Transforms/Calls.h"

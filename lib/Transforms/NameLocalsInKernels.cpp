@@ -4,6 +4,9 @@
 // as an argument. The optimiser may put the variable itself in the argument's
 // place. PoCL looks for it only in kernels, and leaves the helper with other
 // memory (the quirk locals-in-helpers).
+//
+// Needs the optimiser to have run. Leaves local variables named in kernels
+// only.
 
 #include "gpucc/Transforms/Calls.h"
 #include "gpucc/Transforms/Passes.h"

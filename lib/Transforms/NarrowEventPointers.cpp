@@ -3,6 +3,8 @@
 // Clang declares wait_group_events with a generic pointer in every language
 // version. Events always live in private memory, so the call can take the
 // private pointer itself.
+//
+// Needs nothing. Leaves no generic pointer that was made only for that call.
 
 #include "gpucc/Transforms/Passes.h"
 #include "gpucc/Transforms/Utils.h"

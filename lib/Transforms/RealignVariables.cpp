@@ -3,6 +3,9 @@
 // No runtime says so when it ignores an alignment. Such a variable gets room to
 // spare, and its address is rounded up as the kernel runs. Where there is no
 // room to be had, the alignment is an error if the program could tell.
+//
+// Needs local variables named in kernels only. Leaves none of those aligned to
+// more than 128 bytes.
 
 #include "gpucc/Support/Diagnostics.h"
 #include "gpucc/Transforms/Alignment.h"

@@ -9,6 +9,9 @@
 // A buffer that no work-item writes cannot change at a barrier either. Once the
 // optimiser has shown that, a kernel's argument gets the attribute back, since
 // GPUs have faster ways to load from such a buffer.
+//
+// Needs the first pass before the optimiser, and the second after it. Leaves no
+// mark of its own in the end.
 
 #include "Cooperation.h"
 #include "gpucc/Transforms/Calls.h"

@@ -1,7 +1,8 @@
 // Removes the module-level features that the translator rejects or mistakes.
 //
-// Leaves no alias, no list of used symbols, no unreachable block, no function
-// that other modules may also define, and one OpenCL version.
+// Needs every input linked. Leaves no alias, no list of used symbols, no
+// unreachable block, no function that other modules may also define, and one
+// OpenCL version.
 
 #include "gpucc/Transforms/Passes.h"
 #include "gpucc/Transforms/Utils.h"

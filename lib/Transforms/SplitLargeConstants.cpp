@@ -5,7 +5,7 @@
 // elements that fill no row, has the same bytes, and pointers have no type that
 // would have to change with it.
 //
-// Leaves no initialiser with an array that is too long.
+// Needs nothing. Leaves no initialiser with an array that is too long.
 
 #include "gpucc/Transforms/Passes.h"
 #include "llvm/IR/Constants.h"

@@ -5,6 +5,9 @@
 // The kernel finds out whether it is on one, by asking about a variable of its
 // own. If so, it compares the pointer with the private and local memory that it
 // has. To that end the functions that ask are inlined into the kernels.
+//
+// Needs local variables named in kernels only. Leaves those calls in kernels
+// only.
 
 #include "gpucc/Transforms/Calls.h"
 #include "gpucc/Transforms/Passes.h"

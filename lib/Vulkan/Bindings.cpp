@@ -3,6 +3,9 @@
 //
 // Argument N is at set 0, binding N, unless the source says otherwise. Gathered
 // plain data takes the descriptor of its first member, so no other one moves.
+//
+// Needs the kernels' interface, and for the limits, their memory lowered.
+// Leaves the IR as it is.
 
 #include "Shader.h"
 #include "gpucc/Device/Vulkan.h"
@@ -122,7 +125,7 @@ static void recordSubGroupSize(Shader &S, const Kernel &K) {
     reportAtSubGroupSize(S, K, Fault);
 }
 
-void assignBindings(Shader &S) {
+PreservedAnalyses AssignBindingsPass::run(Module &, ModuleAnalysisManager &) {
   S.Interface.IsVulkan = true;
   // A shader calls nothing outside itself.
   erase_if(S.Interface.Functions, [&](const FunctionInterface &F) {
@@ -149,9 +152,10 @@ void assignBindings(Shader &S) {
     for (Kernel &K : S.Kernels)
       for (uint32_t I = 0; I < 3; ++I)
         S.requireConstant(K, ConstantKind::GlobalOffset, I);
+  return PreservedAnalyses::all();
 }
 
-void checkLimits(Shader &S) {
+PreservedAnalyses CheckLimitsPass::run(Module &, ModuleAnalysisManager &) {
   constexpr uint32_t GuaranteedPushBytes = 128;
   for (const Kernel &K : S.Kernels) {
     if (S.Target.profile()) {
@@ -169,6 +173,7 @@ void checkLimits(Shader &S) {
               "--device-profile=, or use --pod-args=buffer");
     }
   }
+  return PreservedAnalyses::all();
 }
 
 } // namespace gpucc::vulkan

@@ -30,6 +30,7 @@ gpucc_library(Vulkan LLVM
     NarrowIndices.cpp
     Options.cpp
     ScaleDivisions.cpp
+    SeparateQuietLoops.cpp
     Shader.cpp
     Structurize.cpp
   LINK gpuccTransforms)

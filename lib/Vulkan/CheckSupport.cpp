@@ -1,5 +1,8 @@
 // Reports, each at its line, what a Vulkan shader cannot express. What cannot
 // be done with a pointer or a built-in is reported where those are lowered.
+//
+// Needs to check calls before anything is inlined, and instructions after the
+// built-ins have been lowered. Leaves the IR as it is.
 
 #include "Shader.h"
 #include "gpucc/Transforms/Utils.h"
@@ -29,7 +32,7 @@ static void checkRecursion(Shader &S) {
   }
 }
 
-void checkCalls(Shader &S) {
+PreservedAnalyses CheckCallsPass::run(Module &, ModuleAnalysisManager &) {
   checkRecursion(S);
   for (const Instruction *I : instructionsOf(S.IR)) {
     if (isa<IndirectBrInst>(I))
@@ -45,6 +48,7 @@ void checkCalls(Shader &S) {
       S.Diags.error(*cast<Constant>(Entry)->getAggregateElement(1),
                     "Vulkan cannot run the constructor of a program-scope "
                     "variable; make it constexpr");
+  return PreservedAnalyses::all();
 }
 
 static std::string faultIn(const Instruction &I) {
@@ -68,10 +72,12 @@ static std::string faultIn(const Instruction &I) {
   return "";
 }
 
-void checkInstructions(Shader &S) {
+PreservedAnalyses CheckInstructionsPass::run(Module &,
+                                             ModuleAnalysisManager &) {
   for (const Instruction *I : instructionsOf(S.IR))
     if (std::string Fault = faultIn(*I); !Fault.empty())
       S.Diags.error(*I, Fault);
+  return PreservedAnalyses::all();
 }
 
 } // namespace gpucc::vulkan

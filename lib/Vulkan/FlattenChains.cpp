@@ -5,15 +5,17 @@
 // walks the rest of the chain from each link that stays. So a link with one
 // caller is optimised alone, and then copied once. A driver inlines everything
 // in any case.
+//
+// Needs a whole program. Leaves no such link.
 
 #include "Shader.h"
+#include "gpucc/Transforms/Calls.h"
 #include "gpucc/Transforms/Passes.h"
 #include "llvm/ADT/SCCIterator.h"
 #include "llvm/Analysis/CallGraph.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/IR/Module.h"
-#include "llvm/Transforms/Utils/Cloning.h"
 #include "llvm/Transforms/Utils/PromoteMemToReg.h"
 
 using namespace llvm;
@@ -52,11 +54,13 @@ static std::vector<Function *> findLinks(Module &M) {
   return Links;
 }
 
-void keepLinksApart(Module &M) {
+/// Before the optimiser, which would inline a long chain link by link.
+PreservedAnalyses KeepLinksApartPass::run(Module &M, ModuleAnalysisManager &) {
   for (Function *F : findLinks(M)) {
     F->removeFnAttr(Attribute::AlwaysInline);
     F->addFnAttr(Attribute::NoInline);
   }
+  return PreservedAnalyses::none();
 }
 
 /// Done after the inlining, this would hand the uses of an argument up from
@@ -70,20 +74,27 @@ static void promoteVariables(Function &F) {
   PromoteMemToReg(Slots, Tree);
 }
 
-void flattenChains(Module &M) {
-  std::vector<Function *> Links = findLinks(M);
-  for (Function *F : reverse(Links)) {
-    promoteVariables(*F);
-    auto *Call = cast<CallInst>(F->user_back());
-    // Otherwise the ends of all the links gather in one block, and are moved
-    // again for each.
-    Call->getParent()->splitBasicBlock(Call->getNextNode());
-    InlineFunctionInfo Info;
-    if (InlineFunction(*Call, Info, /*MergeAttributes=*/true, nullptr,
-                       /*InsertLifetime=*/false)
-            .isSuccess())
-      F->eraseFromParent();
-  }
+PreservedAnalyses FlattenChainsPass::run(Module &M, ModuleAnalysisManager &) {
+  std::vector<Function *> Found = findLinks(M);
+  FunctionSet Links(Found.begin(), Found.end()), Tops;
+  for (Function *Link : Links)
+    if (Function *Caller = cast<CallInst>(Link->user_back())->getFunction();
+        !Links.contains(Caller))
+      Tops.insert(Caller);
+  for (Function *Top : Tops)
+    inlineCalls(*Top, [&](CallInst &Call) {
+      if (!Links.contains(Call.getCalledFunction()))
+        return false;
+      promoteVariables(*Call.getCalledFunction());
+      // Otherwise the ends of all the links gather in one block, and are moved
+      // again for each.
+      Call.getParent()->splitBasicBlock(Call.getNextNode());
+      return true;
+    });
+  for (Function *Link : reverse(Links))
+    if (Link->use_empty())
+      Link->eraseFromParent();
+  return PreservedAnalyses::none();
 }
 
 } // namespace gpucc::vulkan

@@ -7,9 +7,9 @@
 // Needs no recursion. Leaves no body that a kernel does not call.
 
 #include "Shader.h"
+#include "gpucc/Transforms/Calls.h"
 #include "gpucc/Transforms/Passes.h"
 #include "gpucc/Transforms/Utils.h"
-#include "llvm/Transforms/Utils/Cloning.h"
 
 using namespace llvm;
 
@@ -65,32 +65,20 @@ bool Inliner::needsKernel(const Instruction &I) const {
 bool Inliner::visit(Function &F) {
   if (auto Known = Visited.find(&F); Known != Visited.end())
     return Known->second;
-  SmallVector<CallInst *> Calls;
-
-  for (Instruction &I : instructions(F)) {
-    auto *Call = dyn_cast<CallInst>(&I);
-    Function *Callee = Call ? Call->getCalledFunction() : nullptr;
-    if (Callee && !Callee->isDeclaration() && visit(*Callee))
-      Calls.push_back(Call);
-  }
   unsigned Size = F.getInstructionCount();
-  // From the end, so that each call has little of its block left to move.
-  for (CallInst *Call : reverse(Calls)) {
-    Function &Callee = *Call->getCalledFunction();
-    InlineFunctionInfo Info;
-    Size += Callee.getInstructionCount();
-    if (S.Diags.hasErrors())
-      break;
+  auto IsWanted = [&](CallInst &Call) {
+    if (!visit(*Call.getCalledFunction()) || S.Diags.hasErrors())
+      return false;
+    Size += Call.getCalledFunction()->getInstructionCount();
     if (Size > MaxInstructions)
-      S.Diags.error(*Call, "Vulkan needs this call inlined, which makes " +
-                               quotedName(F.getName()) + " too large");
-    else if (InlineResult Done = InlineFunction(*Call, Info, false, nullptr,
-                                                /*InsertLifetime=*/false);
-             !Done.isSuccess())
-      S.Diags.error(*Call,
-                    Twine("Vulkan needs this call inlined, which fails: ") +
-                        Done.getFailureReason());
-  }
+      S.Diags.error(Call, "Vulkan needs this call inlined, which makes " +
+                              quotedName(F.getName()) + " too large");
+    return Size <= MaxInstructions;
+  };
+  inlineCalls(F, IsWanted, [&](CallInst &Call, StringRef Reason) {
+    S.Diags.error(Call,
+                  "Vulkan needs this call inlined, which fails: " + Reason);
+  });
   bool NeedsKernel =
       isKernel(F) || F.hasFnAttribute(Attribute::AlwaysInline) ||
       !isValueType(F.getFunctionType()) ||
@@ -111,6 +99,9 @@ void Inliner::run() {
       F.deleteBody();
 }
 
-void inlineIntoKernels(Shader &S) { Inliner(S).run(); }
+PreservedAnalyses InlinePass::run(Module &, ModuleAnalysisManager &) {
+  Inliner(S).run();
+  return PreservedAnalyses::none();
+}
 
 } // namespace gpucc::vulkan

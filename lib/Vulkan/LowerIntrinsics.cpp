@@ -1,5 +1,7 @@
 // Turns the intrinsics that the optimiser and ExpandIntrinsics leave into
-// primitives and plain arithmetic. Leaves none.
+// primitives and plain arithmetic.
+//
+// Needs to come after the last InstCombine. Leaves none.
 
 #include "Shader.h"
 #include "gpucc/Transforms/Utils.h"
@@ -128,7 +130,7 @@ static Value *lowerLane(Shader &S, IRBuilder<> &B, const IntrinsicInst &Call,
   return B.CreateTrunc(S.callGLSL(B, Row->second, X), T);
 }
 
-void lowerIntrinsics(Shader &S, Function &F) {
+static void lowerIntrinsics(Shader &S, Function &F) {
   for (Instruction &I : make_early_inc_range(instructions(F))) {
     auto *Call = dyn_cast<IntrinsicInst>(&I);
     if (!Call)
@@ -163,6 +165,10 @@ void lowerIntrinsics(Shader &S, Function &F) {
                     "Vulkan has no equivalent of " +
                         quotedName(Call->getCalledFunction()->getName()));
   }
+}
+
+PreservedAnalyses LowerIntrinsicsPass::run(Module &M, ModuleAnalysisManager &) {
+  return forEachDefinition(M, [&](Function &F) { lowerIntrinsics(S, F); });
 }
 
 } // namespace gpucc::vulkan

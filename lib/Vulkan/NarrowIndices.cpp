@@ -4,8 +4,11 @@
 // with an extension and ends in a truncation. Many GPUs emulate 64-bit
 // integers, and some lack them. Unlike LLVM's own narrowing, this does not wait
 // for the wide value to have no other use.
+//
+// Needs memory lowered. Leaves the wide values for the optimiser to remove.
 
 #include "Shader.h"
+#include "gpucc/Transforms/Utils.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/PatternMatch.h"
@@ -150,6 +153,8 @@ void Narrower::run() {
     Old->replaceAllUsesWith(New);
 }
 
-void narrowIndices(Function &F) { Narrower(F).run(); }
+PreservedAnalyses NarrowIndicesPass::run(Module &M, ModuleAnalysisManager &) {
+  return forEachDefinition(M, [](Function &F) { Narrower(F).run(); });
+}
 
 } // namespace gpucc::vulkan

@@ -6,7 +6,7 @@
 // the range has a quotient beyond it anyway.
 //
 // Needs to come after the last InstCombine, which would narrow the halves'
-// division again. That of doubles is the library's.
+// division again. Leaves that of doubles to the library.
 
 #include "Shader.h"
 #include "gpucc/Transforms/Utils.h"
@@ -45,7 +45,7 @@ bool needsFullRange(const Instruction &I) {
          !I.hasAllowReciprocal();
 }
 
-void scaleDivisions(Shader &S, Function &F) {
+static void scaleDivisions(Shader &S, Function &F) {
   bool HasDenormals = !S.Math.FlushDenormals && S.Target.profile() &&
                       S.mayHave("shaderDenormPreserveFloat32");
   for (Instruction &I : make_early_inc_range(instructions(F))) {
@@ -62,6 +62,10 @@ void scaleDivisions(Shader &S, Function &F) {
       replaceAndErase(I, divideScaled(B, X, Y, HasDenormals));
     }
   }
+}
+
+PreservedAnalyses ScaleDivisionsPass::run(Module &M, ModuleAnalysisManager &) {
+  return forEachDefinition(M, [&](Function &F) { scaleDivisions(S, F); });
 }
 
 } // namespace gpucc::vulkan

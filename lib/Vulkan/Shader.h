@@ -1,4 +1,4 @@
-// A module on its way from kernels to shaders, and the steps that take it
+// A module on its way from kernels to shaders, and the passes that take it
 // there.
 //
 //   FlattenChains.cpp   long chains of calls, in linear time
@@ -21,6 +21,7 @@
 #define GPUCC_LIB_VULKAN_SHADER_H
 
 #include "gpucc/Support/Diagnostics.h"
+#include "gpucc/Transforms/Passes.h"
 #include "gpucc/Vulkan/Compile.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/IR/IRBuilder.h"
@@ -90,6 +91,18 @@ struct Kernel {
   }
 };
 
+struct Structure {
+  struct Construct {
+    llvm::BasicBlock *Merge = nullptr;
+    /// Null for a selection.
+    llvm::BasicBlock *Continue = nullptr;
+  };
+  /// By their headers.
+  llvm::DenseMap<const llvm::BasicBlock *, Construct> Constructs;
+  /// Every block, after those that dominate it.
+  std::vector<llvm::BasicBlock *> Order;
+};
+
 /// Local memory with this metadata has its size once for each work-item.
 inline constexpr llvm::StringLiteral PerWorkItem = "gpucc.per_work_item";
 /// A call of this gives the address space that a generic pointer points to.
@@ -151,6 +164,9 @@ public:
   std::map<uint32_t, ConstantInfo> Constants;
   /// The first id after those of the work-group size and of local arguments.
   uint32_t NextConstant = 3;
+  /// Functions of devicelib/vulkan have been linked.
+  bool HasLibrary = false;
+  llvm::MapVector<llvm::Function *, Structure> Structures;
 
 private:
   const bool HasInt8 = Target.allows(Capability::Int8);
@@ -173,42 +189,10 @@ llvm::Value *dispatch(llvm::IRBuilderBase &B, llvm::Value *Number,
 void emitLoop(llvm::IRBuilderBase &B, llvm::Value *First, llvm::Value *End,
               llvm::Value *Step, llvm::function_ref<void(llvm::Value *)> Body);
 
-void flattenChains(llvm::Module &M);
-void assignBindings(Shader &S);
-void checkLimits(Shader &S);
-/// Before anything is inlined.
-void checkCalls(Shader &S);
-/// After the built-ins have been lowered.
-void checkInstructions(Shader &S);
-void inlineIntoKernels(Shader &S);
-void lowerBuiltins(Shader &S);
-void expandCopies(llvm::Function &F);
-void lowerMemory(Shader &S, llvm::Function &F);
-void narrowIndices(llvm::Function &F);
 /// A division for which no flag allows a mere product with the reciprocal.
 bool needsFullRange(const llvm::Instruction &I);
-void scaleDivisions(Shader &S, llvm::Function &F);
-void lowerIntrinsics(Shader &S, llvm::Function &F);
 
-struct Structure {
-  struct Construct {
-    llvm::BasicBlock *Merge = nullptr;
-    /// Null for a selection.
-    llvm::BasicBlock *Continue = nullptr;
-  };
-  /// By their headers.
-  llvm::DenseMap<const llvm::BasicBlock *, Construct> Constructs;
-  /// Every block, after those that dominate it.
-  std::vector<llvm::BasicBlock *> Order;
-};
-using Structures = llvm::MapVector<llvm::Function *, Structure>;
-
-/// Needs reducible control flow without switches, and loops with one exit.
-Structure structurize(llvm::Function &F);
-/// Makes an inner loop of the back edges that pass no barrier.
-void separateQuietLoops(const Shader &S, llvm::Function &F);
-
-spirv::Module emitModule(Shader &S, const Structures &Functions);
+spirv::Module emitModule(Shader &S);
 
 } // namespace gpucc::vulkan
 

@@ -11,8 +11,12 @@
 // is the branch restructuring of Bahmann and others, "Perfect
 // Reconstructability of Control Flow from Demand Dependence Graphs". Code that
 // is structured already gets no flag.
+//
+// Needs reducible control flow without switches, and loops with one exit.
+// Leaves each function's constructs in the Shader.
 
 #include "Shader.h"
+#include "gpucc/Transforms/Utils.h"
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/LoopInfo.h"
@@ -217,65 +221,9 @@ Structure Structurizer::run() {
   return std::move(Result);
 }
 
-Structure structurize(Function &F) { return Structurizer(F).run(); }
-
-/// Whether a path from \p Header to \p Latch passes an operation that needs the
-/// work-items together.
-static bool meetsOthers(const Shader &S, BasicBlock *Header,
-                        BasicBlock *Latch) {
-  Blocks Body;
-  Body.insert(Latch);
-  for (size_t I = 0; I < Body.size(); ++I) {
-    if (any_of(*Body[I], [&](Instruction &Step) {
-          return S.primitiveOf(Step) && cast<CallInst>(Step).isConvergent();
-        }))
-      return true;
-    if (Body[I] != Header)
-      Body.insert(pred_begin(Body[I]), pred_end(Body[I]));
-  }
-  return false;
-}
-
-/// The optimiser gathers a loop's back edges in one empty block.
-static void scatterBackEdges(const Shader &S, Function &F) {
-  DominatorTree Dominators(F);
-  LoopInfo Loops(Dominators);
-  SmallVector<BasicBlock *> Latches;
-  for (Loop *L : Loops.getLoopsInPreorder())
-    if (BasicBlock *Latch = L->getLoopLatch();
-        Latch && Latch != L->getHeader() &&
-        Latch->getFirstNonPHI() == Latch->getTerminator() &&
-        Latch->getSingleSuccessor() && meetsOthers(S, L->getHeader(), Latch))
-      Latches.push_back(Latch);
-  for (BasicBlock *Latch : Latches)
-    TryToSimplifyUncondBranchFromEmptyBlock(Latch);
-}
-
-// Two nested loops may have come to share a header. As one loop, a work-item
-// that is done with the inner would reach the barrier an iteration early.
-void separateQuietLoops(const Shader &S, Function &F) {
-  scatterBackEdges(S, F);
-  DominatorTree Dominators(F);
-  LoopInfo Loops(Dominators);
-  SmallVector<std::pair<BasicBlock *, Blocks>> Splits;
-  for (Loop *L : Loops.getLoopsInPreorder()) {
-    BasicBlock *Header = L->getHeader();
-    if (L->getNumBackEdges() == 1)
-      continue;
-    Blocks Outer;
-    bool HasQuiet = false, HasLoud = false;
-    for (BasicBlock *From : predecessors(Header)) {
-      bool IsQuiet = L->contains(From) && !meetsOthers(S, Header, From);
-      HasQuiet |= IsQuiet;
-      HasLoud |= !IsQuiet && L->contains(From);
-      if (!IsQuiet)
-        Outer.insert(From);
-    }
-    if (HasQuiet && HasLoud)
-      Splits.emplace_back(Header, std::move(Outer));
-  }
-  for (const auto &[Header, Outer] : Splits)
-    SplitBlockPredecessors(Header, Outer.getArrayRef(), "");
+PreservedAnalyses StructurizePass::run(Module &M, ModuleAnalysisManager &) {
+  return forEachDefinition(
+      M, [&](Function &F) { S.Structures[&F] = Structurizer(F).run(); });
 }
 
 } // namespace gpucc::vulkan

@@ -5,7 +5,6 @@
 #include "gpucc/Driver/Driver.h"
 #include "gpucc/Support/CrashHandler.h"
 #include "gpucc/Support/Files.h"
-#include "gpucc/Support/Workers.h"
 #include "clang/Basic/Stack.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Process.h"
@@ -16,8 +15,9 @@
 
 using namespace gpucc;
 
+/// A small compile would otherwise grow its heap in hundreds of steps.
 static void tuneHeap() {
-  constexpr int Reserve = HugePageHeap::Reserve;
+  constexpr int Reserve = 64 << 20;
   mallopt(M_TOP_PAD, Reserve);
   mallopt(M_MMAP_THRESHOLD, Reserve / 2);
   mallopt(M_TRIM_THRESHOLD, 2 * Reserve);
@@ -44,7 +44,6 @@ static bool run(llvm::ArrayRef<const char *> Raw) {
 
 int main(int Count, const char **Arguments) {
   tuneHeap();
-  HugePageHeap Heap;
   clang::noteBottomOfStack();
   installCrashHandler();
   guardFiles();

@@ -1,33 +1,118 @@
-// gpucc-opt PASS FILE: runs one of gpucc's passes on IR, for the lit tests.
+// gpucc-opt PASSES FILE: runs passes on IR, as LLVM's opt does, and verifies
+// the result. It knows gpucc's by the names in Passes.def, and LLVM's too.
 
-#include "gpucc/SPIRV/Environment.h"
-#include "gpucc/Transforms/Passes.h"
-#include "llvm/IR/Module.h"
+#include "Shader.h"
+#include "gpucc/AMDGPU/Backend.h"
+#include "gpucc/CodeGen/InterfaceMetadata.h"
+#include "gpucc/Interface/JSON.h"
+#include "gpucc/Support/Expected.h"
+#include "gpucc/Support/Installation.h"
+#include "gpucc/Transforms/HIP.h"
+#include "gpucc/Transforms/PassRunner.h"
 #include "llvm/IR/Verifier.h"
 #include "llvm/IRReader/IRReader.h"
+#include "llvm/Passes/PassBuilder.h"
+#include "llvm/Support/CommandLine.h"
 #include "llvm/Support/SourceMgr.h"
+#include "llvm/Target/TargetMachine.h"
 
+using namespace gpucc;
 using namespace llvm;
 
+static cl::opt<std::string> Pipeline(cl::Positional, cl::Required,
+                                     cl::desc("PASSES"));
+static cl::opt<std::string> Path(cl::Positional, cl::init("-"),
+                                 cl::desc("FILE"));
+static cl::opt<std::string> EnvironmentName("target-env",
+                                            cl::desc("As for gpucc"));
+static cl::opt<std::string> Processor("gpu", cl::init("gfx90a"),
+                                      cl::desc("The AMD GPU"));
+static cl::opt<std::string> ShaderFlag("shader-flag",
+                                       cl::desc("One of gpucc's for Vulkan"));
+static cl::opt<bool>
+    Describe("describe",
+             cl::desc("Print the interface and the manifest after the IR"));
+static const ExitOnError Check("gpucc-opt: ");
+
+namespace {
+
+/// The members are named after the classes in gpucc::given.
+struct Givens {
+  DiagnosticList &Diagnostics;
+  const spirv::TargetEnvironment &Environment;
+  hip::Program &HIPProgram;
+  vulkan::Shader &Shader;
+  const amdgpu::GPU &GPU;
+  struct {
+  } Nothing;
+};
+
+} // namespace
+
+template <typename Pass, typename T> static Pass construct(T &Given) {
+  if constexpr (std::is_default_constructible_v<Pass>)
+    return Pass();
+  else
+    return Pass(Given);
+}
+
+static void registerPasses(PassBuilder &Builder, Givens &With) {
+#define REGISTER(Name, Manager, Pass)                                          \
+  Builder.registerPipelineParsingCallback(                                     \
+      [&](StringRef Wanted, llvm::Manager &Passes,                             \
+          ArrayRef<PassBuilder::PipelineElement>) {                            \
+        if (Wanted == (Name))                                                  \
+          Passes.addPass(Pass);                                                \
+        return Wanted == (Name);                                               \
+      });
+#define PASS(Name, Namespace, Class, Given)                                    \
+  REGISTER(Name, ModulePassManager, construct<Namespace::Class>(With.Given))
+#define FUNCTION_PASS(Name, Namespace, Class)                                  \
+  REGISTER(Name, FunctionPassManager, Namespace::Class())
+#include "gpucc/Transforms/Passes.def"
+}
+
 int main(int Count, char **Arguments) {
-  gpucc::DiagnosticList Diags;
-  gpucc::spirv::TargetEnvironment Target;
-  ModulePassManager Passes;
-  if (Count != 3 ||
-      !gpucc::addPassByName(Passes, Arguments[1], Target, Diags)) {
-    errs() << "usage: gpucc-opt PASS FILE\n";
-    return 1;
-  }
+  cl::ParseCommandLineOptions(Count, Arguments);
   LLVMContext Context;
   SMDiagnostic Problem;
-  std::unique_ptr<Module> M = parseIRFile(Arguments[2], Problem, Context);
+  std::unique_ptr<Module> M = parseIRFile(Path, Problem, Context);
   if (!M) {
     Problem.print("gpucc-opt", errs());
     return 1;
   }
-  gpucc::runWithoutAnalyses(Passes, *M);
-  for (const gpucc::Diagnostic &D : Diags.all())
+
+  DiagnosticList Diags;
+  spirv::TargetEnvironment Target;
+  if (const spirv::Environment *Named = spirv::findEnvironment(EnvironmentName))
+    Target = spirv::TargetEnvironment(*Named);
+  else if (!EnvironmentName.empty())
+    Check(createStringError("unknown environment '" + EnvironmentName + "'"));
+  hip::Program HIP = {Diags};
+  HIP.Source = Path;
+  KernelInterface Interface;
+  for (const std::string &JSON : detachInterfaces(*M))
+    Interface = Check(expected(interfaceFromJSON(JSON)));
+  vulkan::Options Flags;
+  Flags.take(ShaderFlag);
+  vulkan::MathOptions Math;
+  vulkan::Shader Shader(*M, Interface, Target, Flags, Math, Diags);
+  std::unique_ptr<TargetMachine> Machine = Check(amdgpu::createTargetMachine(
+      "amdgcn-amd-amdhsa", Processor, {}, {}, CodeGenOptLevel::Default));
+  amdgpu::GPU GPU = {
+      Diags, *Machine,
+      amdgpu::DeviceLibraryOptions{toolchainPath("amdgcn"), true}};
+
+  Givens With = {Diags, Target, HIP, Shader, GPU};
+  PassRunner Runner(*M, Diags, /*FollowsLLVMOptions=*/true);
+  registerPasses(Runner.builder(), With);
+  ModulePassManager Passes;
+  Check(Runner.builder().parsePassPipeline(Passes, Pipeline));
+  bool Succeeded = Runner.runAll(Passes);
+  for (const Diagnostic &D : Diags.all())
     errs() << D.Message << '\n';
   outs() << *M;
-  return Diags.hasErrors() || verifyModule(*M, &errs());
+  if (Describe)
+    outs() << toCompactJSON(Interface) << '\n' << toJSON(HIP.Manifest) << '\n';
+  return !Succeeded || verifyModule(*M, &errs());
 }

@@ -9,6 +9,7 @@
 #include "llvm/Support/Error.h"
 #include "llvm/Support/MemoryBufferRef.h"
 #include <memory>
+#include <optional>
 
 namespace llvm {
 class Module;
@@ -16,7 +17,14 @@ class TargetMachine;
 class TargetOptions;
 } // namespace llvm
 
+namespace gpucc {
+class DiagnosticList;
+} // namespace gpucc
+
 namespace gpucc::amdgpu {
+
+enum class ImageSupport { None, Plain, Mipmaps };
+ImageSupport imageSupportOf(llvm::StringRef Processor);
 
 llvm::Expected<std::unique_ptr<llvm::TargetMachine>>
 createTargetMachine(llvm::StringRef Triple, llvm::StringRef Processor,
@@ -35,19 +43,13 @@ struct DeviceLibraryOptions {
   bool CorrectlyRoundedSqrt = false;
 };
 
-/// Copies what \p M calls from a library into it, as internal functions.
-llvm::Error linkLibraryFile(llvm::Module &M, const llvm::TargetMachine &Machine,
-                            llvm::StringRef Path);
-
-/// The same for ROCm's device libraries.
-llvm::Error linkDeviceLibraries(llvm::Module &M,
-                                const llvm::TargetMachine &Machine,
-                                const DeviceLibraryOptions &Options);
-
-/// Has to come before emit(). The back end generates code in the order of the
-/// call graph, and then counts the registers of every function, even of one
-/// that the graph never reached.
-void removeDeadFunctions(llvm::Module &M);
+/// What the passes for AMDGPU are told.
+struct GPU {
+  DiagnosticList &Diags;
+  const llvm::TargetMachine &Machine;
+  /// Nothing if the user links the built-ins.
+  std::optional<DeviceLibraryOptions> Libraries;
+};
 
 /// Runs the back end. Its own errors go to the context's diagnostic handler.
 llvm::Expected<std::string> emit(llvm::Module &M, llvm::TargetMachine &Machine,

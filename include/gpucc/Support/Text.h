@@ -8,11 +8,9 @@
 
 namespace gpucc {
 
-/// Whether the text that starts with these bytes is UTF-16 or UTF-32.
-bool isWideText(llvm::StringRef Start);
-
-/// Makes UTF-8 of UTF-16 and UTF-32, and drops a byte-order mark. Other bytes
-/// stay as they are. Refuses a text that is beyond limits::InputBytes.
+/// Makes UTF-8 of UTF-16 and UTF-32 that have a byte-order mark, and drops the
+/// mark. Other bytes stay as they are. Refuses NUL, and a text that is beyond
+/// limits::InputBytes.
 llvm::Error decodeText(std::unique_ptr<llvm::MemoryBuffer> &Text);
 
 /// readFile(), and then decodeText().

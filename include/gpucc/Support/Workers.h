@@ -10,22 +10,8 @@
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/STLFunctionalExtras.h"
 #include <atomic>
-#include <memory>
 
 namespace gpucc {
-
-/// While it lives, this thread's heap grows in huge pages. A small compile
-/// would otherwise spend a tenth of its time on page faults.
-class HugePageHeap {
-public:
-  /// What glibc maps for the heap of a thread.
-  static constexpr int Reserve = 64 << 20;
-  HugePageHeap();
-
-private:
-  /// Steps over the small pages with which the heap has begun.
-  std::unique_ptr<char[]> Skipped;
-};
 
 class Workers {
 public:

@@ -30,10 +30,13 @@ FunctionSet
 functionsReaching(llvm::Module &M,
                   llvm::function_ref<bool(llvm::Instruction &)> Wanted);
 
-/// Inlines the calls that \p Wanted picks, and those that this brings in. It
-/// has to stop picking, so a recursive function is its own concern.
-void inlineCalls(llvm::Function &F,
-                 llvm::function_ref<bool(llvm::CallInst &)> Wanted);
+/// gpucc's inliner. It inlines the calls that \p Wanted picks, and those that
+/// this brings in. That has to stop picking, so a recursive function is its own
+/// concern. \p Failed hears of a call that LLVM cannot inline.
+void inlineCalls(
+    llvm::Function &F, llvm::function_ref<bool(llvm::CallInst &)> Wanted,
+    llvm::function_ref<void(llvm::CallInst &, llvm::StringRef Reason)> Failed =
+        nullptr);
 
 /// Inlines \p Functions, none of them recursive, into the kernels among them.
 void inlineIntoKernels(const FunctionSet &Functions);

@@ -12,8 +12,6 @@ class Loop;
 
 namespace gpucc {
 
-class DiagnosticList;
-
 /// The blocks whose branch may send the work-items of one group different ways.
 std::vector<llvm::BasicBlock *> divergentBranches(llvm::Function &F);
 
@@ -33,10 +31,6 @@ isolate(llvm::Function &Kernel,
 /// Sends through memory every value that leaves its block, so that edges can
 /// be added without regard to dominance.
 void demoteValues(llvm::Function &Kernel);
-
-/// Takes barriers out of helpers, and out of the loops that work-items go round
-/// unevenly.
-void liftBarriers(llvm::Module &M, DiagnosticList &Diags);
 
 } // namespace gpucc
 

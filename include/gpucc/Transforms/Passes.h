@@ -1,4 +1,5 @@
-// gpucc's LLVM passes. Each is explained at the top of its own file.
+// gpucc's LLVM passes. Passes.def lists them, and each is explained at the top
+// of its own file.
 
 #ifndef GPUCC_TRANSFORMS_PASSES_H
 #define GPUCC_TRANSFORMS_PASSES_H
@@ -10,49 +11,50 @@
 namespace gpucc {
 
 class DiagnosticList;
+class PassRunner;
+namespace amdgpu {
+struct GPU;
+}
+namespace hip {
+struct Program;
+}
 namespace spirv {
 class TargetEnvironment;
 }
+namespace vulkan {
+class Shader;
+}
 
-/// A module pass that cannot fail. It also runs on optnone functions.
-#define PASS(Name, Class)                                                      \
-  struct Class : llvm::PassInfoMixin<Class> {                                  \
-    llvm::PreservedAnalyses run(llvm::Module &M,                               \
-                                llvm::ModuleAnalysisManager &);                \
-    static bool isRequired() { return true; }                                  \
-  };
-/// A module pass that reports what it cannot deliver.
-#define REPORTING_PASS(Name, Class)                                            \
-  struct Class : llvm::PassInfoMixin<Class> {                                  \
-    explicit Class(DiagnosticList &Diags) : Diags(Diags) {}                    \
-    llvm::PreservedAnalyses run(llvm::Module &M,                               \
-                                llvm::ModuleAnalysisManager &);                \
-    static bool isRequired() { return true; }                                  \
-    DiagnosticList &Diags;                                                     \
-  };
-/// A module pass that uses what the target allows.
-#define TARGETED_PASS(Name, Class)                                             \
-  struct Class : llvm::PassInfoMixin<Class> {                                  \
-    explicit Class(const spirv::TargetEnvironment &Target) : Target(Target) {} \
-    llvm::PreservedAnalyses run(llvm::Module &M,                               \
-                                llvm::ModuleAnalysisManager &);                \
-    static bool isRequired() { return true; }                                  \
-    const spirv::TargetEnvironment &Target;                                    \
-  };
-#include "gpucc/Transforms/Passes.def"
-
-/// Appends the pass that Passes.def lists as \p Name; false if there is none.
-bool addPassByName(llvm::ModulePassManager &Passes, llvm::StringRef Name,
-                   const spirv::TargetEnvironment &Target,
-                   DiagnosticList &Diags);
-
-/// Runs passes that ask for no analysis, as all of gpucc's do.
-void runWithoutAnalyses(llvm::ModulePassManager &Passes, llvm::Module &M);
+/// What a pass is constructed from.
+namespace given {
+struct Nothing {};
+struct Diagnostics {
+  explicit Diagnostics(DiagnosticList &Diags) : Diags(Diags) {}
+  DiagnosticList &Diags;
+};
+struct Environment {
+  explicit Environment(const spirv::TargetEnvironment &Target)
+      : Target(Target) {}
+  const spirv::TargetEnvironment &Target;
+};
+struct HIPProgram {
+  explicit HIPProgram(hip::Program &P) : P(P) {}
+  hip::Program &P;
+};
+struct Shader {
+  explicit Shader(vulkan::Shader &S) : S(S) {}
+  vulkan::Shader &S;
+};
+struct GPU {
+  explicit GPU(const amdgpu::GPU &On) : On(On) {}
+  const amdgpu::GPU &On;
+};
+} // namespace given
 
 /// Rewrites optimised IR into the subset that the translator turns into valid
 /// and correct SPIR-V, and reports whatever has no such form.
-void legalizeForSPIRV(llvm::Module &M, const spirv::TargetEnvironment &Target,
-                      DiagnosticList &Diags);
+void legalizeForSPIRV(PassRunner &Passes,
+                      const spirv::TargetEnvironment &Target);
 
 bool isKernel(const llvm::Function &F);
 
@@ -64,5 +66,25 @@ void reportAtUses(const llvm::GlobalValue &Symbol, const llvm::Twine &Message,
                   DiagnosticList &Diags);
 
 } // namespace gpucc
+
+/// A module pass, which neither optnone nor -opt-bisect-limit skips.
+#define PASS(Name, Namespace, Class, Given)                                    \
+  namespace Namespace {                                                        \
+  struct Class : given::Given, llvm::PassInfoMixin<Class> {                    \
+    using given::Given::Given;                                                 \
+    llvm::PreservedAnalyses run(llvm::Module &M,                               \
+                                llvm::ModuleAnalysisManager &);                \
+    static bool isRequired() { return true; }                                  \
+  };                                                                           \
+  }
+/// An optimisation, for LLVM's own pipeline.
+#define FUNCTION_PASS(Name, Namespace, Class)                                  \
+  namespace Namespace {                                                        \
+  struct Class : llvm::PassInfoMixin<Class> {                                  \
+    llvm::PreservedAnalyses run(llvm::Function &F,                             \
+                                llvm::FunctionAnalysisManager &);              \
+  };                                                                           \
+  }
+#include "gpucc/Transforms/Passes.def"
 
 #endif

@@ -3,6 +3,7 @@
 #ifndef GPUCC_TRANSFORMS_UTILS_H
 #define GPUCC_TRANSFORMS_UTILS_H
 
+#include "gpucc/Transforms/Passes.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
@@ -20,15 +21,7 @@ enum SPIRAddressSpace : unsigned {
   GenericSpace = 4,
 };
 
-namespace spirv {
-class TargetEnvironment;
-}
-
-/// If the target has no 64-bit integers, has the passes that follow compute
-/// them in 32-bit words. The module's data layout tells them.
-void limitIntegers(llvm::Module &M, const spirv::TargetEnvironment &Target);
-
-/// 64, or 32 after limitIntegers.
+/// 64, or 32 after LimitIntegersPass.
 inline unsigned widestInteger(const llvm::DataLayout &Layout) {
   return Layout.getLargestLegalIntTypeSizeInBits() == 32 ? 32 : 64;
 }
@@ -68,6 +61,16 @@ std::vector<T *> instructionsOf(llvm::Module &M) {
       if (auto *Match = llvm::dyn_cast<T>(&I))
         Found.push_back(Match);
   return Found;
+}
+
+/// The whole of a pass that changes one function at a time.
+inline llvm::PreservedAnalyses
+forEachDefinition(llvm::Module &M,
+                  llvm::function_ref<void(llvm::Function &)> Change) {
+  for (llvm::Function &F : M)
+    if (!F.isDeclaration())
+      Change(F);
+  return llvm::PreservedAnalyses::none();
 }
 
 /// Makes a function of another type, which takes the name, attributes and body

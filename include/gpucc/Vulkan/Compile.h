@@ -10,6 +10,10 @@ namespace llvm {
 class Module;
 } // namespace llvm
 
+namespace gpucc {
+class PassRunner;
+} // namespace gpucc
+
 namespace gpucc::vulkan {
 
 /// What the compile flags say about floating point.
@@ -19,17 +23,15 @@ struct MathOptions {
   bool CorrectlyRoundedDivideSqrt = false;
 };
 
-/// Keeps the optimiser from inlining a long chain of calls link by link.
-void keepLinksApart(llvm::Module &IR);
-
-/// Makes a shader of each kernel in \p IR, which is a whole program and is used
-/// up, and records their bindings in \p Interface. \p Lowered sees the IR that
-/// the module is written from. The result has not been checked against the
-/// target's capabilities. It is nothing if there was an error.
+/// Makes a shader of each kernel in the runner's module, which is a whole
+/// program and is used up, and records their bindings in \p Interface. \p
+/// Lowered sees the IR that the module is written from. The result has not been
+/// checked against the target's capabilities. It is nothing if there was an
+/// error.
 std::optional<spirv::Module>
-compile(llvm::Module &IR, KernelInterface &Interface,
+compile(PassRunner &Passes, KernelInterface &Interface,
         const spirv::TargetEnvironment &Target, const Options &Opts,
-        const MathOptions &Math, DiagnosticList &Diags,
+        const MathOptions &Math,
         llvm::function_ref<void(const llvm::Module &)> Lowered);
 
 } // namespace gpucc::vulkan

@@ -3,13 +3,11 @@
 #include "CheckObjects.h"
 #include "Targets.h"
 #include "gpucc/AMDGPU/Backend.h"
-#include "gpucc/AMDGPU/Builtins.h"
 #include "gpucc/AMDGPU/CodeObject.h"
 #include "gpucc/CodeGen/InterfaceMetadata.h"
 #include "gpucc/SPIRV/Features.h"
 #include "gpucc/Support/CrashHandler.h"
 #include "gpucc/Support/Installation.h"
-#include "gpucc/Support/Memory.h"
 #include "gpucc/Transforms/HIP.h"
 #include "llvm/IR/InstrTypes.h"
 #include "llvm/MC/MCSubtargetInfo.h"
@@ -41,10 +39,10 @@ private:
   Error loadObject(Attempt &A, const Input &In, StringRef Bitcode,
                    Unit &U) override;
   void beforeLinking(Attempt &A, Module &M) const override {
-    A.runPass(M, "outline-called-kernels");
+    A.passesFor(M).run(OutlineCalledKernelsPass());
   }
   void afterLinking(Attempt &A, Module &M) const override {
-    A.runPass(M, "outline-called-kernels");
+    A.passesFor(M).run(OutlineCalledKernelsPass());
   }
   std::string emit(Attempt &A, Unit &Program) override;
   /// A code object is read like any other, for its registers too.
@@ -118,18 +116,24 @@ amdgpu::DeviceLibraryOptions AMDGPUTarget::libraryOptions(const Job &J) const {
   return Libraries;
 }
 
-static void linkHIPLibrary(Attempt &A, Module &M,
-                           const TargetMachine &Machine) {
-  // The hardware keeps step, and only the optimiser has to be told.
-  setCrashActivity("looking for lanes in lock step");
-  bool IsNarrow =
-      Machine.getMCSubtargetInfo()->checkFeatures("+wavefrontsize32");
-  if (A.J.settings().SpeedLevel)
-    hip::keepLockStep(M, IsNarrow ? 32 : 64);
-  setCrashActivity("linking the HIP device library");
-  if (any_of(M,
-             [](Function &F) { return F.isDeclaration() && !F.isIntrinsic(); }))
-    A.check(amdgpu::linkLibraryFile(M, Machine, hip::libraryFor(M)));
+static bool linkLibraries(const Job &J, PassRunner &Passes,
+                          const amdgpu::GPU &On) {
+  if (!Passes.run(amdgpu::CheckImagesPass(On)))
+    return false;
+  setCrashActivity("linking the device libraries");
+  if (hip::isMarked(Passes.IR) &&
+      (On.Libraries || hip::needsRuntime(Passes.IR))) {
+    bool IsNarrow =
+        On.Machine.getMCSubtargetInfo()->checkFeatures("+wavefrontsize32");
+    hip::Program HIP = {On.Diags, IsNarrow ? 32U : 64U};
+    // The hardware keeps step, and only the optimiser has to be told.
+    if (J.settings().SpeedLevel)
+      Passes.run(hip::KeepLockStepPass(HIP));
+    Passes.run(amdgpu::LinkHIPLibraryPass(On));
+  }
+  return Passes.run(amdgpu::LowerMathPass(On)) &&
+         (!On.Libraries || Passes.run(amdgpu::UseGenericAtomicsPass(),
+                                      amdgpu::LinkDeviceLibrariesPass(On)));
 }
 
 static bool isSuppliedByBackEnd(const GlobalValue &Symbol) {
@@ -184,17 +188,11 @@ std::string AMDGPUTarget::emit(Attempt &A, Unit &Program) {
     ForLinking = toBitcode(M);
     detachInterfaces(M);
   }
-  amdgpu::checkImages(M, Settings.Processor, A.Diags);
-  if (A.failed())
-    return {};
-  if (hip::isMarked(M) && (Opts.LinkDeviceLibraries || hip::needsRuntime(M)))
-    linkHIPLibrary(A, M, *Machine);
-  amdgpu::lowerMath(M, Opts.LinkDeviceLibraries);
+  amdgpu::GPU On = {A.Diags, *Machine};
   if (Opts.LinkDeviceLibraries)
-    amdgpu::useGenericAtomics(M);
-  setCrashActivity("linking the device libraries");
-  if (Opts.LinkDeviceLibraries &&
-      !A.check(amdgpu::linkDeviceLibraries(M, *Machine, libraryOptions(A.J))))
+    On.Libraries = libraryOptions(A.J);
+  PassRunner Passes = A.passesFor(M);
+  if (!linkLibraries(A.J, Passes, On))
     return {};
   A.optimize(M, Machine.get());
   A.save("optimized.bc", M);
@@ -207,10 +205,9 @@ std::string AMDGPUTarget::emit(Attempt &A, Unit &Program) {
       amdgpu::embedInterface(M, toCompactJSON(*Program.Interface));
     return A.emitLLVM(Program);
   }
-  amdgpu::removeDeadFunctions(M);
+  Passes.run(amdgpu::RemoveDeadFunctionsPass());
   checkUndefined(A, M, Elsewhere);
-  amdgpu::checkSupport(M, A.Diags);
-  if (A.failed())
+  if (!Passes.run(amdgpu::CheckSupportPass(A.Diags)))
     return {};
 
   if (Program.Interface)
@@ -228,7 +225,6 @@ std::string AMDGPUTarget::emit(Attempt &A, Unit &Program) {
     return Code;
 
   A.save("compiled.o", Code);
-  makeRoomFor(Code.size());
   setCrashActivity("running lld");
   std::vector<MemoryBufferRef> Objects = {
       MemoryBufferRef(Code, A.J.Inputs.front().displayName())};

@@ -6,9 +6,7 @@
 #include "gpucc/SPIRV/EmbeddedInterface.h"
 #include "gpucc/SPIRV/ModuleIndex.h"
 #include "gpucc/SPIRV/Validator.h"
-#include "gpucc/Support/BitcodeLibrary.h"
 #include "gpucc/Support/CrashHandler.h"
-#include "gpucc/Transforms/Divergence.h"
 #include "gpucc/Transforms/HIP.h"
 #include "gpucc/Transforms/Passes.h"
 #include "llvm/Bitcode/BitcodeReader.h"
@@ -28,10 +26,12 @@ private:
   std::optional<uint64_t> maxArgumentBytes() const override;
   std::string emit(Attempt &A, Unit &Program) override;
 
-  /// Gives the manifest.
-  std::string lowerHIP(Attempt &A, Module &M) const;
-  std::optional<spirv::Module> translate(Attempt &A, Unit &Program,
-                                         StringRef Manifest);
+  /// Gives the manifest, if the module is for the HIP runtime.
+  std::optional<offload::Manifest> lowerHIP(Attempt &A,
+                                            PassRunner &Passes) const;
+  std::optional<spirv::Module>
+  translate(Attempt &A, Unit &Program,
+            std::optional<offload::Manifest> Manifest);
 };
 
 } // namespace
@@ -58,37 +58,32 @@ std::optional<uint64_t> OpenCLTarget::maxArgumentBytes() const {
   return std::nullopt;
 }
 
-static void linkHIPLibrary(Attempt &A, Module &M) {
-  setCrashActivity("looking for lanes in lock step");
-  hip::castKernelPointers(M);
-  hip::keepLockStep(M, hip::SPIRVWarpSize);
-  setCrashActivity("linking the HIP device library");
-  hip::callLibrary(M, hip::needsRuntime(M));
-  if (none_of(
-          M, [](Function &F) { return F.isDeclaration() && !F.isIntrinsic(); }))
-    return;
-  // The library has traps of its own.
-  A.check(linkLibrary(M, hip::libraryFor(M)));
-  if (hip::callLibrary(M, hip::needsRuntime(M)))
-    A.check(linkLibrary(M, hip::libraryFor(M)));
+static void prepareHIP(PassRunner &Passes) {
+  setCrashActivity("preparing HIP for the optimiser");
+  hip::Program HIP = {Passes.Diags};
+  Passes.run(hip::CastKernelPointersPass(), hip::KeepLockStepPass(HIP),
+             hip::LinkLibraryPass(Passes.Diags));
 }
 
-std::string OpenCLTarget::lowerHIP(Attempt &A, Module &M) const {
+std::optional<offload::Manifest>
+OpenCLTarget::lowerHIP(Attempt &A, PassRunner &Passes) const {
   setCrashActivity("lowering HIP for SPIR-V");
-  if (hip::resolveIndirectCalls(M)) {
-    hip::keepLockStep(M, hip::SPIRVWarpSize);
-    A.check(linkLibrary(M, hip::libraryFor(M)));
-    optimize(A, M);
+  hip::Program HIP = {A.Diags};
+  Passes.run(hip::ResolveIndirectCallsPass(HIP));
+  if (HIP.HasNewCalls) {
+    Passes.run(hip::KeepLockStepPass(HIP), hip::LinkLibraryPass(A.Diags));
+    optimize(A, Passes.IR);
   }
-  A.runPass(M, "copy-struct-arguments");
-  hip::fuseMultiplyAdds(M);
-  hip::lowerCollectives(M, A.Diags);
-  if (A.failed())
-    return {};
-  if (hip::needsRuntime(M))
-    return toJSON(hip::lowerForRuntime(M, A.Diags));
-  hip::checkStandalone(M, A.Diags);
-  return {};
+  if (!Passes.run(CopyStructArgumentsPass(), FuseMultiplyAddsPass(),
+                  hip::LowerCollectivesPass(HIP)))
+    return std::nullopt;
+  if (!hip::needsRuntime(Passes.IR)) {
+    Passes.run(hip::CheckStandalonePass(A.Diags));
+    return std::nullopt;
+  }
+  Passes.run(SimplifyGlobalsPass(), hip::MergeDynamicSharedPass(HIP),
+             hip::GatherVariablesPass(HIP), hip::AddHiddenArgumentsPass(HIP));
+  return std::move(HIP.Manifest);
 }
 
 /// The translator knows which declarations are built-ins; the others come back
@@ -110,8 +105,9 @@ static void checkImports(Attempt &A, const spirv::Module &M,
   }
 }
 
-std::optional<spirv::Module> OpenCLTarget::translate(Attempt &A, Unit &Program,
-                                                     StringRef Manifest) {
+std::optional<spirv::Module>
+OpenCLTarget::translate(Attempt &A, Unit &Program,
+                        std::optional<offload::Manifest> Manifest) {
   const Options &Opts = A.J.Opts;
   setCrashActivity("translating to SPIR-V");
   std::string Bitcode = toBitcode(*Program.Module);
@@ -128,8 +124,8 @@ std::optional<spirv::Module> OpenCLTarget::translate(Attempt &A, Unit &Program,
       (Opts.DebugInfo &&
        spirv::validate(M, spirv::universalEnvironment(M.SPIRVVersion))))
     spirv::keepOnlyLines(M);
-  if (!Manifest.empty())
-    spirv::embedDocument(M, offload::ManifestPrefix, Manifest);
+  if (Manifest)
+    spirv::embedManifest(M, std::move(*Manifest));
   if (!Interface.empty())
     spirv::embedInterface(M, Interface);
 
@@ -144,8 +140,9 @@ std::string OpenCLTarget::emit(Attempt &A, Unit &Program) {
     return {};
   Module &IR = *Program.Module;
   bool LowersHIP = hip::isMarked(IR) && !is32Bit() && A.J.isWholeProgram();
+  PassRunner Passes = A.passesFor(IR);
   if (LowersHIP)
-    linkHIPLibrary(A, IR);
+    prepareHIP(Passes);
   optimize(A, IR);
   if (A.failed())
     return {};
@@ -153,18 +150,18 @@ std::string OpenCLTarget::emit(Attempt &A, Unit &Program) {
   if (Opts.EmitLLVM)
     return A.emitLLVM(Program);
 
-  std::string Manifest = LowersHIP ? lowerHIP(A, IR) : "";
+  std::optional<offload::Manifest> Manifest =
+      LowersHIP ? lowerHIP(A, Passes) : std::nullopt;
   if (A.failed())
     return {};
   setCrashActivity("legalising for SPIR-V");
   stripDebugInfo(A, IR);
-  liftBarriers(IR, A.Diags);
-  legalizeForSPIRV(IR, Environment, A.Diags);
+  legalizeForSPIRV(Passes, Environment);
   if (A.failed())
     return {};
   A.save("legalized.bc", IR);
 
-  std::optional<spirv::Module> M = translate(A, Program, Manifest);
+  std::optional<spirv::Module> M = translate(A, Program, std::move(Manifest));
   return M ? finish(A, std::move(*M)) : "";
 }
 

@@ -3,7 +3,6 @@
 #include "gpucc/SPIRV/EmbeddedInterface.h"
 #include "gpucc/SPIRV/ModuleIndex.h"
 #include "gpucc/SPIRV/Validator.h"
-#include "gpucc/Support/Memory.h"
 #include "gpucc/Transforms/HIP.h"
 #include "gpucc/Transforms/Utils.h"
 #include "clang/Basic/CodeGenOptions.h"
@@ -145,12 +144,15 @@ Error SPIRVTarget::loadObject(Attempt &, const Input &, StringRef, Unit &) {
 void SPIRVTarget::beforeLinking(Attempt &A, Module &M) const {
   // A module that has been SPIR-V has its signatures in this form already.
   if (A.J.Inputs.size() > 1)
-    A.runPass(M, "legalize-signatures");
+    A.passesFor(M).run(LegalizeSignaturesPass());
 }
 
 void SPIRVTarget::beforeClosing(Attempt &A, Module &M) const {
-  if (A.J.isSelfContainedHIP())
-    hip::noteHome(M, A.J.Inputs.front().Contents->getBuffer());
+  if (!A.J.isSelfContainedHIP())
+    return;
+  hip::Program HIP = {A.Diags};
+  HIP.Source = A.J.Inputs.front().Contents->getBuffer();
+  A.passesFor(M).run(hip::NoteHomePass(HIP));
 }
 
 void SPIRVTarget::optimize(Attempt &A, Module &M) const {
@@ -215,7 +217,6 @@ std::string SPIRVTarget::finish(Attempt &A, spirv::Module M) const {
   std::vector<uint32_t> Words = spirv::toWords(std::exchange(M, {}));
   StringRef Bytes(reinterpret_cast<const char *>(Words.data()),
                   Words.size() * sizeof(uint32_t));
-  makeRoomFor(Bytes.size());
   if (std::optional<spirv::Invalidity> Fault = spirv::validate(Words, Rules))
     reportInvalid(A, Environment, Bytes, *Fault);
   return A.J.Opts.Goal == Stage::Assembly ? Output : Bytes.str();

@@ -39,10 +39,11 @@ std::string VulkanTarget::emit(Attempt &A, Unit &Program) {
   Module &IR = *Program.Module;
   // Vulkan has no linkage, so what is still to be linked stays IR.
   bool StaysIR = Opts.EmitLLVM || Opts.Goal == Stage::Object;
+  PassRunner Passes = A.passesFor(IR);
   if (!StaysIR && !A.J.isWholeProgram())
-    A.runPass(IR, "close-module");
+    Passes.run(CloseModulePass());
   if (!StaysIR)
-    vulkan::keepLinksApart(IR);
+    Passes.run(vulkan::KeepLinksApartPass());
   optimize(A, IR);
   if (A.failed())
     return {};
@@ -60,7 +61,7 @@ std::string VulkanTarget::emit(Attempt &A, Unit &Program) {
   KernelInterface &Interface =
       Program.Interface ? *Program.Interface : Program.Interface.emplace();
   std::optional<spirv::Module> M = vulkan::compile(
-      IR, Interface, Environment, Opts.Vulkan, Math, A.Diags,
+      Passes, Interface, Environment, Opts.Vulkan, Math,
       [&](const Module &Lowered) { A.save("lowered.bc", Lowered); });
   if (!M)
     return {};

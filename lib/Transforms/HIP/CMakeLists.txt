@@ -1,16 +1,18 @@
 gpucc_library(HIP LLVM
   SOURCES
-    CallLibrary.cpp
+    CastKernelPointers.cpp
+    CheckStandalone.cpp
     ControlFlow.cpp
     Converge.cpp
     FoldGlobalIndex.cpp
-    FuseMultiplyAdds.cpp
     GatherVariables.cpp
     HiddenArguments.cpp
     Internal.cpp
     Ledger.cpp
+    LinkLibrary.cpp
     LockStep.cpp
     LowerCollectives.cpp
+    MergeDynamicShared.cpp
     Precedence.cpp
     Rehearsal.cpp
     ResolveIndirectCalls.cpp

@@ -1,6 +1,8 @@
 // Turns blockIdx.x * blockDim.x + threadIdx.x into get_global_id(0), which the
 // HIP runtime never gives an offset. A runtime on a CPU knows that this counts
 // up in steps of one, and cannot tell that of the 32-bit formula.
+//
+// Needs the library inlined. Leaves the old sum unused.
 
 #include "Internal.h"
 #include "llvm/IR/PatternMatch.h"

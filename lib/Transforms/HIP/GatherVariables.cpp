@@ -3,6 +3,9 @@
 //
 // OpenCL gives a host no way to a program-scope variable, and a device need not
 // have them at all. In the block, a variable has an address like any other.
+//
+// Needs no list of used symbols. Leaves no variable in global memory, and calls
+// of primitive::Variables.
 
 #include "Internal.h"
 #include "llvm/IR/Operator.h"
@@ -117,8 +120,8 @@ static void addressThroughBlock(GlobalVariable &Variable, uint64_t Offset) {
   }
 }
 
-void gatherVariables(Module &M, offload::Manifest &Manifest,
-                     DiagnosticList &Diags) {
+PreservedAnalyses GatherVariablesPass::run(Module &M, ModuleAnalysisManager &) {
+  offload::Manifest &Manifest = P.Manifest;
   const DataLayout &Layout = M.getDataLayout();
   DenseMap<const Value *, uint64_t> Offsets;
   SmallVector<GlobalVariable *> Variables;
@@ -141,7 +144,7 @@ void gatherVariables(Module &M, offload::Manifest &Manifest,
   Image Bytes(Layout, Offsets, Manifest);
   for (GlobalVariable *Variable : Variables) {
     if (!Bytes.put(*Variable->getInitializer(), Offsets[Variable]))
-      Diags.error(
+      P.Diags.error(
           *Variable,
           "the initial value of " + quotedName(Variable->getName()) +
               " holds an address that is not known before a kernel runs");
@@ -154,6 +157,7 @@ void gatherVariables(Module &M, offload::Manifest &Manifest,
     Variable->replaceAllUsesWith(PoisonValue::get(Variable->getType()));
     Variable->eraseFromParent();
   }
+  return PreservedAnalyses::none();
 }
 
 } // namespace gpucc::hip

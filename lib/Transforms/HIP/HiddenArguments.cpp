@@ -1,8 +1,10 @@
 // Passes what the HIP runtime provides as further arguments of the kernels that
 // need it, and describes the result in a manifest.
+//
+// Needs no indirect call. Leaves no call of primitive::Shared, Variables or
+// Messages.
 
 #include "Internal.h"
-#include "gpucc/Transforms/Alignment.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/IR/ReplaceConstant.h"
@@ -10,31 +12,6 @@
 using namespace llvm;
 
 namespace gpucc::hip {
-
-/// All `extern __shared__` arrays start at one address. Returns how many bytes
-/// may be skipped to align it.
-static uint64_t mergeDynamicShared(Module &M) {
-  Align Wanted;
-  for (GlobalVariable &Variable :
-       make_filter_range(M.globals(), isDynamicShared))
-    Wanted = std::max(Wanted, Variable.getAlign().valueOrOne());
-  for (GlobalVariable &Variable : make_early_inc_range(M.globals())) {
-    if (!isDynamicShared(Variable))
-      continue;
-    convertUsersOfConstantsToInstructions(&Variable);
-    for (Use &U : make_early_inc_range(Variable.uses()))
-      if (auto *I = dyn_cast<Instruction>(U.getUser())) {
-        BasicBlock &Entry = I->getFunction()->front();
-        IRBuilder<> B(&Entry, Entry.getFirstNonPHIOrDbgOrAlloca());
-        Value *Start =
-            callLibraryFunction(B, primitive::Shared, Variable.getType());
-        U.set(isOverAligned(Wanted)
-                  ? alignUp(Start, Wanted, *B.GetInsertPoint())
-                  : Start);
-      }
-  }
-  return isOverAligned(Wanted) ? Wanted.value() : 0;
-}
 
 static Function *withParameter(Function &Old, Type *Added) {
   SmallVector<Type *> Parameters(Old.getFunctionType()->params());
@@ -100,14 +77,10 @@ static uint64_t sharedBytes(const Function &Kernel) {
   return Bytes;
 }
 
-offload::Manifest lowerForRuntime(Module &M, DiagnosticList &Diags) {
-  offload::Manifest Manifest;
-  // This drops the lists of used symbols, and variables that nothing can reach.
-  ModuleAnalysisManager Unused;
-  SimplifyGlobalsPass().run(M, Unused);
-  uint64_t Padding = mergeDynamicShared(M);
-  gatherVariables(M, Manifest, Diags);
-  Manifest.WarpSize = SPIRVWarpSize;
+PreservedAnalyses AddHiddenArgumentsPass::run(Module &M,
+                                              ModuleAnalysisManager &) {
+  offload::Manifest &Manifest = P.Manifest;
+  Manifest.WarpSize = P.WarpSize;
   using offload::HiddenArgument;
   StringMap<std::vector<HiddenArgument>> Hidden;
   for (auto [Primitive, Kind] :
@@ -136,29 +109,11 @@ offload::Manifest lowerForRuntime(Module &M, DiagnosticList &Diags) {
          static_cast<uint32_t>(
              F.getFnAttributeAsParsedInteger(MaxBlockSizeAttribute)),
          All - std::min(Scratch, All), Scratch, Following.contains(&F),
-         is_contained(Hidden[Name], HiddenArgument::SharedMemory) ? Padding
-                                                                  : 0});
+         is_contained(Hidden[Name], HiddenArgument::SharedMemory)
+             ? P.SharedPadding
+             : 0});
   }
-  return Manifest;
-}
-
-void checkStandalone(Module &M, DiagnosticList &Diags) {
-  if (Function *Messages = M.getFunction(primitive::Messages);
-      Messages && !Messages->use_empty())
-    reportAtUses(
-        *Messages,
-        "assert needs the HIP runtime; build a program, or pass -DNDEBUG",
-        Diags);
-  // OpenCL's own printf takes no generic format.
-  if (Function *Printf = M.getFunction("printf");
-      Printf && Printf->empty() && !Printf->use_empty())
-    reportAtUses(*Printf, "printf needs the HIP runtime; build a program",
-                 Diags);
-  for (const GlobalVariable &Variable : M.globals())
-    if (isDynamicShared(Variable) && !Variable.use_empty())
-      Diags.error(
-          Variable,
-          "dynamic shared memory needs the HIP runtime; build a program");
+  return PreservedAnalyses::none();
 }
 
 } // namespace gpucc::hip

@@ -20,22 +20,6 @@ bool needsRuntime(const Module &M) {
 }
 bool isMarked(const Module &M) { return M.getModuleFlag(Mark); }
 
-void castKernelPointers(Module &M) {
-  for (Function &Kernel : make_filter_range(M, isKernel))
-    for (Argument &Pointer : Kernel.args()) {
-      auto *Store = Pointer.hasOneUse()
-                        ? dyn_cast<StoreInst>(Pointer.user_back())
-                        : nullptr;
-      if (!Store || !Pointer.getType()->isPointerTy())
-        continue;
-      const auto *Slot =
-          dyn_cast<AllocaInst>(Store->getPointerOperand()->stripPointerCasts());
-      if (Slot && Slot->getAllocatedType()->isPointerTy())
-        Store->setOperand(0, IRBuilder<>(Store).CreateAddrSpaceCast(
-                                 &Pointer, Slot->getAllocatedType()));
-    }
-}
-
 std::string libraryFor(const Module &M) {
   return installedPath(
       Twine("share/gpucc/devicelib/hip-") +

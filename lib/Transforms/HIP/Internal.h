@@ -75,11 +75,6 @@ llvm::GlobalVariable *addScratch(llvm::Function &Kernel, unsigned Words);
 /// The most threads that a block of \p Kernel can have, in whole warps.
 unsigned maxThreadsOf(const llvm::Function &Kernel);
 
-/// Moves the program's variables into one block, which code finds through
-/// primitive::Variables.
-void gatherVariables(llvm::Module &M, offload::Manifest &Manifest,
-                     DiagnosticList &Diags);
-
 } // namespace gpucc::hip
 
 #endif

@@ -9,12 +9,16 @@
 // lies between them. A rehearsal then shows which suspects are really made by
 // different lanes at one address. Those get a barrier, and the copy takes the
 // kernel's place. Any other kernel is left exactly as it was.
+//
+// Needs the source's accesses as they were written. Leaves calls of
+// primitive::SyncWarp.
 
-#include "PassRunner.h"
 #include "Rehearsal.h"
+#include "gpucc/Transforms/PassRunner.h"
 #include "llvm/ADT/SCCIterator.h"
 #include "llvm/Analysis/CallGraph.h"
 #include "llvm/Analysis/InlineCost.h"
+#include "llvm/Analysis/MemoryLocation.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/Transforms/Scalar/InstSimplifyPass.h"
@@ -276,16 +280,18 @@ static void takeBody(Function &Kernel, Function &Copy) {
   Kernel.setConvergent();
 }
 
-void keepLockStep(Module &M, unsigned WarpSize) {
+PreservedAnalyses KeepLockStepPass::run(Module &M,
+                                        ModuleAnalysisManager &Analyses) {
   FunctionSet Parallel = functionsReaching(M, asksForThread);
   if (none_of(Parallel, [](Function *F) { return isKernel(*F); }))
-    return;
+    return PreservedAnalyses::all();
   FunctionSet Recursive = recursiveFunctions(M), None;
   FunctionSet Essential = functionsReaching(M, [](Instruction &I) {
     return isCollective(I) || isFence(I) ||
            (I.isVolatile() && commonAddressOf(I)) || namesLocalVariable(I);
   });
-  PassRunner Tidy(SROAPass(SROAOptions::PreserveCFG), InstSimplifyPass{});
+  FunctionPassManager Tidy =
+      requiredPasses(SROAPass(SROAOptions::PreserveCFG), InstSimplifyPass());
   for (Function *Kernel : Parallel) {
     if (!isKernel(*Kernel))
       continue;
@@ -293,12 +299,13 @@ void keepLockStep(Module &M, unsigned WarpSize) {
     Function &Copy = *CloneFunction(Kernel, Unused);
     flatten(Copy, Essential.contains(Kernel) ? Essential : None, Recursive);
     removeUnreachableBlocks(Copy);
-    Tidy.run(Copy);
+    runOn(Copy, Tidy, Analyses);
     splitCopies(Copy);
-    if (Accesses(Copy, Shape(Copy)).addBarriers(WarpSize))
+    if (Accesses(Copy, Shape(Copy)).addBarriers(P.WarpSize))
       takeBody(*Kernel, Copy);
     Copy.eraseFromParent();
   }
+  return PreservedAnalyses::none();
 }
 
 } // namespace gpucc::hip

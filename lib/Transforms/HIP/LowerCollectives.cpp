@@ -4,10 +4,14 @@
 // in divergent code. So a warp is 32 consecutive threads that talk through
 // shared memory, by the functions in devicelib/hip/spirv/Collectives.cl. All
 // that has to do with them is first inlined into the kernels.
+//
+// Needs a whole, optimised program with no indirect call. Leaves OpenCL's
+// barriers, each of which every thread reaches, and shared memory named only in
+// kernels.
 
 #include "ControlFlow.h"
-#include "PassRunner.h"
 #include "gpucc/Support/BitcodeLibrary.h"
+#include "gpucc/Transforms/PassRunner.h"
 #include "llvm/IR/ReplaceConstant.h"
 #include "llvm/Transforms/InstCombine/InstCombine.h"
 #include "llvm/Transforms/Scalar/ADCE.h"
@@ -115,7 +119,8 @@ static bool isService(const Function &F) {
          F.hasFnAttribute(Attribute::NoInline);
 }
 
-void lowerCollectives(Module &M, DiagnosticList &Diags) {
+PreservedAnalyses LowerCollectivesPass::run(Module &M,
+                                            ModuleAnalysisManager &Analyses) {
   SmallVector<Constant *> Shared;
   for (GlobalVariable &Variable : M.globals())
     if (Variable.getAddressSpace() == LocalSpace)
@@ -127,20 +132,20 @@ void lowerCollectives(Module &M, DiagnosticList &Diags) {
            (mayPoll(I) && !isService(*I.getFunction())) ||
            namesLocalVariable(I);
   });
-  if (Affected.empty() || reportRecursion(M, Diags))
-    return;
+  if (Affected.empty() || reportRecursion(M, P.Diags))
+    return PreservedAnalyses::none();
   SmallVector<Function *> Kernels(
       make_filter_range(Affected, [](Function *F) { return isKernel(*F); }));
   inlineIntoKernels(Affected);
   eraseUnusedFunctions(M);
 
   // These tidy up, and never copy a barrier.
-  PassRunner Simplify(SROAPass(SROAOptions::ModifyCFG),
-                      InferAddressSpacesPass(GenericSpace), EarlyCSEPass{},
-                      InstCombinePass{}, SimplifyCFGPass{}, ADCEPass{});
+  FunctionPassManager Simplify = requiredPasses(
+      SROAPass(SROAOptions::ModifyCFG), InferAddressSpacesPass(GenericSpace),
+      EarlyCSEPass(), InstCombinePass(), SimplifyCFGPass(), ADCEPass());
   for (Function *Kernel : Kernels) {
     returnAtExits(*Kernel);
-    Simplify.run(*Kernel);
+    runOn(*Kernel, Simplify, Analyses);
     if (needsTurns(*Kernel))
       takeTurns(*Kernel);
     else if (any_of(instructions(*Kernel), isCollective))
@@ -148,15 +153,18 @@ void lowerCollectives(Module &M, DiagnosticList &Diags) {
   }
 
   FunctionSet Added(Kernels.begin(), Kernels.end());
-  if (Error E =
-          linkLibrary(M, libraryFor(M), [&](Function &F) { Added.insert(&F); }))
-    return Diags.error(std::move(E));
+  if (Error E = linkLibrary(M, libraryFor(M),
+                            [&](Function &F) { Added.insert(&F); })) {
+    P.Diags.error(std::move(E));
+    return PreservedAnalyses::none();
+  }
   inlineIntoKernels(Added);
   eraseUnusedFunctions(M);
   for (Function *Kernel : Kernels) {
-    Simplify.run(*Kernel);
+    runOn(*Kernel, Simplify, Analyses);
     dropRepeatedBarriers(*Kernel);
   }
+  return PreservedAnalyses::none();
 }
 
 } // namespace gpucc::hip

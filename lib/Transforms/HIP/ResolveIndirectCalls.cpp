@@ -8,6 +8,9 @@
 // is a hash of the function's name: an inline function has the same one in
 // every file, and a number that this file does not know ends the kernel with a
 // message.
+//
+// Needs the optimiser to have found the targets that it can. Leaves no
+// function's address, and may leave calls to the library.
 
 #include "Internal.h"
 #include "llvm/ADT/MapVector.h"
@@ -136,11 +139,14 @@ static void replaceAddress(Constant &Address, uint64_t Number) {
 
 static constexpr StringLiteral HomeAttribute = "gpucc-home";
 
-void noteHome(Module &M, StringRef Source) {
-  std::string Home = utohexstr(xxh3_64bits(Source));
+/// Keeps the addresses of a file's static functions apart from those of
+/// namesakes in other files. It comes before the module is closed.
+PreservedAnalyses NoteHomePass::run(Module &M, ModuleAnalysisManager &) {
+  std::string Home = utohexstr(xxh3_64bits(P.Source));
   for (Function &F : M)
     if (F.hasLocalLinkage() && F.hasAddressTaken())
       F.addFnAttr(HomeAttribute, Home);
+  return PreservedAnalyses::none();
 }
 
 static uint64_t numberOf(const Function &F) {
@@ -152,7 +158,8 @@ static uint64_t numberOf(const Function &F) {
   return Hash << 5 | 16;
 }
 
-bool resolveIndirectCalls(Module &M) {
+PreservedAnalyses ResolveIndirectCallsPass::run(Module &M,
+                                                ModuleAnalysisManager &) {
   for (GlobalAlias &Alias : make_early_inc_range(M.aliases())) {
     Alias.replaceAllUsesWith(Alias.getAliasee());
     Alias.eraseFromParent();
@@ -165,7 +172,8 @@ bool resolveIndirectCalls(Module &M) {
       Candidates.insert({&F, {&F, numberOf(F)}});
   }
   if (Candidates.empty())
-    return false;
+    return PreservedAnalyses::none();
+  P.HasNewCalls = true;
   findSlots(M, Candidates);
 
   for (CallInst *Call : instructionsOf<CallInst>(M)) {
@@ -181,11 +189,11 @@ bool resolveIndirectCalls(Module &M) {
   }
   // A list of used symbols holds addresses too, and a constructor is reported.
   if (M.getNamedGlobal("llvm.global_ctors"))
-    return true;
+    return PreservedAnalyses::none();
   removeFromUsedLists(M, [](Constant *C) { return isa<Function>(C); });
   for (auto &[F, C] : Candidates)
     replaceAddress(*F, C.Number);
-  return true;
+  return PreservedAnalyses::none();
 }
 
 } // namespace gpucc::hip

@@ -153,19 +153,19 @@ static Value *lowerMath(Shader &S, Library &Functions, Instruction &I) {
                         X);
 }
 
-void lowerBuiltins(Shader &S) {
+PreservedAnalyses LowerBuiltinsPass::run(Module &, ModuleAnalysisManager &) {
   Library Functions(S);
   lowerCalls(S, Functions);
   if (S.Diags.hasErrors())
-    return;
+    return PreservedAnalyses::none();
   for (Instruction *I : instructionsOf(S.IR))
     if (Value *New = lowerMath(S, Functions, *I))
       replaceAndErase(*I, New);
-  if (!Functions.link())
-    return;
   // The library calls only built-ins that do not need it.
-  lowerCalls(S, Functions);
-  inlineIntoKernels(S);
+  S.HasLibrary = Functions.link();
+  if (S.HasLibrary)
+    lowerCalls(S, Functions);
+  return PreservedAnalyses::none();
 }
 
 } // namespace gpucc::vulkan

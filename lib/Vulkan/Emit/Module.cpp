@@ -64,7 +64,7 @@ static void emitFloatControls(Builder &Out, Id Entry, unsigned Widths) {
       /*OnTrust=*/false);
 }
 
-spirv::Module emitModule(Shader &S, const Structures &Functions) {
+spirv::Module emitModule(Shader &S) {
   Builder Out(S);
   spirv::Module &M = Out.M;
   Out.require(Capability::Shader);
@@ -79,10 +79,10 @@ spirv::Module emitModule(Shader &S, const Structures &Functions) {
     Out.specializationConstant(SpecId);
 
   DenseMap<const Function *, Id> Ids;
-  for (const auto &[F, Shape] : Functions)
+  for (const auto &[F, Shape] : S.Structures)
     Ids[F] = M.newId();
   unsigned Widths = 0;
-  for (const auto &[F, Shape] : Functions)
+  for (const auto &[F, Shape] : S.Structures)
     Widths |= emitFunction(Out, *F, Shape, Ids);
   for (const Kernel &K : S.Kernels) {
     Builder::append(

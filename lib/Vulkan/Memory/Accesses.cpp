@@ -1,7 +1,13 @@
+// Expands copies and fills, and splits loads and stores.
+//
+// Needs nothing. Leaves no copy but one that may overlap, and no constant
+// expression that names a variable in a function.
+
 #include "Accesses.h"
 #include "gpucc/Transforms/Utils.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/ReplaceConstant.h"
 #include "llvm/Support/KnownBits.h"
 
 using namespace llvm;
@@ -207,6 +213,13 @@ void expandCopies(Function &F) {
     else if (Call && Call->isAssumeLikeIntrinsic() && Call->use_empty())
       Call->eraseFromParent();
   }
+}
+
+PreservedAnalyses ExpandCopiesPass::run(Module &M, ModuleAnalysisManager &) {
+  forEachDefinition(M, expandCopies);
+  convertUsersOfConstantsToInstructions(
+      SmallVector<Constant *>(make_pointer_range(M.globals())));
+  return PreservedAnalyses::none();
 }
 
 } // namespace gpucc::vulkan

@@ -7,6 +7,8 @@
 
 namespace gpucc::vulkan {
 
+void expandCopies(llvm::Function &F);
+
 /// Leaves loads and stores of integers and floats, and of two or four 32-bit
 /// ones, each at a multiple of its size. Atomic ones are of integers.
 void splitAccesses(Shader &S, llvm::Function &F);

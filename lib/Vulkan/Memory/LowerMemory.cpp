@@ -7,6 +7,9 @@
 // stores that with atomics, to keep what other work-items write beside it.
 //
 // An access that may be to several regions branches on the region's number.
+//
+// Needs the built-ins lowered, copies expanded and types legalised. Leaves no
+// pointer, but inside the value of a struct.
 
 #include "Atomics.h"
 #include "Pointers.h"
@@ -404,6 +407,8 @@ void MemoryLowering::run() {
   P.erasePointers();
 }
 
-void lowerMemory(Shader &S, Function &F) { MemoryLowering(S, F).run(); }
+PreservedAnalyses LowerMemoryPass::run(Module &M, ModuleAnalysisManager &) {
+  return forEachDefinition(M, [&](Function &F) { MemoryLowering(S, F).run(); });
+}
 
 } // namespace gpucc::vulkan

@@ -1,8 +1,11 @@
-// Sends printf and traps to the device library's side of gpucc's HIP runtime.
-// AMDGPU's back end has its own of both.
+// Links the device library for SPIR-V, to whose side of gpucc's HIP runtime it
+// first sends printf and traps. AMDGPU's back end has its own of both.
+//
+// Needs nothing. Leaves calls of OpenCL's built-ins and of the primitives in
+// Internal.h.
 
 #include "Internal.h"
-#include "llvm/TargetParser/Triple.h"
+#include "gpucc/Support/BitcodeLibrary.h"
 #include "llvm/Transforms/Utils/Local.h"
 
 using namespace llvm;
@@ -76,8 +79,9 @@ static void callPrintf(CallInst &Call) {
   RecursivelyDeleteTriviallyDeadInstructionsPermissive(Arguments);
 }
 
-bool callLibrary(Module &M, bool HasRuntime) {
-  if (!HasRuntime || Triple(M.getTargetTriple()).isAMDGCN())
+/// Returns true if that has declared a function.
+static bool callRuntime(Module &M) {
+  if (!needsRuntime(M))
     return false;
   size_t Functions = M.size();
   SmallVector<CallInst *> Prints;
@@ -94,6 +98,20 @@ bool callLibrary(Module &M, bool HasRuntime) {
   for (CallInst *Call : Prints)
     callPrintf(*Call);
   return M.size() != Functions;
+}
+
+PreservedAnalyses LinkLibraryPass::run(Module &M, ModuleAnalysisManager &) {
+  callRuntime(M);
+  auto IsUndefined = [](Function &F) {
+    return F.isDeclaration() && !F.isIntrinsic();
+  };
+  // The library has traps of its own.
+  for (bool Wanted = any_of(M, IsUndefined); Wanted; Wanted = callRuntime(M))
+    if (Error E = linkLibrary(M, libraryFor(M))) {
+      Diags.error(std::move(E));
+      break;
+    }
+  return PreservedAnalyses::none();
 }
 
 } // namespace gpucc::hip

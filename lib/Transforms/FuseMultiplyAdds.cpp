@@ -1,11 +1,13 @@
 // HIP lets any product be fused with a sum, and leaves that to the back end.
 // SPIR-V loses the permission, so it is used here.
+//
+// Needs the optimiser to have run. Leaves calls of llvm.fmuladd.
 
-#include "Internal.h"
+#include "gpucc/Transforms/Utils.h"
 
 using namespace llvm;
 
-namespace gpucc::hip {
+namespace gpucc {
 
 static void fuse(BinaryOperator &Sum) {
   for (unsigned Side : {0, 1}) {
@@ -26,12 +28,14 @@ static void fuse(BinaryOperator &Sum) {
   }
 }
 
-void fuseMultiplyAdds(Module &M) {
+PreservedAnalyses FuseMultiplyAddsPass::run(Module &M,
+                                            ModuleAnalysisManager &) {
   for (Function &F : M)
     for (Instruction &I : make_early_inc_range(instructions(F)))
       if (is_contained({Instruction::FAdd, Instruction::FSub}, I.getOpcode()) &&
           I.hasAllowContract())
         fuse(cast<BinaryOperator>(I));
+  return PreservedAnalyses::none();
 }
 
-} // namespace gpucc::hip
+} // namespace gpucc
