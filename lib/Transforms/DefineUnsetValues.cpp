@@ -10,7 +10,8 @@
 // therefore be undefined. A runtime's own compiler would reason in the same way
 // about its built-ins, so beside a shuffle small variables also start as zero.
 //
-// Needs IR from before the optimiser. Leaves no `noundef` in those functions.
+// Needs IR from before the optimiser. Leaves a module in which they cooperate
+// with no `noundef` but on its kernels' arguments and its intrinsics.
 
 #include "Cooperation.h"
 #include "gpucc/Transforms/Passes.h"

@@ -2,10 +2,10 @@
 // for the usual integer widths.
 //
 // The expansions hold for any width and vector shape, and may use other
-// intrinsics, which are expanded in turn. Leaves the intrinsics that map to one
-// SPIR-V instruction, and on odd widths only ctlz, cttz and ctpop.
+// intrinsics, which are expanded in turn.
 //
-// Needs nothing.
+// Needs nothing. Leaves the intrinsics that map to one SPIR-V instruction, and
+// on odd widths only ctlz, cttz and ctpop.
 
 #include "gpucc/Transforms/Passes.h"
 #include "gpucc/Transforms/Utils.h"

@@ -14,7 +14,8 @@
 // such a kernel, each barrier is reached by way of one block that all have in
 // common, and from there on the loop has none.
 //
-// Needs the optimiser to have run. Leaves barriers in kernels only.
+// Needs the optimiser to have run. Leaves no kernel that calls a function with
+// a barrier.
 
 #include "gpucc/Transforms/Calls.h"
 #include "gpucc/Transforms/Divergence.h"

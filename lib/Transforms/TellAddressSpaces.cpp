@@ -6,8 +6,8 @@
 // own. If so, it compares the pointer with the private and local memory that it
 // has. To that end the functions that ask are inlined into the kernels.
 //
-// Needs local variables named in kernels only. Leaves those calls in kernels
-// only.
+// Needs local variables named in kernels only. Leaves no kernel that calls a
+// function that asks.
 
 #include "gpucc/Transforms/Calls.h"
 #include "gpucc/Transforms/Passes.h"

@@ -110,9 +110,12 @@ int main(int Count, char **Arguments) {
   Check(Runner.builder().parsePassPipeline(Passes, Pipeline));
   bool Succeeded = Runner.runAll(Passes);
   for (const Diagnostic &D : Diags.all())
-    errs() << D.Message << '\n';
+    errs() << (D.Level == Severity::Error ? "error: " : "warning: ")
+           << D.Message << '\n';
+  if (!Succeeded)
+    return 1;
   outs() << *M;
   if (Describe)
     outs() << toCompactJSON(Interface) << '\n' << toJSON(HIP.Manifest) << '\n';
-  return !Succeeded || verifyModule(*M, &errs());
+  return verifyModule(*M, &errs());
 }
