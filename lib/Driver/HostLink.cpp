@@ -44,9 +44,9 @@ static std::vector<std::string> namedLibraries(const Options &Opts) {
 
 static void addRuntime(const Options &Opts,
                        std::vector<std::string> &Arguments) {
-  bool IsAMDs = !Opts.ROCmPath.empty();
+  bool UsesROCm = !Opts.ROCmPath.empty();
   std::vector<std::string> Folders = {installedPath("lib")};
-  if (IsAMDs)
+  if (UsesROCm)
     Folders = {Opts.ROCmPath + "/lib", Opts.ROCmPath + "/lib/x86_64-linux-gnu"};
   // The OpenCL drivers there need its C++ library, and the first one loaded
   // wins.
@@ -57,9 +57,9 @@ static void addRuntime(const Options &Opts,
                    std::vector<std::string>{"-L" + Folder, "-rpath", Folder});
   if (Opts.LinkRuntime)
     append_range(Arguments,
-                 std::vector<std::string>{"--push-state", "--as-needed",
-                                          IsAMDs ? "-lamdhip64" : "-lgpucc-hip",
-                                          "--pop-state"});
+                 std::vector<std::string>{
+                     "--push-state", "--as-needed",
+                     UsesROCm ? "-lamdhip64" : "-lgpucc-hip", "--pop-state"});
 }
 
 static std::optional<std::vector<std::string>>

@@ -1,6 +1,7 @@
 // Brings the inputs that are not source into IR.
 
 #include "Attempt.h"
+#include "Targets/Table.h"
 #include "gpucc/AMDGPU/CodeObject.h"
 #include "gpucc/CodeGen/InterfaceMetadata.h"
 #include "gpucc/Support/CrashHandler.h"
@@ -76,13 +77,8 @@ std::optional<TargetID> targetOf(const Input &In) {
           {InputKind::Source, InputKind::Bundle, InputKind::HostBinary},
           In.Kind))
     return std::nullopt;
-  if (In.Kind == InputKind::SPIRV) {
-    std::optional<spirv::Module> M =
-        expectedToOptional(spirv::read(IR.getBuffer()));
-    bool Is32Bit = M && M->MemoryModel[0].as<spv::AddressingModel>(0) ==
-                            spv::AddressingModel::Physical32;
-    return TargetID{Is32Bit ? "spirv32" : "spirv64"};
-  }
+  if (In.Kind == InputKind::SPIRV)
+    return targetOfSPIRV(IR.getBuffer());
   if (In.Kind == InputKind::ELF) {
     std::optional<amdgpu::CodeObject> Object =
         expectedToOptional(amdgpu::readCodeObject(IR));

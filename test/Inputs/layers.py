@@ -1,5 +1,6 @@
 """Lists the includes that go against the order of the libraries in docs/architecture.md,
-and what the HIP runtime says of OpenCL outside its back end."""
+what the HIP runtime says of OpenCL outside its back end, where the driver asks for the kind of a
+device outside its targets, and any inliner but the one."""
 
 import pathlib
 import re
@@ -32,3 +33,22 @@ for path in sorted((root / "runtime/lib").rglob("*.*")):
     if path.parent.name != "OpenCL":
         for name in re.findall(r"(?i:\w*opencl\w*)|\w*SVM\w*|\b_?(?:cl[A-Z_]|CL\b|CL_)\w*", text):
             print(f"{path.relative_to(root)} names {name}")
+
+KIND_OF_DEVICE = "|".join(
+    [
+        # spirv::isSPIRV tells the format of a file.
+        r"(?<!spirv::)\b[iI]s(?:AMD|Vulkan|SPIR|Host)\w*",
+        r"\bTriple::(?:amdgcn|spir|AMD|Vulkan)\w*",
+        r'"(?:amdgcn|gfx|spir|vulkan)[\w.-]*"',
+        r"\b(?:AMDGPU|OpenCL|SPIRV|Vulkan)Target\b",
+        r"\bcreate(?:AMDGPU|OpenCL|Vulkan)Target\b",
+    ]
+)
+for path in sorted((root / "lib/Driver").glob("*.*")):
+    for name in re.findall(KIND_OF_DEVICE, path.read_text()):
+        print(f"{path.relative_to(root)} tells devices apart by {name}")
+
+for path in sorted((root / "lib").rglob("*.*")):
+    name = str(path.relative_to(root))
+    if name != "lib/Transforms/Calls.cpp" and re.search(r"\bInlineFunction\(", path.read_text()):
+        print(f"{name} has an inliner of its own")

@@ -1,6 +1,8 @@
 // The table of devices, and the names that flags, bundles and IR have for them.
 
+#include "Table.h"
 #include "Targets.h"
+#include "gpucc/SPIRV/Module.h"
 #include "clang/Basic/TargetID.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/Module.h"
@@ -108,6 +110,13 @@ std::optional<TargetID> TargetID::ofModule(const Module &M) {
       Features[Switch.substr(1)] = Switch.starts_with("+");
   ID->Processor = clang::getCanonicalTargetID(Processor, Features);
   return ID;
+}
+
+TargetID targetOfSPIRV(StringRef Bytes) {
+  std::optional<spirv::Module> M = expectedToOptional(spirv::read(Bytes));
+  bool Is32Bit = M && M->MemoryModel[0].as<spv::AddressingModel>(0) ==
+                          spv::AddressingModel::Physical32;
+  return {Is32Bit ? "spirv32" : "spirv64"};
 }
 
 TargetID TargetID::defaultFor(const Options &Opts) {
