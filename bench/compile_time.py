@@ -64,7 +64,7 @@ def single_files(setup: Setup, folder: pathlib.Path) -> list[Row]:
     ]
     for file in real_files():
         rest = ["-w", *file.flags, file.path, "-o", "out"]
-        costs = in_turn([[*compiler, *rest] for compiler in compilers], folder, setup.count or 3)
+        costs = in_turn([[*compiler, *rest] for compiler in compilers], folder, 3)
         stock.add(costs[0], costs[1])
         newest.add(costs[0], costs[2])
         amdgpu.add(costs[3], costs[4])
@@ -89,7 +89,7 @@ def hip(setup: Setup, folder: pathlib.Path) -> list[Row]:
             rocm / "include",
         ]
         commands = [[*compiler, "-c", source, "-o", "out"] for compiler in (ours, theirs)]
-        row.add(*in_turn(commands, folder, setup.count or 5))
+        row.add(*in_turn(commands, folder, 5))
     return rows
 
 
@@ -100,7 +100,7 @@ def many_files(setup: Setup, folder: pathlib.Path) -> list[Row]:
     for name, target in (("gfx90a", "--offload-arch=gfx90a"), ("SPIR-V", "--target-env=opencl1.2")):
         rows.append(Row(f"{len(files)} files to {name} with -j2", "-j1", 1.8))
         commands = [[setup.gpucc, target, threads, *rest] for threads in ("-j2", "-j1")]
-        rows[-1].add(*in_turn(commands, folder, setup.count or 3))
+        rows[-1].add(*in_turn(commands, folder, 3))
     return rows
 
 

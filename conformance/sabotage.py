@@ -23,8 +23,6 @@ class Slice:
     flags: str
     #: How it reports a wrong value. Empty if it runs no kernel.
     corrupted: str = ""
-    #: How it reports a refusal.
-    refused: str = REFUSAL
 
 
 NOT_THE_MODELS = r"\] is -?\d+, not "
@@ -103,7 +101,7 @@ def every_suite(setup: Setup, suites: Iterable[str]) -> bool:
     with tempfile.TemporaryDirectory() as folder:
         stand_ins = {k: StandIn.make(k, setup.build, pathlib.Path(folder, k)) for k in ACTIONS}
         for suite in setup.choose(SLICES):
-            symptoms = {"faithful": "", "refusing": SLICES[suite].refused}
+            symptoms = {"faithful": "", "refusing": REFUSAL}
             if SLICES[suite].corrupted:
                 symptoms["corrupting"] = SLICES[suite].corrupted
             cells = dict.fromkeys(ACTIONS, "runs no kernel")
