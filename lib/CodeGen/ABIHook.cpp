@@ -1,4 +1,4 @@
-// The one place that relies on the insides of Clang.
+// The one place that relies on Clang's private classes.
 //
 // Clang asks an ABIInfo object how to pass arguments, through the virtual
 // function computeInfo. That class is private, so it cannot be derived from.
