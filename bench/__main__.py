@@ -7,7 +7,7 @@ import sys
 from collections.abc import Callable
 
 from bench import calls, code_size, compile_time, growth, hip_runtime, kernel_time, scale
-from bench.vulkan import shaders
+from bench.vulkan import code, hip, shaders
 from conformance.real import real_files
 from conformance.setup import Runtime, Setup, run
 
@@ -27,9 +27,13 @@ BENCHMARKS: dict[str, Callable[[Setup], bool]] = {
     "kernel-time": kernel_time.beside_stock,
     "scale": scale.every_shape,
     "hip": hip_runtime.beside_opencl,
+    "hip-reduce": hip_runtime.beside_sub_groups,
+    "hip-compile": compile_time.both_beside_one,
+    "hip-radv": code.beside_code_object,
     "calls": calls.compare_modes,
     "reader": reader,
     "vulkan": shaders.against_glsl,
+    "hip-vulkan": hip.beside_glsl,
 }
 
 

@@ -8,6 +8,7 @@ import tempfile
 from bench import chart
 from bench.calls import print_table
 from bench.timing import Command, Cost, clang_for_amdgpu, in_turn, median
+from conformance import lit_tests
 from conformance.hip_programs import rocm_folder
 from conformance.real import real_files
 from conformance.setup import ROOT, TOOLS, Setup, ToolError
@@ -15,6 +16,7 @@ from conformance.vulkan.runtimes import TARGET
 
 GPUS = ("gfx906", "gfx908", "gfx90a", "gfx1030")
 MAX_VULKAN_SLOWDOWN = 5
+MAX_COST_OF_SHADERS = 1.25
 
 
 @dataclasses.dataclass
@@ -132,3 +134,20 @@ def vulkan_beside_opencl(setup: Setup) -> bool:
     worst = max(ratios, key=lambda name: ratios[name])
     print(f"median {statistics.median(ratios.values()):.2f}, worst {ratios[worst]:.2f} ({worst})")
     return ratios[worst] < MAX_VULKAN_SLOWDOWN
+
+
+def both_beside_one(setup: Setup) -> bool:
+    """How many times as long a HIP program takes with shaders as with OpenCL's code alone."""
+    sources = [lit_tests.TESTS / name for name in lit_tests.with_command("%passes-at")]
+    ratios = {}
+    with tempfile.TemporaryDirectory() as folder:
+        for source in [*sorted(ROOT.glob("examples/*.hip")), *sources]:
+            command: Command = [setup.gpucc, "-w", source, "-o", "out"]
+            commands = [command, [*command, "--offload-arch=spirv64"]]
+            both, one = in_turn(commands, pathlib.Path(folder), 3)
+            if not (both and one):
+                raise ToolError(f"gpucc failed at {source.name}")
+            ratios[source.name] = both.seconds / one.seconds
+    worst, middle = max(ratios, key=lambda name: ratios[name]), statistics.median(ratios.values())
+    print(f"{len(ratios)} programs: median {middle:.2f}, worst {ratios[worst]:.2f} ({worst})")
+    return middle <= MAX_COST_OF_SHADERS

@@ -70,11 +70,9 @@ SUITES: dict[str, Callable[[Setup], bool]] = {
     "sabotage": sabotaged,
 }
 #: The suites that run on a device, which --device can name.
-ON_OPENCL = (
-    "abi-values real-profiles real-values builtin-values random piglit cases "
-    "hip-warps hip-programs hip-runtime"
-)
+ON_OPENCL = "abi-values real-profiles real-values builtin-values random piglit cases"
 ON_VULKAN = "vk-abi vk-real vk-builtins vk-programs vk-ulps vk-piglit vk-cases"
+ON_EITHER = "hip-warps hip-programs hip-runtime"
 
 
 def passes(name: str, setup: Setup) -> bool:
@@ -122,9 +120,8 @@ def main() -> int:
             setup = devices.named(setup, args.device, pathlib.Path(folder))
         except ToolError as error:
             sys.exit(f"{parser.prog}: error: {error}")
-        fitting = (
-            f"{ON_OPENCL if setup.runtimes else ''} {ON_VULKAN if setup.vulkan else ''}".split()
-        )
+        own = f"{ON_OPENCL if setup.runtimes else ''} {ON_VULKAN if setup.vulkan else ''}"
+        fitting = f"{own} {ON_EITHER}".split()
         if others := [name for name in args.suites if name not in fitting]:
             sys.exit(f"{parser.prog}: error: {others[0]} does not run on that device")
         return run_suites(args.suites or fitting, setup)

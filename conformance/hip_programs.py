@@ -7,6 +7,7 @@ import tempfile
 from conformance import known, lit_tests
 from conformance.debian import unpacked
 from conformance.setup import ROOT, Runtime, Setup, ToolError, in_parallel, run, tally
+from conformance.vulkan import hip
 
 
 def outcome(program: pathlib.Path, runtime: Runtime) -> str:
@@ -24,17 +25,25 @@ def outcome(program: pathlib.Path, runtime: Runtime) -> str:
 def everywhere(setup: Setup) -> bool:
     """The lit tests' self-checking HIP programs pass on each runtime, at -O0, -O2 and -O3."""
 
+    runtimes = hip.runtimes(setup)
+
     def check(job: tuple[str, str]) -> dict[str, str]:
         name, level = job
         with tempfile.TemporaryDirectory() as folder:
             program = pathlib.Path(folder, "program")
             run(setup.gpucc, level, lit_tests.TESTS / name, "-o", program)
-            return {f"{name} {level} on {r.name}": outcome(program, r) for r in setup.runtimes}
+            return {runtime.name: outcome(program, runtime) for runtime in runtimes}
 
     names = setup.choose(lit_tests.with_command("%passes-at"))
     jobs = [(name, level) for name in names for level in ("-O0", "-O2", "-O3")]
-    found = {case: fault for each in in_parallel(check, jobs) for case, fault in each.items()}
-    return known.judge("HIP programs", found, {})
+    faults = dict(zip(map(" ".join, jobs), in_parallel(check, jobs), strict=True))
+    results = []
+    for runtime in runtimes:
+        found = {case: each[runtime.name] for case, each in faults.items()}
+        listed = known.load("hip-programs", runtime.name)
+        title = f"HIP programs on {runtime.name}"
+        results.append(known.judge(title, found, listed, whole=setup.is_whole))
+    return all(results)
 
 
 def rocm_folder() -> pathlib.Path:

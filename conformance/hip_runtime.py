@@ -3,7 +3,8 @@
 import pathlib
 
 from conformance import known, lit_tests
-from conformance.setup import Setup, ToolError, in_parallel, run, tally
+from conformance.setup import Runtime, Setup, ToolError, in_parallel, run, tally
+from conformance.vulkan import hip
 
 TESTS = lit_tests.TESTS / "Runtime"
 SANITIZERS = ("address", "thread")
@@ -13,13 +14,26 @@ def chosen_tests(setup: Setup) -> list[str]:
     return setup.choose(name for name in lit_tests.with_command("") if name.startswith("Runtime/"))
 
 
+def on_runtime(setup: Setup, runtime: Runtime, sanitizer: str) -> bool:
+    flags = [f"-Dsanitizer={sanitizer}"]
+    left_out = [] if runtime.name == "lavapipe" else lit_tests.needing("lavapipe")
+    if isinstance(runtime, hip.OnVulkan):
+        flags.append(f"-Dvulkan={'discrete' if runtime.discrete else 'plain'}")
+        left_out += lit_tests.needing("opencl")
+    else:
+        flags.append("-Dvulkan=none")
+    chosen = chosen_tests(setup)
+    names = [name for name in chosen if name not in left_out]
+    if chosen and not names:
+        return True
+    found = lit_tests.outcomes(setup, runtime, names, *flags)
+    return known.judge(
+        f"HIP runtime on {runtime.name}, sanitizer: {sanitizer or 'none'}", found, {}
+    )
+
+
 def on_each_runtime(setup: Setup, sanitizer: str = "") -> bool:
-    results = []
-    for runtime in setup.runtimes:
-        found = lit_tests.outcomes(setup, runtime, chosen_tests(setup), f"-Dsanitizer={sanitizer}")
-        title = f"HIP runtime on {runtime.name}, sanitizer: {sanitizer or 'none'}"
-        results.append(known.judge(title, found, {}))
-    return all(results)
+    return all([on_runtime(setup, runtime, sanitizer) for runtime in hip.runtimes(setup)])
 
 
 def everywhere(setup: Setup) -> bool:

@@ -5,11 +5,16 @@ import pathlib
 from conformance.random_kernels import hip
 from conformance.random_kernels.campaign import Campaign, execute
 from conformance.random_kernels.generator import Program
+from conformance.random_kernels.machine import WARP
 from conformance.setup import Runtime, Setup
+from conformance.vulkan.hip import runtimes
 
 
 class HIPCampaign(Campaign):
     batch = 12
+
+    def flags(self, seed: int) -> list[str]:
+        return super().flags(seed) + ([] if WARP == 32 else [f"--warp-size={WARP}"])
 
     def source(self, programs: list[Program]) -> str:
         return hip.source(programs)
@@ -26,4 +31,4 @@ class HIPCampaign(Campaign):
 
 def divergence(setup: Setup) -> bool:
     """Random HIP programs give the values of a model of warps in lock step."""
-    return HIPCampaign(setup, hip.program).run("random HIP programs", 1000, setup.runtimes)
+    return HIPCampaign(setup, hip.program).run("random HIP programs", 1000, runtimes(setup))

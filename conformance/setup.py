@@ -52,7 +52,8 @@ class Runtime:
     device: str = ""
 
     def environment(self) -> dict[str, str]:
-        own = {"GPUCC_DEVICE": self.device}
+        # A HIP program would prefer a GPU that only Vulkan shows.
+        own = {"GPUCC_DEVICE": self.device, "VK_DRIVER_FILES": os.devnull}
         if self.driver:
             return os.environ | own | {"OCL_ICD_VENDORS": str(self.driver)}
         vendors, libraries = self.prefix / "etc/OpenCL/vendors", self.prefix / "lib"

@@ -1,9 +1,10 @@
-# libgpucc-hip.so: HIP's host API, and its back end for OpenCL.
+# libgpucc-hip.so: HIP's host API, and its back ends for OpenCL and Vulkan.
 
 find_package(Threads REQUIRED)
 
 set(sources
   lib/Allocations.cpp
+  lib/Choice.cpp
   lib/Error.cpp
   lib/Format.cpp
   lib/Image.cpp
@@ -33,7 +34,16 @@ set(sources
   lib/OpenCL/IntegersForPointers.cpp
   lib/OpenCL/Program.cpp
   lib/OpenCL/Queue.cpp
-  lib/OpenCL/Slabs.cpp)
+  lib/OpenCL/Slabs.cpp
+  lib/Vulkan/Backend.cpp
+  lib/Vulkan/Blocks.cpp
+  lib/Vulkan/HostRanges.cpp
+  lib/Vulkan/Modes.cpp
+  lib/Vulkan/Pools.cpp
+  lib/Vulkan/Program.cpp
+  lib/Vulkan/Queue.cpp
+  lib/Vulkan/Timeline.cpp
+  lib/Vulkan/Transfers.cpp)
 set(exports ${CMAKE_CURRENT_SOURCE_DIR}/lib/Exports.map)
 
 function(gpucc_hip_runtime name)
@@ -41,7 +51,7 @@ function(gpucc_hip_runtime name)
   target_include_directories(${name} PUBLIC include PRIVATE lib)
   target_include_directories(${name} SYSTEM PRIVATE ${GPUCC_SPIRV_HEADERS})
   target_compile_definitions(${name} PRIVATE __GPUCC_NO_OVERLOADS)
-  target_link_libraries(${name} PRIVATE gpuccDevice gpuccOffload Threads::Threads)
+  target_link_libraries(${name} PRIVATE gpuccDevice gpuccOffload gpucc-vulkan-headers Threads::Threads)
   # The driver's threads and our exit handler outlive the library that loaded this one.
   target_link_options(${name} PRIVATE
     LINKER:--version-script=${exports},--gc-sections,-Bsymbolic-functions,-z,nodelete)
@@ -54,6 +64,13 @@ if(GPUCC_BUILD_TESTS)
   add_library(gpucc-lesser-device MODULE test/LesserDevice.cpp)
   target_include_directories(gpucc-lesser-device SYSTEM PRIVATE ${GPUCC_OPENCL_HEADERS})
   target_link_libraries(gpucc-lesser-device PRIVATE gpucc-flags)
+
+  add_library(gpucc-discrete-gpu MODULE
+    test/Discrete/Commands.cpp test/Discrete/Layer.cpp test/Discrete/Memory.cpp)
+  target_include_directories(gpucc-discrete-gpu SYSTEM PRIVATE ${GPUCC_SPIRV_HEADERS})
+  target_link_libraries(gpucc-discrete-gpu PRIVATE gpuccInterface gpucc-vulkan-headers)
+  configure_file(test/Discrete/layer.json ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/layers/discrete.json
+    COPYONLY)
 
   # Instrumented copies, under the same name in lib/address and lib/thread.
   foreach(sanitizer address thread)

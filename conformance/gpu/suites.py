@@ -77,15 +77,15 @@ def builds(setup: Setup, suite: str, compiler: Compiler, sources: Sequence[Sourc
 
 
 def radv(setup: Setup) -> bool:
-    """AMD's Vulkan driver builds real, piglit's and generated kernels for gfx9, RDNA2 and RDNA3."""
+    """AMD's Vulkan driver builds OpenCL and HIP kernels for gfx9, RDNA2 and RDNA3."""
     with tempfile.TemporaryDirectory() as folder:
-        sources = opencl_sources(setup, pathlib.Path(folder))
+        sources = opencl_sources(setup, pathlib.Path(folder)) + hip_sources(pathlib.Path(folder))
         compilers = [RADV(setup.build, name) for name in ("vega20", "navi21", "gfx1100")]
         return all([builds(setup, "gpu-radv", compiler, sources) for compiler in compilers])
 
 
 def ocloc(setup: Setup) -> bool:
-    """Intel's GPU compiler builds those, and HIP programs, for Tiger Lake, Arc and PVC."""
+    """Intel's GPU compiler builds those for Tiger Lake, Arc and PVC."""
     with tempfile.TemporaryDirectory() as folder:
         sources = opencl_sources(setup, pathlib.Path(folder)) + hip_sources(pathlib.Path(folder))
         compilers = [Ocloc(setup.build, name) for name in ("tgllp", "dg2", "pvc")]

@@ -92,7 +92,9 @@ class HIPGenerator(Generator):
         return branch(self.varying().equals(self.random.randrange(4)), leave)
 
     def in_some_lanes(self, scope: Scope) -> Statement:
-        test = self.random.choice([self.random.randint(1, 24) > RANK % WARP, RANK % 4 < 3])
+        test = self.random.choice(
+            [self.random.randint(1, WARP * 3 // 4) > RANK % WARP, RANK % 4 < 3]
+        )
         return branch(test, self.block(scope.inner(exits=())))
 
     def makers(self, scope: Scope) -> Makers:

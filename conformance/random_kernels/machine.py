@@ -1,9 +1,11 @@
 """The state of the model: blocks of threads, and memory that notices a race."""
 
 import dataclasses
+import os
 from typing import Any
 
-WARP = 32
+#: The HIP runtime reads the same variable.
+WARP = int(os.environ.get("GPUCC_WARP_SIZE") or 32)
 
 
 class UndefinedError(Exception):

@@ -1,6 +1,9 @@
 """HIP's warps: shuffles, votes, exchanges in lock step, and warps with different roles."""
 
+import collections
 import dataclasses
+import functools
+import operator
 from collections.abc import Callable
 
 from conformance.random_kernels import syntax, tickets
@@ -22,6 +25,12 @@ from conformance.random_kernels.syntax import (
 
 LANE, GOT = RANK % WARP, syntax.variable("got")
 Results = Callable[[Threads], list[int]]
+REDUCTIONS: dict[str, Callable[[int, int], int]] = {
+    "add": operator.add,
+    "min": min,
+    "max": max,
+    "xor": operator.xor,
+}
 
 
 def shuffled(value: Expression, lane: Expression) -> Results:
@@ -59,7 +68,12 @@ class Warps(Topic):
         self.sharing = sharing
 
     def makers(self, scope: Scope) -> Makers:
-        makers: Makers = [(2.5, self.shuffle), (1.5, self.vote), (1.5, self.ticket)]
+        makers: Makers = [
+            (2.5, self.shuffle),
+            (1.5, self.vote),
+            (1.5, self.ticket),
+            (1, self.reduce),
+        ]
         makers += [(0.7, self.fenced), (0.7, self.volatile)]
         if not scope.divergent and not self.sharing.anywhere:
             makers += [(0.7, self.count), (0.8 * (self.generator.size > WARP), self.roles)]
@@ -71,7 +85,7 @@ class Warps(Topic):
 
     def shuffle(self, _: Scope) -> Statement:
         value, lane = self.generator.state(), self.generator.state() % WARP
-        by = self.random.choice([1, 2, 5, 16])
+        by = self.random.choice([1, 2, 5, WARP // 2])
         name, operand, source = self.random.choice(
             [
                 ("__shfl", lane, lane),
@@ -93,6 +107,19 @@ class Warps(Topic):
         ]
         text, verdict = self.random.choice(verdicts)
         return self.received(text, voted(vote, verdict))
+
+    def reduce(self, _: Scope) -> Statement:
+        value = self.generator.state()
+        name, join = self.random.choice(list(REDUCTIONS.items()))
+
+        def results(threads: Threads) -> list[int]:
+            warps = collections.defaultdict(list)
+            for thread in threads:
+                warps[thread.rank // WARP].append(value.value(thread))
+            return [functools.reduce(join, warps[t.rank // WARP]) % 2**32 for t in threads]
+
+        mask = self.random.choice(["~0ULL", "__activemask()"])
+        return self.received(f"__reduce_{name}_sync({mask}, (uint)({value}))", results)
 
     def count(self, scope: Scope) -> Statement:
         vote = self.generator.condition(scope, True)

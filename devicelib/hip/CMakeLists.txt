@@ -1,6 +1,8 @@
 # The HIP device library, as one file of bitcode for SPIR-V and one for AMD GPUs.
 
-file(GLOB headers CONFIGURE_DEPENDS *.h ${PROJECT_SOURCE_DIR}/include/gpucc/Offload/Messages.h
+file(GLOB headers CONFIGURE_DEPENDS *.h spirv/*.h
+  ${PROJECT_SOURCE_DIR}/runtime/include/gpucc/hip_reductions.h
+  ${PROJECT_SOURCE_DIR}/include/gpucc/Offload/Messages.h
   ${PROJECT_SOURCE_DIR}/include/gpucc/Transforms/Turns.h)
 
 # hip_library(<name> SOURCES <file>... FLAGS <flag>...)
@@ -16,7 +18,7 @@ function(hip_library name)
       COMMAND ${LLVM_TOOLS_BINARY_DIR}/clang --no-default-config ${ARG_FLAGS} -cl-std=CL2.0 -O2
         -fno-vectorize -fno-slp-vectorize -fno-unroll-loops -fno-strict-aliasing
         -cl-fp32-correctly-rounded-divide-sqrt -Wall -Werror -Wno-atomic-alignment
-        -DREAL=${CMAKE_MATCH_2} -I${PROJECT_SOURCE_DIR}/include
+        -DREAL=${CMAKE_MATCH_2} -I${PROJECT_SOURCE_DIR}/include -I${PROJECT_SOURCE_DIR}/runtime/include
         -c -emit-llvm ${source} -o ${object}.bc)
     list(APPEND objects ${object}.bc)
   endforeach()
@@ -28,7 +30,7 @@ endfunction()
 
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/gpucc/devicelib)
 hip_library(spirv64
-  SOURCES spirv/Collectives spirv/Heap spirv/Messages spirv/Threads spirv/Turns
+  SOURCES spirv/Collectives spirv/Heap spirv/Messages spirv/SubGroups spirv/Threads spirv/Turns
   FLAGS --target=spirv64)
 hip_library(amdgpu
   SOURCES amdgpu/Services amdgpu/Threads

@@ -1,6 +1,7 @@
 // gpucc devices: lists the machine's devices, and writes their profiles.
 
 #include "Common.h"
+#include "gpucc/Device/Identity.h"
 #include "gpucc/Device/OpenCL.h"
 #include "gpucc/Device/Vulkan.h"
 #include "gpucc/Interface/Reports.h"
@@ -15,11 +16,21 @@ namespace gpucc {
 static constexpr StringLiteral Help =
     R"(USAGE: gpucc devices [--api=opencl|vulkan] [--device TEXT] [--format=text|json] [-o OUTPUT]
 
-Lists the OpenCL and the Vulkan devices, in the order in which gpucc run prefers them. The JSON is
-what --device-profile= takes; with several devices of one API, it stands for what they all have.
+Lists the OpenCL and the Vulkan devices, the most preferred first. A device that both APIs show is
+listed once, with what each offers. The JSON is what --device-profile= takes; with several devices of
+one API, it stands for what they all have.
 
   --device TEXT   only those with TEXT in their name or their platform's
 )";
+
+namespace {
+struct Listed {
+  DeviceProfile Profile;
+  DeviceIdentity Identity;
+  /// It is the device before it, through the other API.
+  bool IsRepeat = false;
+};
+} // namespace
 
 static std::string wrapped(StringRef Title, const DeviceProfile::Names &Words) {
   constexpr size_t Width = 100;
@@ -32,7 +43,8 @@ static std::string wrapped(StringRef Title, const DeviceProfile::Names &Words) {
   return Words.empty() ? "" : Text + Line + "\n";
 }
 
-static std::string toText(const DeviceProfile &D) {
+static std::string toText(const Listed &Device) {
+  const DeviceProfile &D = Device.Profile;
   std::string Release = std::to_string(D.Release / 100) + "." +
                         std::to_string(D.Release / 10 % 10);
   std::string SPIRV = D.SPIRVMinor
@@ -53,38 +65,57 @@ static std::string toText(const DeviceProfile &D) {
     Limits.insert("roundingModeIndependence=" +
                   std::string(nameOf(D.RoundingIndependence)));
   }
-  return printable(D.Name + " (" + D.Platform + ")") + "\n  " + Summary + "\n" +
-         wrapped("features", D.Features) + wrapped("limits", Limits) +
+  std::string Title = printable(D.Name + " (" + D.Platform + ")");
+  return (Device.IsRepeat ? "  also " + Title : Title) + "\n  " + Summary +
+         "\n" + wrapped("features", D.Features) + wrapped("limits", Limits) +
          wrapped("linear filters",
                  D.FilteredFormats.value_or(DeviceProfile::Names())) +
          wrapped("extensions", D.Extensions) +
          wrapped("SPIR-V extensions", D.SPIRVExtensions);
 }
 
+/// GPUs come first, and each device is followed by its other form.
+static void arrange(std::vector<Listed> &All) {
+  stable_sort(All, [](const Listed &A, const Listed &B) {
+    return A.Identity.Kind < B.Identity.Kind;
+  });
+  for (auto Next = All.begin(); Next != All.end(); ++Next) {
+    auto Same = std::find_if(All.begin(), Next, [&](const Listed &Earlier) {
+      return Earlier.Profile.IsVulkan != Next->Profile.IsVulkan &&
+             Earlier.Identity.isSameAs(Next->Identity);
+    });
+    Next->IsRepeat = Same != Next;
+    if (Next->IsRepeat)
+      std::rotate(Same + 1, Next, Next + 1);
+  }
+}
+
 /// Fails only if neither API has a device.
-static Expected<std::vector<DeviceProfile>>
-findProfiles(StringRef API, const std::string &Wanted) {
+static Expected<std::vector<Listed>> findAll(StringRef API,
+                                             const std::string &Wanted) {
   if (!is_contained({"", "opencl", "vulkan"}, API))
     return createStringError("unknown API '" + API +
                              "'; choose opencl or vulkan");
-  std::vector<DeviceProfile> Profiles;
+  std::vector<Listed> All;
   Error Faults = Error::success();
   auto Add = [&](auto Devices, auto ProfileOf) {
     if (!Devices)
       Faults = joinErrors(std::move(Faults),
                           createStringError(Devices.failure().Message));
     else
-      append_range(Profiles, map_range(*Devices, ProfileOf));
+      for (const auto &D : *Devices)
+        All.push_back({ProfileOf(D), identityOf(D)});
   };
   if (API != "vulkan")
     Add(opencl::findDevices(Wanted), opencl::profileOf);
   if (API != "opencl")
     Add(vulkan::findDevices(Wanted),
         [](const vulkan::Device &D) { return D.Profile; });
-  if (Profiles.empty())
+  if (All.empty())
     return Faults;
   consumeError(std::move(Faults));
-  return Profiles;
+  arrange(All);
+  return All;
 }
 
 bool runDevices(ArrayRef<std::string> Arguments) {
@@ -99,15 +130,17 @@ bool runDevices(ArrayRef<std::string> Arguments) {
     return false;
 
   setCrashActivity("asking the drivers for their devices");
-  std::optional<std::vector<DeviceProfile>> Profiles =
-      reported(findProfiles(API, Wanted));
-  if (!Profiles)
+  std::optional<std::vector<Listed>> All = reported(findAll(API, Wanted));
+  if (!All)
     return false;
   std::string Text;
-  for (const DeviceProfile &D : *Profiles)
-    Text += (Text.empty() ? "" : "\n") + toText(D);
+  std::vector<DeviceProfile> Profiles;
+  for (const Listed &D : *All) {
+    Text += (Text.empty() || D.IsRepeat ? "" : "\n") + toText(D);
+    Profiles.push_back(D.Profile);
+  }
   return succeeded(
-      writeFile(Output, Format == "json" ? toJSON(*Profiles) : Text));
+      writeFile(Output, Format == "json" ? toJSON(Profiles) : Text));
 }
 
 } // namespace gpucc

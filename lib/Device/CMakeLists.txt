@@ -5,6 +5,8 @@ file(MAKE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/headers)
 foreach(folder vulkan vk_video)
   file(CREATE_LINK ${GPUCC_VULKAN_HEADERS}/${folder} ${CMAKE_CURRENT_BINARY_DIR}/headers/${folder} SYMBOLIC)
 endforeach()
+add_library(gpucc-vulkan-headers INTERFACE)
+target_include_directories(gpucc-vulkan-headers SYSTEM INTERFACE ${CMAKE_CURRENT_BINARY_DIR}/headers)
 # For the tests and the long suites.
 if(GPUCC_VULKAN_PREFIX)
   file(CREATE_LINK ${GPUCC_VULKAN_PREFIX} ${PROJECT_BINARY_DIR}/vulkan-prefix SYMBOLIC)
@@ -12,6 +14,7 @@ endif()
 
 gpucc_library(Device
   SOURCES
+    Identity.cpp
     InlineThreeLanes.cpp
     Launch.cpp
     NarrowScopes.cpp
@@ -19,6 +22,7 @@ gpucc_library(Device
     Profile.cpp
     Query.cpp
     Quirks.cpp
+    SlowShuffles.cpp
     TouchPrivateVariables.cpp
     Vulkan/Dispatch.cpp
     Vulkan/Features.cpp
@@ -31,5 +35,5 @@ gpucc_library(Device
     Vulkan/Query.cpp
   LINK gpuccInterface gpuccPrefix ${CMAKE_DL_LIBS})
 target_include_directories(gpuccDevice SYSTEM PUBLIC ${GPUCC_OPENCL_HEADERS})
-target_include_directories(gpuccDevice SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/headers
-  ${GPUCC_SPIRV_HEADERS})
+target_include_directories(gpuccDevice SYSTEM PRIVATE ${GPUCC_SPIRV_HEADERS})
+target_link_libraries(gpuccDevice PRIVATE gpucc-vulkan-headers)

@@ -30,8 +30,11 @@ void setUpRuntime(const Device &D) {
   // again, from loads that it then keeps only once for the work-group. An
   // option that it does not know is fatal, so only releases that have it get
   // it.
+  // stale-aliases: it keeps the address of a local variable in memory across a
+  // barrier, after it has concluded that nothing does.
   if (isIntelCPU(D) && D.text(CL_DRIVER_VERSION).rfind("2026.", 0) == 0)
-    set("CL_CONFIG_LLVM_OPTIONS", "-sycl-barrier-copy-instruction-threshold=0");
+    set("CL_CONFIG_LLVM_OPTIONS", "-sycl-barrier-copy-instruction-threshold=0 "
+                                  "-enable-global-analyses=false");
 }
 
 words::Module adaptModule(const Device &D, words::Module Module) {
@@ -42,6 +45,13 @@ words::Module adaptModule(const Device &D, words::Module Module) {
   if (isIntelCPU(D))
     inlineThreeLaneFunctions(Module);
   return Module;
+}
+
+std::set<std::string>
+slowInSubGroups(const Device &D, const words::Module &Module, unsigned Width) {
+  constexpr unsigned WidestVector = 16;
+  return isIntelCPU(D) && Width > WidestVector ? kernelsWithShuffles(Module)
+                                               : std::set<std::string>();
 }
 
 } // namespace gpucc::opencl

@@ -11,7 +11,7 @@ using namespace llvm;
 namespace gpucc {
 
 Attempt::Attempt(Job &J, DeviceTarget &To, Purpose Why)
-    : J(J), TrackLines(Why != ToCompile), To(To), Why(Why) {
+    : J(J), TrackLines(Why >= ToFindLines), To(To), Why(Why) {
   J.listenTo(Context, Diags);
 }
 
@@ -23,7 +23,7 @@ bool Attempt::check(Error E) {
 }
 
 void Attempt::save(StringRef Suffix, StringRef Contents, const Input *Of) {
-  if (!J.Opts.TemporariesFolder || TrackLines)
+  if (!J.Opts.TemporariesFolder || Why != ToCompile)
     return;
   const Input &In = Of ? *Of : J.Inputs.front();
   SmallString<128> Path(*J.Opts.TemporariesFolder);
@@ -103,6 +103,7 @@ Product Attempt::run() {
   Product Result;
   Result.Bytes = To.emit(*this, Program);
   Result.Interface = std::move(Program.Interface);
+  Result.Companions = std::move(Companions);
   return Result;
 }
 

@@ -30,8 +30,9 @@ struct Unit {
 
 class Attempt {
 public:
-  /// All but the first track lines, and only serve to explain its errors.
-  enum Purpose { ToCompile, ToFindLines, ToShowAllFeatures };
+  /// The second makes a companion from the first's IR. The others track lines,
+  /// and only serve to explain the first's errors.
+  enum Purpose { ToCompile, ToAccompany, ToFindLines, ToShowAllFeatures };
 
   Attempt(Job &J, DeviceTarget &To, Purpose Why);
   Product run();
@@ -67,6 +68,7 @@ public:
   /// Clang prints its own diagnostics.
   bool FrontEndFailed = false;
   std::vector<std::string> Read;
+  std::map<std::string, std::string> Companions;
   llvm::LLVMContext Context;
 
 private:

@@ -22,6 +22,7 @@ gpucc_library(Driver LLVM
     Target.cpp
     Targets/AMDGPU.cpp
     Targets/CheckObjects.cpp
+    Targets/HIP.cpp
     Targets/Host.cpp
     Targets/NativeGPUs.cpp
     Targets/OpenCL.cpp

@@ -110,10 +110,13 @@ std::optional<std::string> linkDeviceCode(const Options &Opts,
           to_vector(map_range(Devices, std::mem_fn(&DeviceCode::For))))))
     return std::nullopt;
   auto Link = [&](size_t Index) {
+    Jobs[Index].Bundling = &Threads;
+    Jobs[Index].ServesAnyDevice = Opts.leavesDevicesOpen() && Jobs.size() == 1;
     std::optional<Product> Linked =
         Jobs[Index].prepare() ? Jobs[Index].run() : std::nullopt;
     if (Linked)
-      Devices[Index].Bytes = std::move(Linked->Bytes);
+      Devices[Index] = {Devices[Index].For, std::move(Linked->Bytes),
+                        std::move(Linked->Companions)};
     return Linked.has_value();
   };
   auto To = std::make_unique<HostTarget>(Devices[0].For, Linking);

@@ -130,7 +130,7 @@ Unit Attempt::compileSource(const Input &In, const Invocation &How) {
           J.Side = describeSide(Generator, AST);
         if (!To.HasLaunchBounds)
           noteLaunchBounds(Generator, AST);
-        hip::markModule(*Generator.GetModule(), J.ForRuntime);
+        hip::markModule(*Generator.GetModule(), J.ForRuntime, J.Opts.WarpSize);
       };
     if (!Clang.run(Action) || !Action.Module)
       return false;

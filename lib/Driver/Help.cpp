@@ -30,7 +30,9 @@ VULKAN:
   --enable-global-offset    take a global offset, in specialisation constants
 
 HIP, with hipcc's flags:
-  --offload-arch=GPU        spirv64 (the default), an AMD GPU or native; may be repeated
+  --offload-arch=GPU        spirv64, vulkan, an AMD GPU or native; may be repeated.
+                            By default a program has code for the first two
+  --warp-size=N             8, 16 or 32 (the default) threads, on spirv64 and vulkan
   -fgpu-rdc                 device code may use that of other files
   --genco                   only the device code, as a bundle for hipModuleLoad
   --cuda-device-only        only the device code

@@ -24,6 +24,8 @@ class LLVMContext;
 
 namespace gpucc {
 
+class Workers;
+
 struct File {
   std::string Path, Contents;
 };
@@ -88,6 +90,10 @@ public:
   bool ReturnsInterface = false;
   /// The output is for the HIP runtime, and may count on its services.
   bool ForRuntime = false;
+  /// Set if the output goes into a bundle, which has room for its companions.
+  Workers *Bundling = nullptr;
+  /// One of those may be for another API.
+  bool ServesAnyDevice = false;
   /// For one pass of a HIP program, the device's name or "host".
   std::string PassName;
   /// What such a pass makes of the source, once its front end has succeeded.

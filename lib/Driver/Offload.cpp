@@ -13,10 +13,13 @@ namespace gpucc {
 std::string bundleOf(ArrayRef<DeviceCode> Devices) {
   std::vector<offload::BundleEntry> Entries = {
       {"host-x86_64-unknown-linux-gnu-"}};
-  for (const DeviceCode &Device : Devices)
+  for (const DeviceCode &Device : Devices) {
     if (!Device.Bytes.empty())
       Entries.push_back(
           {Device.For.bundleId(/*IsFinished=*/true), Device.Bytes});
+    for (const auto &[Id, Bytes] : Device.Companions)
+      Entries.push_back({Id, Bytes});
+  }
   return offload::writeBundle(Entries);
 }
 
@@ -33,6 +36,7 @@ public:
 
 private:
   std::string joinTexts() const;
+  bool isBundled() const { return Opts.Bundle.value_or(DeviceCount > 1); }
 
   const Options &Opts;
   /// What each side is to make.
@@ -91,6 +95,9 @@ Passes::Passes(const Options &Opts, const Input &In, StringRef Output)
 bool Passes::run(Workers &Threads) {
   auto Run = [&](size_t Index) {
     Job &J = Jobs[Index];
+    if (EndsOnHost || isBundled())
+      J.Bundling = &Threads;
+    J.ServesAnyDevice = Opts.leavesDevicesOpen();
     std::optional<Product> Result = J.run();
     if (Result)
       Products[Index] = std::move(*Result);
@@ -157,11 +164,11 @@ std::optional<Product> Passes::combine(std::vector<File> &SideFiles) {
 
   std::vector<DeviceCode> Devices;
   for (size_t I = 0; I < DeviceCount; ++I)
-    Devices.push_back({Jobs[I].To->ID, std::move(Products[I].Bytes)});
+    Devices.push_back({Jobs[I].To->ID, std::move(Products[I].Bytes),
+                       std::move(Products[I].Companions)});
   if (!EndsOnHost) {
-    Result.Bytes = Opts.Bundle.value_or(Devices.size() > 1)
-                       ? bundleOf(Devices)
-                       : std::move(Devices[0].Bytes);
+    Result.Bytes =
+        isBundled() ? bundleOf(Devices) : std::move(Devices[0].Bytes);
     return Result;
   }
   std::optional<std::string> Object = Host->finish(Jobs.back(), Devices);

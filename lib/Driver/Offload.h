@@ -18,6 +18,7 @@ namespace gpucc {
 struct DeviceCode {
   TargetID For;
   std::string Bytes;
+  std::map<std::string, std::string> Companions;
 };
 
 /// Compiles one source for the host and for every device. \p Output only gives

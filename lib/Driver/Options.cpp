@@ -107,6 +107,10 @@ bool Parser::takeOwn(StringRef Spelling) {
   } else if (Name == "--amdgpu-target") {
     append_range(Processors,
                  map_range(split(Value, ','), std::mem_fn(&StringRef::str)));
+  } else if (Name == "--warp-size") {
+    if (Value.getAsInteger(10, Opts.WarpSize) ||
+        !is_contained({8U, 16U, 32U}, Opts.WarpSize))
+      fail("unknown width in '" + Spelling + "'; choose 8, 16 or 32");
   } else if (Spelling == "--genco") {
     Opts.Bundle = Opts.DeviceOnly = true;
   } else if (Spelling == "-h") {
@@ -325,9 +329,9 @@ Expected<Options> Parser::parse(ArrayRef<std::string> Given) {
         is_contained({".c", ".cc", ".cpp", ".cxx"},
                      StringRef(sys::path::extension(In.Path).lower())))
       In.Language = StandardsLanguage;
-  Errors = joinErrors(std::move(Errors), TargetID::parse(TripleName, Processors,
-                                                         Opts.NamesEnvironment)
-                                             .moveInto(Opts.OffloadTargets));
+  Errors = joinErrors(std::move(Errors),
+                      TargetID::parse(TripleName, Processors, Opts)
+                          .moveInto(Opts.OffloadTargets));
   if (!Opts.OffloadTargets.empty())
     Opts.ExplicitTarget = Opts.OffloadTargets.front();
   if (Error E = Opts.Vulkan.check(Opts.Environment))

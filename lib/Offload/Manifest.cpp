@@ -49,6 +49,9 @@ std::string toJSON(const Manifest &M) {
                        {"sharedBytes", K.SharedBytes},
                        {"scratchBytes", K.ScratchBytes},
                        {"paddingBytes", K.PaddingBytes},
+                       {"hardwareWarps", K.HasHardwareWarps},
+                       {"argumentBytes", K.ArgumentBytes},
+                       {"hiddenOffset", K.HiddenOffset},
                        {"followsPointers", K.FollowsPointers}});
   }
   for (const Requirement &R : M.Requirements)
@@ -67,7 +70,8 @@ std::string toJSON(const Manifest &M) {
                {"initial", Initial},
                {"relocations", M.Relocations},
                {"warpSize", M.WarpSize},
-               {"requirements", Requirements}})
+               {"requirements", Requirements},
+               {"whyNoShader", M.WhyNoShader}})
       .dump(-1, ' ', /*ensure_ascii=*/true, JSON::error_handler_t::replace);
 }
 
@@ -98,7 +102,9 @@ static void upgradeVersion1(JSON &Document, const words::Module &Module) {
       ++Name;
     }
     K["hiddenArguments"] = std::move(Hidden);
-    K.emplace("paddingBytes", 0U);
+    for (const char *Key : {"paddingBytes", "argumentBytes", "hiddenOffset"})
+      K.emplace(Key, 0U);
+    K["hardwareWarps"] = false;
   }
 
   static constexpr struct {
@@ -116,6 +122,7 @@ static void upgradeVersion1(JSON &Document, const words::Module &Module) {
        "cl_ext_float_atomics"},
   };
   Document["warpSize"] = 32U;
+  Document["whyNoShader"] = "";
   JSON &Requirements = Document["requirements"] = JSON::array();
   for (words::Instruction I : words::instructionsOf(Module).value_or(
            std::vector<words::Instruction>()))
@@ -136,6 +143,7 @@ static Manifest read(const JSON &In) {
     if (M.Requirements.back().Features.empty())
       throw std::runtime_error("a requirement names no feature");
   }
+  M.WhyNoShader = In.at("whyNoShader");
   M.BlockSize = count(In, "blockSize");
   M.BlockAlign = count(In, "blockAlign");
   if (!M.BlockAlign || (M.BlockAlign & (M.BlockAlign - 1)))
@@ -148,11 +156,13 @@ static Manifest read(const JSON &In) {
   };
 
   for (const JSON &K : In.at("kernels"))
-    M.Kernels.push_back({K.at("symbol"), readHidden(K.at("hiddenArguments")),
-                         integerAt<uint32_t>(K, "maxBlockSize"),
-                         count(K, "sharedBytes"), count(K, "scratchBytes"),
-                         K.at("followsPointers"),
-                         integerAt<uint32_t>(K, "paddingBytes")});
+    M.Kernels.push_back(
+        {K.at("symbol"), readHidden(K.at("hiddenArguments")),
+         integerAt<uint32_t>(K, "maxBlockSize"), count(K, "sharedBytes"),
+         count(K, "scratchBytes"), K.at("followsPointers"),
+         integerAt<uint32_t>(K, "paddingBytes"), K.at("hardwareWarps"),
+         integerAt<uint32_t>(K, "argumentBytes"),
+         integerAt<uint32_t>(K, "hiddenOffset")});
   for (const JSON &V : In.at("variables")) {
     uint64_t Size = count(V, "size");
     M.Variables.push_back({V.at("symbol"), Within(V.at("offset"), Size), Size});

@@ -1,5 +1,6 @@
 #include "gpucc/SPIRV/EmbeddedInterface.h"
 #include "gpucc/SPIRV/Features.h"
+#include "gpucc/SPIRV/Vulkan.h"
 #include "gpucc/Support/Expected.h"
 
 using namespace llvm;
@@ -19,8 +20,22 @@ void embedInterface(Module &M, StringRef JSON) {
   embed(M, InterfaceDocument, JSON);
 }
 
+static std::vector<offload::Requirement> featuresOfShader(const Module &M) {
+  // What the HIP runtime asks of any device.
+  constexpr unsigned Release = 120;
+  ModuleIndex Index(M);
+  std::vector<offload::Requirement> All;
+  for (const DeviceNeed &Need : vulkanNeeds(Index, analyze(Index), nullptr))
+    if (Need.Kind != DeviceNeed::Extension && !Need.isCoreIn(Release))
+      All.push_back({Need.Because, {Need.Name}});
+  return All;
+}
+
 void embedManifest(Module &M, offload::Manifest Manifest) {
-  Manifest.Requirements = optionalFeaturesOf(M);
+  Manifest.Requirements =
+      M.MemoryModel[0].as<spv::MemoryModel>(1) == spv::MemoryModel::OpenCL
+          ? optionalFeaturesOf(M)
+          : featuresOfShader(M);
   embed(M, offload::ManifestDocument, toJSON(Manifest));
 }
 

@@ -35,14 +35,44 @@ static ResourceKind kindOf(const TypeLayout &Type, PlainData Placement) {
   }
 }
 
+static void matchArguments(Kernel &K) {
+  Argument *Next = K.IR->arg_begin();
+  for (const Parameter &P : K.Interface->Arguments)
+    K.Arguments.push_back(
+        P.Passing != PassingKind::Ignored && Next != K.IR->arg_end() ? Next++
+                                                                     : nullptr);
+}
+
+/// For the HIP runtime, the interface has the places already.
+static void layOutArgumentBlocks(Shader &S) {
+  constexpr uint32_t UsualBlock = 256;
+  for (uint32_t I = 0; I < 3; ++I) {
+    uint32_t Default = I ? 1 : UsualBlock;
+    S.Constants[offload::WorkGroupSize + I] = {
+        std::string("work-group-size-") + "xyz"[I], Default};
+    S.Constants[offload::BlockSize + I] = {
+        std::string("block-size-") + "xyz"[I], Default};
+  }
+  S.Constants[offload::DynamicSharedBytes] = {"dynamic-shared-bytes", 1};
+  S.Constants[offload::HardwareWarps] = {"hardware-warps", 1};
+
+  for (offload::Kernel &Launch : S.HIP->Kernels) {
+    Kernel *K = S.kernelOf(*S.IR.getFunction(Launch.Symbol));
+    if (!K)
+      continue;
+    K->Launch = &Launch;
+    Launch.HiddenOffset =
+        alignTo(S.Interface.argumentBytes(*K->Interface), sizeof(uint64_t));
+    size_t Pointers = Launch.Hidden.size() -
+                      Launch.takes(offload::HiddenArgument::SharedMemory);
+    Launch.ArgumentBytes = Launch.HiddenOffset + Pointers * sizeof(uint64_t);
+  }
+}
+
 static void bindArguments(Shader &S, Kernel &K) {
   std::optional<DescriptorSlot> Gathered;
   uint64_t End = 0;
-  Argument *Next = K.IR->arg_begin();
   for (auto [Index, P] : enumerate(K.Interface->Arguments)) {
-    bool IsPassed =
-        P.Passing != PassingKind::Ignored && Next != K.IR->arg_end();
-    K.Arguments.push_back(IsPassed ? Next++ : nullptr);
     const TypeLayout &Type = S.Interface.typeOf(P);
     if (Type.Kind == TypeKind::Opaque ||
         (Type.Kind == TypeKind::Image &&
@@ -126,19 +156,24 @@ static void recordSubGroupSize(Shader &S, const Kernel &K) {
 }
 
 PreservedAnalyses AssignBindingsPass::run(Module &, ModuleAnalysisManager &) {
-  S.Interface.IsVulkan = true;
   // A shader calls nothing outside itself.
   erase_if(S.Interface.Functions, [&](const FunctionInterface &F) {
     const Function *IR = S.IR.getFunction(F.Symbol);
     return !F.IsKernel || !IR || IR->isDeclaration();
   });
   for (FunctionInterface &F : S.Interface.Functions)
-    S.Kernels.push_back({S.IR.getFunction(F.Symbol), &F});
+    matchArguments(
+        S.Kernels.emplace_back(Kernel{S.IR.getFunction(F.Symbol), &F}));
   for (const Function &F : S.IR)
     if (isKernel(F) && !F.isDeclaration() && !S.kernelOf(F))
       S.Diags.error(F, "kernel " + quotedName(F.getName()) +
                            " has no interface to bind its arguments by; "
                            "compile it from source");
+  if (S.HIP) {
+    layOutArgumentBlocks(S);
+    return PreservedAnalyses::all();
+  }
+  S.Interface.IsVulkan = true;
   if (S.Kernels.empty() && !S.Diags.hasErrors())
     S.Diags.error("a Vulkan module needs a kernel; compile a library with -c, "
                   "and link it to the kernels that call it");
@@ -157,6 +192,9 @@ PreservedAnalyses AssignBindingsPass::run(Module &, ModuleAnalysisManager &) {
 
 PreservedAnalyses CheckLimitsPass::run(Module &, ModuleAnalysisManager &) {
   constexpr uint32_t GuaranteedPushBytes = 128;
+  // The HIP runtime checks each launch.
+  if (S.HIP)
+    return PreservedAnalyses::all();
   for (const Kernel &K : S.Kernels) {
     if (S.Target.profile()) {
       for (const std::string &Fault :

@@ -22,7 +22,9 @@ gpucc_library(Vulkan LLVM
     Inline.cpp
     LowerIntrinsics.cpp
     Memory/Accesses.cpp
+    Memory/ArgumentBlock.cpp
     Memory/Atomics.cpp
+    Memory/Coherence.cpp
     Memory/LowerMemory.cpp
     Memory/PointerArrays.cpp
     Memory/Pointers.cpp

@@ -63,10 +63,11 @@ static bool lower(PassRunner &Passes, Shader &S) {
 }
 
 std::optional<spirv::Module>
-compile(PassRunner &Passes, KernelInterface &Interface,
+compile(PassRunner &Passes, KernelInterface &Interface, offload::Manifest *HIP,
         const spirv::TargetEnvironment &Target, const Options &Opts,
         const MathOptions &Math, function_ref<void(const Module &)> Lowered) {
   Shader S(Passes.IR, Interface, Target, Opts, Math, Passes.Diags);
+  S.HIP = HIP;
   if (!lower(Passes, S))
     return std::nullopt;
   Lowered(S.IR);

@@ -1,5 +1,5 @@
 #include "Shader.h"
-#include "llvm/IR/Module.h"
+#include "gpucc/Transforms/Utils.h"
 
 using namespace llvm;
 
@@ -86,8 +86,24 @@ uint32_t Shader::requireConstant(Kernel &K, ConstantKind Kind, uint32_t Index) {
 
 Value *Shader::readConstant(IRBuilderBase &B, Kernel &K, ConstantKind Kind,
                             uint32_t Index) {
-  return call(B, {Op::OpSpecConstant, requireConstant(K, Kind, Index)},
-              Effects::None, B.getInt32Ty(), {});
+  return readConstant(B, requireConstant(K, Kind, Index));
+}
+
+Value *Shader::readConstant(IRBuilderBase &B, uint32_t Id) {
+  return call(B, {Op::OpSpecConstant, Id}, Effects::None, B.getInt32Ty(), {});
+}
+
+GlobalVariable &Shader::pushConstants() {
+  if (GlobalVariable *Known = IR.getNamedGlobal(PushConstantsName))
+    return *Known;
+  auto *New = new GlobalVariable(
+      IR,
+      ArrayType::get(Type::getInt8Ty(IR.getContext()),
+                     sizeof(offload::PushConstants)),
+      /*isConstant=*/true, GlobalValue::ExternalLinkage, nullptr,
+      PushConstantsName, nullptr, GlobalValue::NotThreadLocal, ConstantSpace);
+  New->setAlignment(Align(sizeof(uint64_t)));
+  return *New;
 }
 
 /// Cuts the builder's block in two, and leaves the first half open.

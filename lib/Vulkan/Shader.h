@@ -20,6 +20,7 @@
 #ifndef GPUCC_LIB_VULKAN_SHADER_H
 #define GPUCC_LIB_VULKAN_SHADER_H
 
+#include "gpucc/Offload/ShaderABI.h"
 #include "gpucc/Support/Diagnostics.h"
 #include "gpucc/Transforms/Passes.h"
 #include "gpucc/Vulkan/Compile.h"
@@ -44,7 +45,8 @@ struct ImageShape {
   Texel Channels = Texel::Float;
 };
 
-/// An OpVariable: an array of one type, a built-in, an image or a sampler.
+/// An OpVariable: an array of one type, a built-in, an image or a sampler. In
+/// PhysicalStorageBuffer it stands for all memory, and an index is an address.
 struct Variable {
   StorageClass Storage;
   std::string Name;
@@ -85,6 +87,8 @@ struct Kernel {
   std::vector<llvm::Argument *> Arguments;
   /// The work-group size is part of the module, not a specialisation constant.
   bool HasFixedSize = false;
+  /// Null unless it is for the HIP runtime.
+  const offload::Kernel *Launch = nullptr;
 
   unsigned positionOf(const llvm::Value *Argument) const {
     return llvm::find(Arguments, Argument) - Arguments.begin();
@@ -105,6 +109,8 @@ struct Structure {
 
 /// Local memory with this metadata has its size once for each work-item.
 inline constexpr llvm::StringLiteral PerWorkItem = "gpucc.per_work_item";
+/// The variable that stands for an offload::PushConstants.
+inline constexpr llvm::StringLiteral PushConstantsName = "gpucc.launch";
 /// A call of this gives the address space that a generic pointer points to.
 inline constexpr llvm::StringLiteral SpaceOfPointer = "gpucc.space_of";
 
@@ -144,6 +150,9 @@ public:
   uint32_t requireConstant(Kernel &K, ConstantKind Kind, uint32_t Index);
   llvm::Value *readConstant(llvm::IRBuilderBase &B, Kernel &K,
                             ConstantKind Kind, uint32_t Index);
+  /// For the HIP runtime.
+  llvm::Value *readConstant(llvm::IRBuilderBase &B, uint32_t Id);
+  llvm::GlobalVariable &pushConstants();
 
   llvm::Module &IR;
   KernelInterface &Interface;
@@ -151,6 +160,8 @@ public:
   const Options &Opts;
   const MathOptions &Math;
   DiagnosticList &Diags;
+  /// Set if the shaders are for the HIP runtime, and so have device addresses.
+  offload::Manifest *HIP = nullptr;
 
   std::vector<Kernel> Kernels;
   std::deque<Variable> Variables;

@@ -10,9 +10,14 @@ namespace {
 struct Table {
   std::mutex Lock;
   std::map<uintptr_t, AllocationRef> ByStart;
+  std::atomic<size_t> WithTwoAddresses = 0;
 
   void insert(const AllocationRef &A) {
     ByStart.emplace(uintptr_t(A->Start), A);
+    if (A->hasTwoAddresses()) {
+      ByStart.emplace(uintptr_t(A->OnDevice), A);
+      ++WithTwoAddresses;
+    }
     if (Memory *M = A->memory())
       M->setReachable(true);
   }
@@ -22,6 +27,10 @@ struct Table {
       return false;
     if (Memory *M = Entry->second->memory())
       M->setReachable(false);
+    if (Entry->second->hasTwoAddresses()) {
+      ByStart.erase(uintptr_t(Entry->second->OnDevice));
+      --WithTwoAddresses;
+    }
     ByStart.erase(Entry);
     return true;
   }
@@ -74,7 +83,7 @@ Allocation::Allocation(MemoryKind Kind, size_t Size, Device &Owner,
     makeRoom(Size, Owner);
 
   size_t Reserved = Size + Slack;
-  if (isVisibleToHost() && !P.SharesBuffers)
+  if (isVisibleToHost() && !P.MapsBuffers)
     OnHost.reset(static_cast<char *>(malloc(Reserved)));
   else
     Storage = P.Driver->allocate(Reserved, isVisibleToHost(), Owner);
@@ -82,13 +91,18 @@ Allocation::Allocation(MemoryKind Kind, size_t Size, Device &Owner,
   if (!Start)
     outOfMemory(Size, "the driver refused");
   Start += -uintptr_t(Start) % Alignment;
+  OnDevice = Storage ? Storage->OnDevice + (Start - Storage->Address) : Start;
   if (Kind == MemoryKind::Device)
     Owner.UsedBytes += Size;
 }
 
 Allocation::Allocation(void *Start, size_t Size, Device &Owner)
     : Kind(MemoryKind::Registered), Owner(Owner),
-      Start(static_cast<char *>(Start)), Size(Size) {}
+      Start(static_cast<char *>(Start)), Size(Size) {
+  if (!hasShutDown())
+    Storage = backend().adopt(Start, Size);
+  OnDevice = Storage ? Storage->OnDevice : this->Start;
+}
 
 Allocation::~Allocation() {
   if (Kind == MemoryKind::Device)
@@ -166,6 +180,8 @@ AllocationRef findAllocation(const void *Address) {
   std::lock_guard Guard(T.Lock);
   return overlapping(T, uintptr_t(Address), uintptr_t(Address));
 }
+
+bool anyHasTwoAddresses() { return immortal<Table>().WithTwoAddresses != 0; }
 
 AllocationRef findRange(const void *Address, size_t Bytes) {
   require(Address != nullptr, "the address is null");

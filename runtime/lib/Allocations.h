@@ -4,6 +4,7 @@
 #define GPUCC_RUNTIME_ALLOCATIONS_H
 
 #include "Platform.h"
+#include <algorithm>
 #include <cstdlib>
 
 namespace gpucc::hip {
@@ -36,11 +37,14 @@ public:
   bool isVisibleToKernels() const {
     return Storage || platform().SharesEverything;
   }
-  /// Null unless the back end has allocated it.
+  /// Null unless the back end has allocated or adopted it.
   Memory *memory() const { return Storage.get(); }
   void requireVisibleToKernels() const;
+  bool hasTwoAddresses() const { return OnDevice != Start; }
+  /// \p Address may be the host's or the device's.
   size_t offsetOf(const void *Address) const {
-    return uintptr_t(Address) - uintptr_t(Start);
+    return std::min(uintptr_t(Address) - uintptr_t(Start),
+                    uintptr_t(Address) - uintptr_t(OnDevice));
   }
 
   /// These take effect at once, outside any stream.
@@ -50,6 +54,8 @@ public:
   const MemoryKind Kind;
   Device &Owner;
   char *Start = nullptr;
+  /// The start, for a kernel. It differs only for pinned and registered memory.
+  char *OnDevice = nullptr;
   const size_t Size;
   unsigned Flags = 0;
   /// It holds a module's variables, so the program cannot free it.
@@ -65,8 +71,8 @@ private:
 
 using AllocationRef = std::shared_ptr<Allocation>;
 
-/// Enters \p A in the table. Fails only for registered memory that overlaps
-/// another entry.
+/// Enters \p A in the table, under both its addresses. Fails only for
+/// registered memory that overlaps another entry.
 bool publish(const AllocationRef &A);
 /// False if another thread has been first.
 bool withdraw(const Allocation &A);
@@ -77,6 +83,9 @@ void withdrawAll(const Device &D);
 AllocationRef findAllocation(const void *Address);
 /// The same, but it fails if the range starts in one and runs past its end.
 AllocationRef findRange(const void *Address, size_t Bytes);
+
+/// Whether any entry has two addresses.
+bool anyHasTwoAddresses();
 
 uint64_t freeBytes(const Device &D);
 

@@ -8,6 +8,8 @@
 #define GPUCC_RUNTIME_BACKEND_H
 
 #include "Error.h"
+#include "gpucc/Device/Identity.h"
+#include "gpucc/Device/Profile.h"
 #include <memory>
 #include <vector>
 
@@ -24,25 +26,42 @@ struct Marker;
 /// As the driver reports it. What it does not tell is zero.
 struct DeviceInfo {
   std::string Name;
-  hipUUID Id = {};
-  unsigned PCIDomain = 0, PCIBus = 0, PCIDevice = 0;
+  DeviceIdentity Identity;
+  /// As --offload-arch has it.
+  const char *Architecture = "";
   uint64_t MemoryBytes = 0, LocalBytes = 0, CacheBytes = 0;
   size_t MaxThreads = 0, MaxBlock[3] = {};
-  unsigned WarpSize = 0, ComputeUnits = 0, Megahertz = 0;
+  unsigned ComputeUnits = 0, Megahertz = 0;
   bool IsIntegrated = false, CorrectsErrors = false;
   bool HasDoubles = false, Has64BitAtomics = false;
+};
+
+/// A device that a back end has found.
+struct Offer {
+  /// Tells the back end which it is.
+  size_t Position = 0;
+  /// A program sees the devices of one group.
+  uintptr_t Group = 0;
+  DeviceInfo Info;
+  /// What HIP needs and it does not have, as a phrase. Empty if it is usable.
+  std::string Lacks;
+  /// What a module may need of it.
+  DeviceProfile Profile;
 };
 
 /// What all the open devices can do with memory.
 struct MemoryModel {
   uint64_t MaxAllocation = 0;
   /// The host can use an allocation directly, if it is made for that.
+  bool MapsBuffers = false;
+  /// It then has the same address as in a kernel.
   bool SharesBuffers = false;
   /// Atomics on such an allocation hold among the host and all devices.
   bool SharesAtomics = false;
   /// Kernels can use any of the host's memory.
   bool SharesEverything = false;
-  /// What the driver calls the first and the last of those, for messages.
+  /// What the driver calls SharesBuffers, and what registered memory needs, for
+  /// messages.
   const char *BuffersFeature = "", *EverythingFeature = "";
 };
 
@@ -56,7 +75,10 @@ public:
   /// Between these bytes and the host's, at once and outside any queue.
   virtual void copy(void *To, const void *From, size_t Bytes) = 0;
 
+  /// The host's, if the memory is for the host too.
   char *Address = nullptr;
+  /// What a kernel uses. No memory of the host's but this has that address.
+  char *OnDevice = nullptr;
 };
 
 /// The end of something that has been submitted.
@@ -135,16 +157,26 @@ public:
   /// Of the API, for messages.
   virtual std::string name() const = 0;
 
-  /// Those that can run HIP together and have \p Text in their name, the most
-  /// preferred first. Fails, with the reasons, if there is none.
-  virtual std::vector<DeviceInfo> devices(const std::string &Text) = 0;
+  /// Those with \p Text in their name, the most preferred first. Fails, with
+  /// the reason, if there is none.
+  virtual std::vector<Offer> devices(const std::string &Text,
+                                     bool OnlyGPUs) = 0;
+  /// How many can be open.
+  virtual size_t maxDevices() const = 0;
   /// Gives the devices at these positions the ordinals 0, 1 and so on. Memory
   /// and fences are valid on all of them.
   virtual MemoryModel open(const std::vector<size_t> &Chosen) = 0;
+  /// The program is exiting, and all work has finished. The driver is not to be
+  /// called after this.
+  virtual void close() {}
 
   /// Null if the driver refuses.
   virtual std::unique_ptr<Memory> allocate(size_t Size, bool ForHostToo,
                                            const Device &Owner) = 0;
+
+  /// Brings the program's own bytes into the reach of kernels. Null if that
+  /// cannot be done, or need not be.
+  virtual std::unique_ptr<Memory> adopt(void *, size_t) { return nullptr; }
 
   /// The code that build() takes.
   virtual CodeFormat codeFormat() const = 0;
@@ -156,8 +188,9 @@ public:
   virtual std::unique_ptr<Gate> makeGate() = 0;
 };
 
-/// The back end's own folder defines this.
-std::unique_ptr<Backend> makeBackend();
+// Each back end's own folder defines one of these. They load no driver.
+std::unique_ptr<Backend> makeKernelBackend();
+std::unique_ptr<Backend> makeShaderBackend();
 
 } // namespace gpucc::hip
 

@@ -76,22 +76,6 @@ std::string_view imageAt(const void *Start, const CodeFormat &Wanted) {
   return {Bytes, 4 * wordsUpToLastFunction(Bytes, SIZE_MAX)};
 }
 
-static std::string_view spirvIn(std::string_view Bundle,
-                                const CodeFormat &Wanted) {
-  std::string Others;
-  for (const offload::BundleEntry &E : valueOf(offload::readBundle(Bundle))) {
-    if ((E.*Wanted.IsIn)())
-      return E.Contents;
-    size_t Dashes = E.Id.rfind("--");
-    if (!E.isHost())
-      Others += " " + E.Id.substr(Dashes == E.Id.npos ? 0 : Dashes + 2);
-  }
-  fail(hipErrorNoBinaryForGpu,
-       (Others.empty() ? "the file has no device code"
-                       : "the device code is only for" + Others) +
-           ", and " + Wanted.Explanation + "; compile without --offload-arch");
-}
-
 static std::string documentIn(const words::Module &M,
                               const DocumentKind &Kind) {
   std::vector<std::string> Documents = valueOf(embeddedDocuments(Kind, M));
@@ -105,9 +89,16 @@ static std::string documentIn(const words::Module &M,
   return std::move(Documents[0]);
 }
 
-Image readImage(std::string_view Bytes, const CodeFormat &Wanted) {
-  if (offload::isBundle(Bytes))
-    Bytes = spirvIn(Bytes, Wanted);
+static bool isShader(const words::Module &M) {
+  for (words::Instruction I :
+       words::instructionsOf(M).value_or(std::vector<words::Instruction>()))
+    if (I.opcode() == SpvOpMemoryModel)
+      return I[2] == SpvMemoryModelGLSL450;
+  return false;
+}
+
+/// All but the interface.
+static Image readModule(std::string_view Bytes, const CodeFormat &Wanted) {
   requireSPIRV(std::string(Bytes.substr(0, 4)).c_str(), Wanted);
   Image I = {words::fromBytes(Bytes)};
   if (Bytes.size() % 4 ||
@@ -115,9 +106,62 @@ Image readImage(std::string_view Bytes, const CodeFormat &Wanted) {
     damaged("it is cut short");
   I.Manifest = valueOf(offload::manifestFromJSON(
       documentIn(I.Words, offload::ManifestDocument), I.Words));
+  return I;
+}
+
+static std::string_view spirvIn(std::string_view Bundle,
+                                const CodeFormat &Wanted) {
+  std::string Others;
+  std::string_view ForKernels;
+  for (const offload::BundleEntry &E : valueOf(offload::readBundle(Bundle))) {
+    if (Wanted.IsShader ? E.isShader() : E.isSPIRV())
+      return E.Contents;
+    size_t Dashes = E.Id.rfind("--");
+    if (E.isSPIRV())
+      ForKernels = E.Contents;
+    if (!E.isHost() && !E.isForSubGroups())
+      Others += E.isShader() ? " shaders"
+                : E.isSPIRV()
+                    ? " spirv64"
+                    : " " + E.Id.substr(Dashes == E.Id.npos ? 0 : Dashes + 2);
+  }
+  if (!ForKernels.empty())
+    if (std::string Why = readModule(ForKernels, Wanted).Manifest.WhyNoShader;
+        !Why.empty())
+      fail(hipErrorNoBinaryForGpu,
+           Wanted.Explanation + ", and gpucc could make none: " + Why);
+  fail(hipErrorNoBinaryForGpu,
+       (Others.empty() ? "the file has no device code"
+                       : "the device code is only for" + Others) +
+           ", and " + Wanted.Explanation + "; compile without --offload-arch");
+}
+
+Image readImage(std::string_view Bytes, const CodeFormat &Wanted) {
+  Image I = readModule(
+      offload::isBundle(Bytes) ? spirvIn(Bytes, Wanted) : Bytes, Wanted);
+  if (isShader(I.Words) != Wanted.IsShader)
+    fail(hipErrorNoBinaryForGpu,
+         std::string(Wanted.IsShader ? "this module is no shader"
+                                     : "this module is a shader") +
+             ", and " + Wanted.Explanation +
+             "; compile with --genco, or choose a device with GPUCC_DEVICE");
   I.Interface =
       valueOf(interfaceFromJSON(documentIn(I.Words, InterfaceDocument)));
+  if (!Wanted.IsShader && offload::isBundle(Bytes))
+    for (const offload::BundleEntry &E : valueOf(offload::readBundle(Bytes)))
+      if (E.isForSubGroups() && !offload::isBundle(E.Contents))
+        I.ForSubGroups = std::make_shared<Image>(readImage(E.Contents, Wanted));
   return I;
+}
+
+std::optional<Image> readNeeds(std::string_view Bundle,
+                               const CodeFormat &Wanted) {
+  if (Bundle.empty())
+    return std::nullopt;
+  for (const offload::BundleEntry &E : valueOf(offload::readBundle(Bundle)))
+    if (!E.isHost())
+      return readModule(spirvIn(Bundle, Wanted), Wanted);
+  return std::nullopt;
 }
 
 void Image::requireSupport(const DeviceProfile &Device) const {

@@ -52,7 +52,7 @@ AllocationRef takeMessageBuffer(Device &D) {
   }
   Guard.unlock();
   auto Buffer = std::make_shared<Allocation>(
-      platform().SharesBuffers ? MemoryKind::Pinned : MemoryKind::Device, Size,
+      platform().MapsBuffers ? MemoryKind::Pinned : MemoryKind::Device, Size,
       D);
   clear(*Buffer);
   return Buffer;

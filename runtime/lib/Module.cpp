@@ -33,6 +33,32 @@ std::vector<Kernel::Argument> argumentsOf(const KernelInterface &Interface,
   return Arguments;
 }
 
+static bool hasPointers(const KernelInterface &Interface, TypeId Id) {
+  const TypeLayout &Type = Interface.Types[Id];
+  if (Type.Kind == TypeKind::Array)
+    return hasPointers(Interface, Type.Element);
+  return Type.Kind == TypeKind::Pointer ||
+         std::any_of(
+             Type.Members.begin(), Type.Members.end(),
+             [&](const Member &M) { return hasPointers(Interface, M.Type); });
+}
+
+/// Of a value at \p Offset, those that end by \p End.
+static void addPointers(const KernelInterface &Interface, TypeId Id,
+                        size_t Offset, size_t End,
+                        std::vector<Kernel::PointerPlace> &Pointers) {
+  const TypeLayout &Type = Interface.Types[Id];
+  if (Type.Kind == TypeKind::Pointer && Offset + sizeof(void *) <= End)
+    Pointers.push_back({Offset, hasPointers(Interface, Type.Element)});
+  for (const Member &M : Type.Members)
+    addPointers(Interface, M.Type, Offset + M.offset(), End, Pointers);
+  if (Type.Kind != TypeKind::Array)
+    return;
+  size_t Step = Interface.Types[Type.Element].Size;
+  for (size_t I = 0; Step && I < Type.Count && Offset + I * Step < End; ++I)
+    addPointers(Interface, Type.Element, Offset + I * Step, End, Pointers);
+}
+
 static std::string initialBytes(const offload::Manifest &M) {
   std::string Bytes(M.BlockSize, '\0');
   for (const offload::InitialBytes &Part : M.Initial)
@@ -105,10 +131,11 @@ char *Module::variablesOn(Device &D) {
 
 Program &Module::programOn(Device &D) {
   if (unsigned Lanes = image().Manifest.WarpSize; Lanes != D.WarpSize)
-    fail(hipErrorNoBinaryForGpu, "the device code is for warps of " +
-                                     std::to_string(Lanes) +
-                                     " threads, and those of '" + D.Name +
-                                     "' have " + std::to_string(D.WarpSize));
+    fail(hipErrorNoBinaryForGpu,
+         "the device code is for warps of " + std::to_string(Lanes) +
+             " threads, and those of '" + D.Name + "' have " +
+             std::to_string(D.WarpSize) +
+             "; set GPUCC_WARP_SIZE=" + std::to_string(Lanes));
   std::unique_ptr<Program> &Built = Instances[&D].Built;
   if (!Built)
     Built = backend().build(image(), D);
@@ -135,8 +162,11 @@ Kernel &Module::kernel(const std::string &Symbol, Device &D) {
          "the device code has no kernel '" + Symbol + "'");
   K.Name = K.Signature->Name;
   K.Arguments = argumentsOf(image().Interface, *K.Signature);
-  for (const Kernel::Argument &A : K.Arguments)
+  for (const Kernel::Argument &A : K.Arguments) {
     K.ArgumentBytes = std::max(K.ArgumentBytes, A.Offset + A.Size);
+    addPointers(image().Interface, A.Declared->Type, A.Offset,
+                A.Offset + A.Size, K.Pointers);
+  }
   K.Variables = variablesOn(D);
   K.Built = programOn(D).pipeline(Symbol);
   K.DeviceMaxThreads = std::min(K.Built->MaxThreads, D.MaxThreads);

@@ -21,12 +21,20 @@ struct Kernel {
     size_t PointeeAlign;
   };
 
+  /// A pointer among the arguments, also inside a struct or an array.
+  struct PointerPlace {
+    size_t Offset;
+    /// What it points to has pointers too.
+    bool LeadsToPointers;
+  };
+
   /// As the source has it.
   std::string Name;
   const FunctionInterface *Signature;
   std::vector<Argument> Arguments;
   /// What they take together.
   size_t ArgumentBytes;
+  std::vector<PointerPlace> Pointers;
   const offload::Kernel *Needs;
   std::unique_ptr<Pipeline> Built;
   void *Variables;

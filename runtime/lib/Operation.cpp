@@ -27,7 +27,39 @@ static bool hasStrayPointer(const Launch &L) {
   return IsStray;
 }
 
-Command Stream::run(const Launch &L, const Command &After) {
+/// The launch with the device's addresses for the host's, if it has any of
+/// memory that has two.
+static std::optional<Launch> withDeviceAddresses(const Launch &L) {
+  std::optional<Launch> Moved;
+  if (!anyHasTwoAddresses())
+    return Moved;
+  for (auto [Offset, LeadsToPointers] : L.Code->Pointers) {
+    const char *Pointer = L.pointer(Offset);
+    AllocationRef A = findAllocation(Pointer);
+    if (!A && Pointer)
+      A = findAllocation(Pointer - 1);
+    auto Address = A ? uintptr_t(A->OnDevice) + A->offsetOf(Pointer) : 0;
+    if (!A || Address == uintptr_t(Pointer))
+      continue;
+    // The program takes the two for one, so those would be the host's too.
+    if (LeadsToPointers)
+      fail(hipErrorNotSupported,
+           "'" + L.Code->Name +
+               "' is given the host's address of memory that "
+               "holds pointers, and '" +
+               A->Owner.Name +
+               "' has other addresses; "
+               "use hipHostGetDevicePointer for it and for them");
+    if (!Moved)
+      Moved = L;
+    memcpy(&Moved->Arguments[Offset], &Address, sizeof Address);
+  }
+  return Moved;
+}
+
+Command Stream::run(const Launch &Given, const Command &After) {
+  std::optional<Launch> Moved = withDeviceAddresses(Given);
+  const Launch &L = Moved ? *Moved : Given;
   const Kernel &K = *L.Code;
   bool IsStray = hasStrayPointer(L);
   Dispatch D = {L, K.Built->suitedTo(L, IsStray), nullptr,
@@ -35,7 +67,7 @@ Command Stream::run(const Launch &L, const Command &After) {
   if (!K.Needs->takes(offload::HiddenArgument::Messages))
     return enqueue(D, After);
   AllocationRef Messages = takeMessageBuffer(Owner);
-  D.Messages = Messages->Start;
+  D.Messages = Messages->OnDevice;
   return expectMessages(
       Messages, [&] { return enqueue(D, After); }, Owner, K.Name);
 }

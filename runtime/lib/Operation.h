@@ -23,11 +23,12 @@ struct Launch {
   /// The declared ones, each at the offset of its Kernel::Argument.
   std::vector<char> Arguments;
 
-  char *pointer(const Kernel::Argument &A) const {
+  char *pointer(size_t Offset) const {
     char *Pointer = nullptr;
-    memcpy(static_cast<void *>(&Pointer), &Arguments[A.Offset], sizeof Pointer);
+    memcpy(static_cast<void *>(&Pointer), &Arguments[Offset], sizeof Pointer);
     return Pointer;
   }
+  char *pointer(const Kernel::Argument &A) const { return pointer(A.Offset); }
 };
 
 /// The regions have the same extent.
@@ -43,8 +44,11 @@ struct Fill {
   size_t ValueBytes;
 };
 
-/// Does nothing, but has a place in the order and a time.
-struct Marker {};
+/// Does nothing, but has a place in the order.
+struct Marker {
+  /// Its fence may be asked for the time.
+  bool IsTimed = false;
+};
 
 /// Runs on another thread, after the work before it and before the rest.
 struct HostCall {

@@ -1,4 +1,5 @@
 #include "Platform.h"
+#include "Choice.h"
 #include "Lifetime.h"
 #include "Scheduler.h"
 #include <algorithm>
@@ -38,8 +39,8 @@ struct MainThreadExit {
 }
 
 // The limits are an AMD GPU's at most, so that what runs here runs there.
-Device::Device(const DeviceInfo &Info, int Ordinal)
-    : DeviceInfo(Info), Ordinal(Ordinal),
+Device::Device(const DeviceInfo &Info, int Ordinal, unsigned WarpSize)
+    : DeviceInfo(Info), Ordinal(Ordinal), WarpSize(WarpSize),
       SharedBytes(std::min<uint64_t>(LocalBytes, 65536)) {
   MaxThreads = std::min<size_t>(MaxThreads, 1024);
   for (size_t &Extent : MaxBlock)
@@ -77,23 +78,42 @@ static std::vector<size_t> visibleAmong(size_t Count) {
   return Visible;
 }
 
-static Platform open() {
-  std::unique_ptr<Backend> Chosen = makeBackend();
-  const char *Wanted = getenv("GPUCC_DEVICE");
-  std::vector<DeviceInfo> Found = Chosen->devices(Wanted ? Wanted : "");
-  std::vector<size_t> Visible = visibleAmong(Found.size());
-  // Device::Peers has a bit for each.
-  Visible.resize(std::min<size_t>(Visible.size(), 64));
+static unsigned warpSize() {
+  const char *Text = getenv("GPUCC_WARP_SIZE");
+  if (!Text || !*Text)
+    return 32;
+  for (unsigned Lanes : {8, 16, 32})
+    if (Text == std::to_string(Lanes))
+      return Lanes;
+  fail(hipErrorInvalidValue,
+       std::string("GPUCC_WARP_SIZE=") + Text + " is not 8, 16 or 32");
+}
 
-  Platform P = {Chosen->open(Visible), std::move(Chosen)};
-  for (size_t Position : Visible)
-    P.Devices.push_back(
-        std::make_unique<Device>(Found[Position], P.Devices.size()));
+static Platform open() {
+  unsigned Lanes = warpSize();
+  const char *Wanted = getenv("GPUCC_DEVICE");
+  Choice Found = chooseDevices(Wanted ? Wanted : "");
+  std::vector<size_t> Visible = visibleAmong(Found.Devices.size());
+  // Device::Peers has a bit for each.
+  Visible.resize(
+      std::min<size_t>({Visible.size(), Found.Driver->maxDevices(), 64}));
+
+  std::vector<std::unique_ptr<Device>> Devices;
+  std::vector<size_t> Positions;
+  for (size_t Index : Visible) {
+    const Offer &O = Found.Devices[Index];
+    Devices.push_back(std::make_unique<Device>(O.Info, Devices.size(), Lanes));
+    Positions.push_back(O.Position);
+  }
+  Platform P = {Found.Driver->open(Positions), std::move(Found.Driver),
+                std::move(Devices)};
 
   Driver = DriverState::Open;
   pthread_atfork(nullptr, nullptr, [] { Driver = DriverState::Forked; });
   atexit([] {
     finishWork();
+    if (Driver == DriverState::Open)
+      backend().close();
     Driver = DriverState::Closed;
   });
   return P;

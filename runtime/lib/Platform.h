@@ -9,9 +9,11 @@
 namespace gpucc::hip {
 
 struct Device : DeviceInfo {
-  Device(const DeviceInfo &Info, int Ordinal);
+  Device(const DeviceInfo &Info, int Ordinal, unsigned WarpSize);
 
   const int Ordinal;
+  /// Warps can be built from shared memory, so the hardware does not decide.
+  const unsigned WarpSize;
   /// The part of the local memory that a kernel's source may ask for.
   const uint64_t SharedBytes;
 

@@ -17,7 +17,9 @@ Region::Region(hipPitchedPtr Base, hipPos At, hipExtent Extent)
   size_t Skipped = offset(At.x, At.y, At.z);
   Span = offset(Extent.width, Extent.height - 1, Extent.depth - 1);
   Home = findRange(Base.ptr, checkedAdd(Skipped, Span));
-  Start = static_cast<char *>(Base.ptr) + Skipped;
+  Start = Home ? Home->Start + Home->offsetOf(Base.ptr)
+               : static_cast<char *>(Base.ptr);
+  Start += Skipped;
 }
 
 Region stagingFor(hipExtent E) {

@@ -30,6 +30,7 @@ struct Region {
 
   hipExtent Extent;
   size_t RowPitch, SlicePitch;
+  /// The host's address, of memory that has two.
   char *Start;
   /// From the first byte to the last.
   size_t Span;

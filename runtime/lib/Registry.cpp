@@ -73,6 +73,13 @@ MemoryRange registeredVariable(const void *HostAddress, Device &D) {
   return {A->Start, A->Size};
 }
 
+void forEachRegisteredBundle(
+    const std::function<void(std::string_view)> &Visit) {
+  std::lock_guard Guard(registry().Lock);
+  for (const auto &[Bundle, F] : registry().Files)
+    Visit(offload::bundleAt(Bundle));
+}
+
 void resetRegisteredVariables(Device &D) {
   std::lock_guard Guard(registry().Lock);
   for (auto &[Bundle, F] : registry().Files)

@@ -1,5 +1,5 @@
 """Lists the includes that go against the order of the libraries in docs/architecture.md,
-what the HIP runtime says of OpenCL outside its back end, where the driver asks for the kind of a
+what the HIP runtime says of an API outside its back end, where the driver asks for the kind of a
 device outside its targets, and any inliner but the one."""
 
 import pathlib
@@ -32,6 +32,9 @@ for path in sorted((root / "runtime/lib").rglob("*.*")):
             print(f"{path.relative_to(root)} includes {name}")
     if path.parent.name != "OpenCL":
         for name in re.findall(r"(?i:\w*opencl\w*)|\w*SVM\w*|\b_?(?:cl[A-Z_]|CL\b|CL_)\w*", text):
+            print(f"{path.relative_to(root)} names {name}")
+    if path.parent.name != "Vulkan":
+        for name in re.findall(r"(?i:\w*vulkan\w*)|\b(?:[vV]k[A-Z]|[vV][kK]\b|VK_)\w*", text):
             print(f"{path.relative_to(root)} names {name}")
 
 KIND_OF_DEVICE = "|".join(

@@ -1,5 +1,6 @@
 // The rules for SVM that a discrete GPU's driver holds to, and a CPU's does not.
 //
+// REQUIRES: opencl
 // RUN: %compile %s -o %t
 // RUN: %coarse LESSER_TRACE=1 %t lists 2>&1 | %exact %s
 // RUN: %layer LESSER_TRACE=1 %t lists 2>&1 | %exact %s

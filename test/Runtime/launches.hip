@@ -2,13 +2,13 @@
 //
 // RUN: rm -rf %t && mkdir %t && cd %t
 // RUN: gpucc -DMODULE --genco %s -o module.co
-// RUN: gpucc -DMODULE --cuda-device-only %s -o module.spv
+// RUN: gpucc -DMODULE %if !opencl %{ --offload-arch=vulkan %} --cuda-device-only %s -o module.spv
 // RUN: gpucc -DMODULE --genco --offload-arch=gfx90a %s -o gfx.co
 // RUN: gpucc -DMODULE -DMANAGED --genco %s -o managed.co
 // RUN: echo 'kernel void k() {}' > opencl.cl && gpucc opencl.cl -o opencl.spv
 // RUN: %compile %s -o launches
 // RUN: ./launches 2>&1 | FileCheck %s
-// RUN: %coarse ./launches 2>&1 | FileCheck %s
+// RUN: %if opencl %{ %coarse ./launches 2>&1 | FileCheck %s %}
 
 #include <hip/hip_runtime.h>
 
@@ -103,20 +103,22 @@ static void sharedMemoryAndOccupancy() {
   OK(hipFuncGetAttributes(&A, reverse));
   EXPECT(A.sharedSizeBytes == 1024 && A.maxThreadsPerBlock == 96);
   int Most = A.maxDynamicSharedSizeBytes, *Out = allocate<int>(64);
-  EXPECT(Most == 65536 - 1024);
+  int Shared;
+  OK(hipDeviceGetAttribute(&Shared, hipDeviceAttributeMaxSharedMemoryPerBlock, 0));
+  EXPECT(Most == Shared - 1024);
   OK(hipFuncSetAttribute(reverse, hipFuncAttributeMaxDynamicSharedMemorySize, Most));
   FAILS(hipFuncSetAttribute(reverse, hipFuncAttributeMaxDynamicSharedMemorySize, Most + 1),
         hipErrorInvalidValue);
   reverse<<<1, 64, Most>>>(Out, Most / 4 - 1);
   EXPECT(fetch(Out) == 163 && fetch(Out + 63) == 100);
-  // CHECK: it asks for 65537 bytes of shared memory, and a block has 65536
+  // CHECK: it asks for [[#ASKED:]] bytes of shared memory, and a block has [[#ASKED-1]]
   LAUNCH_FAILS(hipErrorInvalidValue, reverse<<<1, 64, Most + 1>>>(Out, 63));
 
   int Blocks, Threads, Units;
   OK(hipDeviceGetAttribute(&Units, hipDeviceAttributeMultiprocessorCount, 0));
   OK(hipOccupancyMaxActiveBlocksPerMultiprocessor(&Blocks, place, 250, 0));
   EXPECT(Blocks == 8);
-  OK(hipOccupancyMaxActiveBlocksPerMultiprocessor(&Blocks, reverse, 64, 15 * 1024));
+  OK(hipOccupancyMaxActiveBlocksPerMultiprocessor(&Blocks, reverse, 64, Shared / 4 - 1024));
   EXPECT(Blocks == 4);
   OK(hipOccupancyMaxActiveBlocksPerMultiprocessor(&Blocks, reverse, 97, 0));
   EXPECT(Blocks == 0);
@@ -214,7 +216,7 @@ static void modules() {
   // CHECK: hipErrorFileNotFound: cannot read 'absent.co': No such file or directory
   FAILS(hipModuleLoad(&Module, "absent.co"), hipErrorFileNotFound);
   FAILS(hipModuleLoad(&Module, "."), hipErrorFileNotFound);
-  // CHECK: hipErrorNoBinaryForGpu: the device code is only for gfx90a, and an OpenCL device needs SPIR-V
+  // CHECK: hipErrorNoBinaryForGpu: the device code is only for gfx90a, and {{an OpenCL device needs SPIR-V|a Vulkan device needs a shader}}
   FAILS(hipModuleLoad(&Module, "gfx.co"), hipErrorNoBinaryForGpu);
   // CHECK: hipErrorInvalidImage: gpucc did not compile this module from HIP
   FAILS(hipModuleLoad(&Module, "opencl.spv"), hipErrorInvalidImage);

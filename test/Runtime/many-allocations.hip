@@ -1,8 +1,9 @@
-// Many allocations share few of OpenCL's, and are still each their own.
+// Many allocations share few of the driver's, and are still each their own.
 //
 // RUN: %compile %s -o %t && %t
-// RUN: %coarse LESSER_TRACE=1 %t 2>&1 | FileCheck %s
+// RUN: %if opencl %{ %coarse LESSER_TRACE=1 %t 2>&1 | FileCheck %s %}
 // CHECK: layer: {{[0-9][0-9]|1[0-9][0-9]}} allocations are announced
+// RUN: %if both %{ %discrete DISCRETE_TRACE=1 %t 2>&1 | grep 'allocation on the device' | count 1 %}
 
 #include "check.h"
 #include <vector>

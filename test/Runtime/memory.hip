@@ -1,9 +1,10 @@
-// Allocations, copies, sets and variables, with each grade of SVM.
+// Allocations, copies, sets and variables, with each grade of shared memory.
 //
 // RUN: %compile %s -o %t
-// RUN: %t system 2>&1 | FileCheck %s
-// RUN: %layer LESSER_SVM=3 %t buffer 2>&1 | FileCheck %s --check-prefixes=CHECK,BUFFER
-// RUN: %coarse LESSER_TRACE=1 %t coarse 2>&1 | FileCheck %s --check-prefixes=CHECK,COARSE,BUFFER
+// RUN: %t %if opencl %{ system %} %else %{ adopts %} 2>&1 | FileCheck %s
+// RUN: %if both %{ %discrete %t adopts 2>&1 | FileCheck %s %}
+// RUN: %if opencl %{ %layer LESSER_SVM=3 %t buffer 2>&1 | FileCheck %s --check-prefixes=CHECK,BUFFER %}
+// RUN: %if opencl %{ %coarse LESSER_TRACE=1 %t coarse 2>&1 | FileCheck %s --check-prefixes=CHECK,COARSE,BUFFER %}
 
 #include "check.h"
 #include <string.h>
@@ -219,7 +220,7 @@ static void useFromBothSides(int *P, bool IsShared) {
   EXPECT(P[1] == 33);
 }
 
-static void hostMemory(bool SharesBuffers, bool SharesEverything) {
+static void hostMemory(bool SharesBuffers, bool SharesEverything, bool Adopts) {
   hipDeviceProp_t Properties;
   OK(hipGetDeviceProperties(&Properties, 0));
   EXPECT(Properties.managedMemory == SharesBuffers);
@@ -238,7 +239,7 @@ static void hostMemory(bool SharesBuffers, bool SharesEverything) {
   OK(hipHostRegister(Own, 12, hipHostRegisterDefault));
   FAILS(hipHostRegister(Own + 2, 8, 0), hipErrorHostMemoryAlreadyRegistered);
   // BUFFER: registered memory needs fine-grained system SVM
-  useFromBothSides(Own, SharesEverything);
+  useFromBothSides(Own, SharesEverything || Adopts);
   FAILS(hipFree(Own), hipErrorInvalidValue);
   OK(hipHostUnregister(Own));
   FAILS(hipHostUnregister(Own), hipErrorHostMemoryNotRegistered);
@@ -264,7 +265,8 @@ int main(int, char **Arguments) {
   copiesAndSets();
   pitchedMemory();
   variables();
-  hostMemory(strcmp(Arguments[1], "coarse"), !strcmp(Arguments[1], "system"));
+  hostMemory(strcmp(Arguments[1], "coarse"), !strcmp(Arguments[1], "system"),
+             !strcmp(Arguments[1], "adopts"));
   OK(hipGetLastError());
   // CHECK: passed
   fputs("passed\n", stderr);

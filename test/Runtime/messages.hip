@@ -2,7 +2,8 @@
 //
 // RUN: %compile -Wno-format %s -o %t
 // RUN: %t 2>&1 | %exact %s
-// RUN: %coarse %t 2>&1 | %exact %s
+// RUN: %if opencl %{ %coarse %t 2>&1 | %exact %s %}
+// RUN: %if both %{ %discrete %t 2>&1 | %exact %s %}
 // RUN: %t device > %t.device && %t host > %t.host && diff %t.host %t.device
 
 #include "check.h"
@@ -83,7 +84,7 @@ static void failuresStayUntilReset() {
   say<<<1, 1>>>(-1);
   OK(hipGetLastError());
   FAILS(hipDeviceSynchronize(), hipErrorAssert);
-  // CHECK-NEXT: {{.*}}messages.hip:28: {{.*}}Value != -1{{.*}}
+  // CHECK-NEXT: {{.*}}messages.hip:29: {{.*}}Value != -1{{.*}}
   // CHECK-NEXT: gpucc: kernel 'say' failed an assertion
   FAILS(hipMemcpyDtoH(&Value, Memory, sizeof Value), hipErrorAssert);
   LAUNCH_FAILS(hipErrorAssert, say<<<1, 1>>>(7));

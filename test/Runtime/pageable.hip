@@ -2,7 +2,8 @@
 // nothing that the program writes after the call.
 //
 // RUN: %compile %s -o %t && %t
-// RUN: %coarse %t
+// RUN: %if opencl %{ %coarse %t %}
+// RUN: %if both %{ %discrete %t %}
 
 #include "check.h"
 #include <functional>

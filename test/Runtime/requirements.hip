@@ -1,5 +1,6 @@
 // A device that lacks what a module needs is named, with the need.
 //
+// REQUIRES: opencl
 // RUN: rm -rf %t && mkdir %t && cd %t && %compile %s -o app
 // RUN: %fails %layer LESSER_HIDE="order_seq_cst extended_atomics" ./app 1 | FileCheck %s
 // CHECK: hipErrorNoBinaryForGpu: the device code needs a 64-bit atomic minimum, maximum or bitwise operation (cl_khr_int64_extended_atomics), a fence that is sequentially consistent (__opencl_c_atomic_order_seq_cst), which '{{.+}}' lacks

@@ -1,13 +1,13 @@
 // OpenCL takes only aligned pointers into allocations as arguments. HIP takes any.
 //
 // RUN: rm -rf %t && mkdir %t && cd %t && %compile %s -o app
-// RUN: %coarse LESSER_BUILDS=1 ./app strays 2> log && grep 'built with' log | count 2
-// RUN: spirv-val built-2.spv
-// RUN: %coarse LESSER_BUILDS=1 ./app 2> log && grep 'built with' log | count 1
+// RUN: %if !opencl %{ ./app strays %}
+// RUN: %if opencl %{ %coarse LESSER_BUILDS=1 ./app strays 2> log && grep 'built with' log | count 2 && spirv-val built-2.spv %}
+// RUN: %if opencl %{ %coarse LESSER_BUILDS=1 ./app 2> log && grep 'built with' log | count 1 %}
 
 // System SVM takes them too, but has to be told of the allocation that they lead to.
-// RUN: %layer LESSER_TRACE=1 ./app strays 2> log && grep 'allocations are announced' log
-// RUN: %layer LESSER_TRACE=1 ./app 2> log && count 0 < log
+// RUN: %if opencl %{ %layer LESSER_TRACE=1 ./app strays 2> log && grep 'allocations are announced' log %}
+// RUN: %if opencl %{ %layer LESSER_TRACE=1 ./app 2> log && count 0 < log %}
 
 #include "check.h"
 

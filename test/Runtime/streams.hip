@@ -1,7 +1,8 @@
 // The order of work. A gate holds a stream up, so nothing depends on timing.
 //
 // RUN: %compile %s -o %t && %t
-// RUN: %coarse %t
+// RUN: %if opencl %{ %coarse %t %}
+// RUN: %if both %{ %discrete %t %}
 // RUN: %compile -fgpu-default-stream=per-thread %s -o %t.own && %t.own
 
 #include "check.h"

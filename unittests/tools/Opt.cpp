@@ -32,6 +32,11 @@ static cl::opt<std::string> ShaderFlag("shader-flag",
 static cl::opt<bool>
     Describe("describe",
              cl::desc("Print the interface and the manifest after the IR"));
+static cl::opt<hip::WarpForm>
+    Warps("warps", cl::desc("The forms of a kernel to keep"),
+          cl::values(clEnumValN(hip::WarpForm::Emulated, "emulated", ""),
+                     clEnumValN(hip::WarpForm::Hardware, "hardware", ""),
+                     clEnumValN(hip::WarpForm::Both, "both", "")));
 static const ExitOnError Check("gpucc-opt: ");
 
 namespace {
@@ -90,6 +95,7 @@ int main(int Count, char **Arguments) {
     Check(createStringError("unknown environment '" + EnvironmentName + "'"));
   hip::Program HIP = {Diags};
   HIP.Source = Path;
+  HIP.Warps = Warps;
   KernelInterface Interface;
   for (const std::string &JSON : detachInterfaces(*M))
     Interface = Check(expected(interfaceFromJSON(JSON)));

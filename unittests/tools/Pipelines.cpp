@@ -2,6 +2,7 @@
 // would, and launches nothing. So a driver without a GPU will do.
 
 #include "gpucc/Interface/JSON.h"
+#include "gpucc/Offload/ShaderABI.h"
 #include "gpucc/SPIRV/EmbeddedInterface.h"
 #include "gpucc/SPIRV/Vulkan.h"
 #include "gpucc/Support/Expected.h"
@@ -44,6 +45,27 @@ static opencl::Launch launchOf(const FunctionInterface &Kernel) {
   return L;
 }
 
+/// Describes the shaders of a HIP program as the launcher expects, with their
+/// push constants as one argument. Those that can, get hardware warps.
+static void bindForHIP(KernelInterface &Interface,
+                       const offload::Manifest &Manifest) {
+  Parameter Pushed = {"launch", "", TypeId(Interface.Types.size())};
+  Pushed.Bound = {ResourceKind::PushConstant};
+  Interface.Types.push_back(
+      {TypeKind::Struct, "", sizeof(offload::PushConstants)});
+  Interface.IsVulkan = true;
+  for (FunctionInterface &F : Interface.Functions) {
+    F.Arguments = {Pushed};
+    F.WorkGroupSize.clear();
+    for (const offload::Kernel &K : Manifest.Kernels)
+      if (K.Symbol == F.Symbol && K.HasHardwareWarps)
+        F.SubGroupSize = Manifest.WarpSize;
+    for (uint32_t I = 0; I < 3 && !F.SubGroupSize; ++I)
+      F.Constants.push_back(
+          {offload::WorkGroupSize + I, ConstantKind::WorkGroupSize, I});
+  }
+}
+
 int main(int Count, char **Arguments) {
   cl::ParseCommandLineOptions(Count, Arguments);
   ExitOnError Check("gpucc-pipelines: error: ");
@@ -53,6 +75,12 @@ int main(int Count, char **Arguments) {
   KernelInterface Interface;
   if (!Documents.empty())
     Interface = Check(expected(interfaceFromJSON(Documents[0])));
+  words::Module Words = toWords(M);
+  if (M.MemoryModel[0].as<spv::AddressingModel>(0) ==
+      spv::AddressingModel::PhysicalStorageBuffer64)
+    for (const std::string &JSON :
+         Check(expected(embeddedDocuments(offload::ManifestDocument, Words))))
+      bindForHIP(Interface, Check(expected(offload::manifestFromJSON(JSON))));
   if (!Interface.IsVulkan)
     Check(createStringError(Input + " is not a Vulkan shader of gpucc's"));
 
@@ -61,7 +89,7 @@ int main(int Count, char **Arguments) {
       Check(expected(vulkan::findDevices(Named ? Named : "")))[0];
   vulkan::FittedModule Code = Check(spirv::fitToDevice(M, On.Profile));
   if (Enable.getNumOccurrences()) {
-    Code.Words = toWords(M);
+    Code.Words = Words;
     Code.Needs = {Enable.begin(), Enable.end()};
   }
   if (!Save.empty())

@@ -1,6 +1,7 @@
 // Indices, barriers, fences and warp operations on AMD GPUs.
 
 #include "../Library.h"
+#include "gpucc/hip_reductions.h"
 
 size_t __ockl_get_local_size(uint axis);
 size_t __ockl_get_num_groups(uint axis);
@@ -40,6 +41,19 @@ ulong __ballot(int vote) { return ballot(vote); }
 
 uint __gpucc_exchange(uint word, uint lane) {
   return __builtin_amdgcn_ds_bpermute(4 * lane, word);
+}
+
+#define REDUCTIONS(X)                                                          \
+  X(ReduceAdd, uint, add_u32) X(ReduceMin, int, min_i32) X(ReduceMax, int, max_i32)    \
+  X(ReduceUnsignedMin, uint, min_u32) X(ReduceUnsignedMax, uint, max_u32)      \
+  X(ReduceAnd, uint, and_u32) X(ReduceOr, uint, or_u32) X(ReduceXor, uint, xor_u32)
+#define DECLARE(how, T, name) T __ockl_wfred_##name(T);
+#define CALL(how, T, name) case how: return __ockl_wfred_##name(word);
+REDUCTIONS(DECLARE)
+
+__attribute__((always_inline)) uint __gpucc_reduce(uint word, uint how) {
+  switch (how) { REDUCTIONS(CALL) }
+  __builtin_unreachable();
 }
 
 void __gpucc_sync_warp(void) {

@@ -1,10 +1,10 @@
 // Indices, fences and the simple collective operations on SPIR-V.
 //
 // A collective operation is left as a call to one of the declarations below.
-// lib/Transforms/HIP/LowerCollectives.cpp replaces those, and __gpucc_exchange and
-// __gpucc_sync_warp, by the code in Collectives.cl or Turns.cl.
+// lib/Transforms/HIP/LowerCollectives.cpp replaces those, and the primitives of
+// hip_warp.h, by the code in Collectives.cl, SubGroups.cl or Turns.cl.
 
-#include "../Library.h"
+#include "Warps.h"
 
 void __gpucc_barrier(void);
 uint __gpucc_count(bool vote);
@@ -22,7 +22,7 @@ uint __gpucc_rank(void) {
 uint __gpucc_threads(void) {
   return __gpucc_block_size(0) * __gpucc_block_size(1) * __gpucc_block_size(2);
 }
-uint __lane_id(void) { return __gpucc_rank() % 32; }
+uint __lane_id(void) { return __gpucc_rank() % WARP; }
 
 void __syncthreads(void) { __gpucc_barrier(); }
 int __syncthreads_count(int vote) { return __gpucc_count(vote); }

@@ -4,7 +4,7 @@
 // A mark is set by storing the number of the round in it, so none has to be
 // cleared again.
 
-#include "../Library.h"
+#include "Warps.h"
 #include "gpucc/Transforms/Turns.h"
 
 static void mark(local uint *at, uint round) {
@@ -34,10 +34,15 @@ ulong __gpucc_take_turn(local uint *threads, local uint *marks, constant uint *p
   uint kind = *row, result = 0;
   bool held = kind == StopEnd;
   if (kind < StopRound) {
-    for (uint first = rank / 32 * 32, i = 0; i < 32 && first + i < size; ++i) {
+    // A reduction has its kind in place of a lane.
+    result = kind == StopReduce ? identity_of(lane) : 0;
+    for (uint first = rank / WARP * WARP, i = 0; i < WARP && first + i < size; ++i) {
       uint at = threads[2 * (first + i)], given = at == stop ? threads[2 * (first + i) + 1] : 0;
       held |= is_in(earlier, at);
-      result |= kind == StopBallot ? given << i : i == lane % 32 ? given : 0;
+      if (kind != StopReduce)
+        result |= kind == StopBallot ? given << i : i == lane % WARP ? given : 0;
+      else if (at == stop)
+        result = join(lane, result, given);
     }
     held &= kind != StopJoin || round - marks[MarkArrived] < patience;
   } else if (!held) {

@@ -6,6 +6,7 @@
 
 #include "gpucc/Device/OpenCL.h"
 #include "gpucc/Interface/Words.h"
+#include <set>
 
 namespace gpucc::opencl {
 
@@ -22,6 +23,12 @@ void touchPrivateVariables(words::Module &Module);
 /// Asks for every function that takes or gives a vector of three lanes to be
 /// inlined.
 void inlineThreeLaneFunctions(words::Module &Module);
+
+/// Of a module whose warps are sub-groups of \p Width, the kernels that the
+/// device runs more slowly than with warps of shared memory.
+std::set<std::string>
+slowInSubGroups(const Device &D, const words::Module &Module, unsigned Width);
+std::set<std::string> kernelsWithShuffles(const words::Module &Module);
 
 inline constexpr char SystemScope[] = "__opencl_c_atomic_scope_all_devices";
 

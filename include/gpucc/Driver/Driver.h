@@ -14,6 +14,8 @@ struct Product {
   std::optional<KernelInterface> Interface;
   /// The files that were read, if the flags ask for a dependency file.
   std::vector<std::string> Read;
+  /// Other forms of the same code, by their names in a bundle.
+  std::map<std::string, std::string> Companions;
 };
 
 /// Does what a command line asks, and writes the outputs. Diagnostics go to

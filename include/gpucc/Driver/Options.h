@@ -82,6 +82,8 @@ struct Options {
   /// Whether device code alone is bundled. By default, that of several is.
   std::optional<bool> Bundle;
   bool RelocatableDeviceCode = false;
+  /// On SPIR-V.
+  unsigned WarpSize = 32;
   /// --emit-static-lib
   bool StaticLibrary = false;
   bool LinkRuntime = true;
@@ -105,7 +107,12 @@ struct Options {
   std::vector<std::string> LinkerFlags;
 
   std::vector<TargetID> offloadTargets() const {
-    return OffloadTargets.empty() ? std::vector<TargetID>(1) : OffloadTargets;
+    return OffloadTargets.empty() ? TargetID::defaultsForHIP(*this)
+                                  : OffloadTargets;
+  }
+  /// No flag says what a HIP program is to run on.
+  bool leavesDevicesOpen() const {
+    return OffloadTargets.empty() && !NamesEnvironment;
   }
 };
 

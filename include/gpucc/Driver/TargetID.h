@@ -23,6 +23,8 @@ struct TargetID {
   /// With its features in canonical order, as in "gfx90a:sramecc-:xnack+".
   /// Empty if the triple has no processors.
   std::string Processor;
+  /// Empty unless the triple has several, and this is not its usual one.
+  std::string API;
 
   /// Each gives nothing for what is not one of gpucc's devices.
   static std::optional<TargetID> ofTriple(llvm::StringRef Triple);
@@ -31,17 +33,21 @@ struct TargetID {
   /// The device for code that neither flags nor inputs give one.
   static TargetID defaultFor(const Options &Opts);
 
+  static std::vector<TargetID> defaultsForHIP(const Options &Opts);
+
   /// The devices that --target and --offload-arch ask for, each once.
   static llvm::Expected<std::vector<TargetID>>
   parse(llvm::StringRef Triple, llvm::ArrayRef<std::string> Processors,
-        bool NamesEnvironment);
+        const Options &Opts);
   /// Fails if a runtime could not choose among these.
   static llvm::Error checkTogether(llvm::ArrayRef<TargetID> Devices);
   /// The macro by which HIP's headers know the platform that has them all.
   static llvm::StringRef platformOf(llvm::ArrayRef<TargetID> Devices);
   static bool isModuleExtension(llvm::StringRef Extension);
 
-  std::string name() const { return Processor.empty() ? Triple : Processor; }
+  std::string name() const {
+    return !API.empty() ? API : Processor.empty() ? Triple : Processor;
+  }
   /// It has a processor if it needs one.
   bool isComplete() const;
   /// Its name in a bundle, for finished code or for IR.
@@ -49,7 +55,8 @@ struct TargetID {
   llvm::StringRef moduleExtension() const;
 
   bool operator==(const TargetID &Other) const {
-    return Triple == Other.Triple && Processor == Other.Processor;
+    return Triple == Other.Triple && Processor == Other.Processor &&
+           API == Other.API;
   }
   bool operator!=(const TargetID &Other) const { return !(*this == Other); }
 };

@@ -9,6 +9,10 @@
 
 namespace gpucc::offload {
 
+inline constexpr char ShaderId[] = "hip-spirv-unknown-vulkan--generic";
+/// The kernels that have warp operations, for an OpenCL device's sub-groups.
+inline constexpr char SubGroupsId[] = "hip-spirv-unknown-opencl--subgroups";
+
 struct BundleEntry {
   /// As in "hipv4-amdgcn-amd-amdhsa--gfx90a" or "hip-spirv64----generic".
   std::string Id;
@@ -16,6 +20,8 @@ struct BundleEntry {
 
   bool isHost() const { return Id.rfind("host-", 0) == 0; }
   bool isSPIRV() const { return Id.find("-spirv64-") != std::string::npos; }
+  bool isForSubGroups() const { return Id == SubGroupsId; }
+  bool isShader() const { return Id == ShaderId; }
 };
 
 bool isBundle(std::string_view Bytes);

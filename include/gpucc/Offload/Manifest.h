@@ -40,6 +40,12 @@ struct Kernel {
   /// align the rest.
   uint64_t PaddingBytes = 0;
 
+  /// It has a second form, in which each warp is a sub-group.
+  bool HasHardwareWarps = false;
+  /// Of a shader's block of arguments. Each hidden one but the shared memory
+  /// has 8 bytes there, from HiddenOffset on.
+  uint32_t ArgumentBytes = 0, HiddenOffset = 0;
+
   bool takes(HiddenArgument Argument) const;
 };
 
@@ -73,6 +79,8 @@ struct Manifest {
   /// The threads that the code takes for a warp.
   uint32_t WarpSize = 32;
   std::vector<Requirement> Requirements;
+  /// Why the bundle has no shader beside this module, if it was to have one.
+  std::string WhyNoShader;
 };
 
 std::string toJSON(const Manifest &M);

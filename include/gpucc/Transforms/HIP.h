@@ -18,10 +18,18 @@ inline constexpr llvm::StringLiteral MaxBlockSizeAttribute =
 
 inline constexpr unsigned SPIRVWarpSize = 32;
 
+/// A call of this is true where each warp is a full sub-group.
+inline constexpr llvm::StringLiteral HardwareWarpsQuery =
+    "__gpucc_has_hardware_warps";
+
+enum class WarpForm { Emulated, Hardware, Both };
+
 /// The mark stays through bitcode files and linking.
-void markModule(llvm::Module &M, bool NeedsRuntime);
+void markModule(llvm::Module &M, bool NeedsRuntime, unsigned WarpSize);
 bool isMarked(const llvm::Module &M);
 bool needsRuntime(const llvm::Module &M);
+/// On SPIR-V.
+unsigned warpSizeOf(const llvm::Module &M);
 
 /// The path of the device library for the module's target.
 std::string libraryFor(const llvm::Module &M);
@@ -32,6 +40,7 @@ struct Program {
   unsigned WarpSize = SPIRVWarpSize;
   /// The text of the source, if there is only one.
   llvm::StringRef Source;
+  WarpForm Warps = WarpForm::Emulated;
 
   /// Indirect calls have become direct ones, which the optimiser has not seen.
   bool HasNewCalls = false;

@@ -16,6 +16,7 @@ enum StopKind {
   StopJoin,
   StopExchange,
   StopBallot,
+  StopReduce,
   /// The end of a round, in a loop that has barriers.
   StopRound,
   // These wait until no thread can do anything else.

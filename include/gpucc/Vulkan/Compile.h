@@ -4,6 +4,7 @@
 #define GPUCC_VULKAN_COMPILE_H
 
 #include "gpucc/Interface/KernelInterface.h"
+#include "gpucc/Offload/Manifest.h"
 #include "gpucc/Vulkan/Options.h"
 
 namespace llvm {
@@ -28,8 +29,11 @@ struct MathOptions {
 /// Lowered sees the IR that the module is written from. The result has not been
 /// checked against the target's capabilities. It is nothing if there was an
 /// error.
+///
+/// With a manifest, the shaders are for the HIP runtime. They then have device
+/// addresses and no bindings, and the manifest gets their blocks of arguments.
 std::optional<spirv::Module>
-compile(PassRunner &Passes, KernelInterface &Interface,
+compile(PassRunner &Passes, KernelInterface &Interface, offload::Manifest *HIP,
         const spirv::TargetEnvironment &Target, const Options &Opts,
         const MathOptions &Math,
         llvm::function_ref<void(const llvm::Module &)> Lowered);

@@ -218,6 +218,11 @@ static BuildOptions buildOptionsFor(const Options &Opts,
 
 static Error launch(const Request &R, const Options &Opts,
                     const spirv::Module &M, const KernelInterface &Interface) {
+  if (M.MemoryModel[0].as<spv::AddressingModel>(0) ==
+      spv::AddressingModel::PhysicalStorageBuffer64)
+    return createStringError(
+        "this shader takes device addresses, so only a HIP "
+        "program can launch it; run the source instead");
   const FunctionInterface *Kernel = nullptr;
   if (Error E = chooseKernel(Interface, R.Kernel).moveInto(Kernel))
     return E;

@@ -240,7 +240,7 @@ double Dispatcher::dispatch() {
                                        Info, "a timer");
   double HostTime = submit([&](VkCommandBuffer Commands) {
     auto Stamp = [&](uint32_t Index) {
-      if (Driver.HasTimestamps)
+      if (Driver.TimestampBits)
         VK.CmdWriteTimestamp(Commands, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT,
                              Times, Index);
     };
@@ -258,7 +258,7 @@ double Dispatcher::dispatch() {
     Stamp(1);
   });
   uint64_t Ticks[2] = {};
-  if (!Driver.HasTimestamps ||
+  if (!Driver.TimestampBits ||
       VK.GetQueryPoolResults(Driver.Handle, Times, 0, 2, sizeof Ticks, Ticks,
                              sizeof *Ticks,
                              VK_QUERY_RESULT_64_BIT | VK_QUERY_RESULT_WAIT_BIT))

@@ -51,6 +51,41 @@ Features::Features(const std::function<bool(const char *, unsigned)> &Knows) {
     GPUCC_CHAIN(Uniform, SHADER_SUBGROUP_UNIFORM_CONTROL_FLOW_FEATURES_KHR);
     GPUCC_FLAG(Uniform, shaderSubgroupUniformControlFlow);
   }
+  if (Knows("VK_KHR_buffer_device_address", 120)) {
+    GPUCC_CHAIN(Addresses, BUFFER_DEVICE_ADDRESS_FEATURES);
+    GPUCC_FLAG(Addresses, bufferDeviceAddress);
+  }
+  if (Knows("VK_KHR_timeline_semaphore", 120)) {
+    GPUCC_CHAIN(Timelines, TIMELINE_SEMAPHORE_FEATURES);
+    GPUCC_FLAG(Timelines, timelineSemaphore);
+  }
+  if (Knows("VK_EXT_scalar_block_layout", 120)) {
+    GPUCC_CHAIN(Scalar, SCALAR_BLOCK_LAYOUT_FEATURES);
+    GPUCC_FLAG(Scalar, scalarBlockLayout);
+  }
+  if (Knows("VK_KHR_workgroup_memory_explicit_layout", NeverCore)) {
+    GPUCC_CHAIN(Layout, WORKGROUP_MEMORY_EXPLICIT_LAYOUT_FEATURES_KHR);
+    GPUCC_FLAG(Layout, workgroupMemoryExplicitLayout);
+    GPUCC_FLAG(Layout, workgroupMemoryExplicitLayout8BitAccess);
+    GPUCC_FLAG(Layout, workgroupMemoryExplicitLayout16BitAccess);
+  }
+  if (Knows("VK_EXT_shader_atomic_float", NeverCore)) {
+    GPUCC_CHAIN(FloatAtomics, SHADER_ATOMIC_FLOAT_FEATURES_EXT);
+    GPUCC_FLAG(FloatAtomics, shaderBufferFloat32AtomicAdd);
+    GPUCC_FLAG(FloatAtomics, shaderBufferFloat64AtomicAdd);
+    GPUCC_FLAG(FloatAtomics, shaderSharedFloat32AtomicAdd);
+    GPUCC_FLAG(FloatAtomics, shaderSharedFloat64AtomicAdd);
+  }
+  if (Knows("VK_KHR_shader_clock", NeverCore)) {
+    GPUCC_CHAIN(Clock, SHADER_CLOCK_FEATURES_KHR);
+    GPUCC_FLAG(Clock, shaderDeviceClock);
+    GPUCC_FLAG(Clock, shaderSubgroupClock);
+  }
+  if (Knows("VK_EXT_map_memory_placed", NeverCore) &&
+      Knows("VK_KHR_map_memory2", NeverCore)) {
+    GPUCC_CHAIN(Placed, MAP_MEMORY_PLACED_FEATURES_EXT);
+    GPUCC_FLAG(Placed, memoryMapPlaced);
+  }
 }
 
 } // namespace gpucc::vulkan

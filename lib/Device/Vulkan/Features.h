@@ -3,7 +3,7 @@
 #ifndef GPUCC_LIB_DEVICE_VULKAN_FEATURES_H
 #define GPUCC_LIB_DEVICE_VULKAN_FEATURES_H
 
-#include "API.h"
+#include "gpucc/Device/VulkanAPI.h"
 
 namespace gpucc::vulkan {
 
@@ -33,6 +33,13 @@ private:
   VkPhysicalDeviceSubgroupSizeControlFeatures SizeControl = {};
   VkPhysicalDeviceShaderMaximalReconvergenceFeaturesKHR Maximal = {};
   VkPhysicalDeviceShaderSubgroupUniformControlFlowFeaturesKHR Uniform = {};
+  VkPhysicalDeviceBufferDeviceAddressFeatures Addresses = {};
+  VkPhysicalDeviceTimelineSemaphoreFeatures Timelines = {};
+  VkPhysicalDeviceScalarBlockLayoutFeatures Scalar = {};
+  VkPhysicalDeviceWorkgroupMemoryExplicitLayoutFeaturesKHR Layout = {};
+  VkPhysicalDeviceShaderAtomicFloatFeaturesEXT FloatAtomics = {};
+  VkPhysicalDeviceShaderClockFeaturesKHR Clock = {};
+  VkPhysicalDeviceMapMemoryPlacedFeaturesEXT Placed = {};
 };
 
 } // namespace gpucc::vulkan

@@ -3,7 +3,7 @@
 #ifndef GPUCC_LIB_DEVICE_VULKAN_FORMATS_H
 #define GPUCC_LIB_DEVICE_VULKAN_FORMATS_H
 
-#include "API.h"
+#include "gpucc/Device/VulkanAPI.h"
 
 namespace gpucc::vulkan {
 

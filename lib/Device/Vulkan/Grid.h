@@ -4,7 +4,7 @@
 #ifndef GPUCC_LIB_DEVICE_VULKAN_GRID_H
 #define GPUCC_LIB_DEVICE_VULKAN_GRID_H
 
-#include "API.h"
+#include "gpucc/Device/VulkanAPI.h"
 
 namespace gpucc::vulkan {
 

@@ -19,8 +19,12 @@ static constexpr char HowToGetOne[] =
 static VkBool32 noteComplaint(VkDebugUtilsMessageSeverityFlagBitsEXT,
                               VkDebugUtilsMessageTypeFlagsEXT,
                               const VkDebugUtilsMessengerCallbackDataEXT *Data,
-                              void *Complaints) {
-  *static_cast<std::string *>(Complaints) += std::string("\n") + Data->pMessage;
+                              void *Listener) {
+  API &VK = *static_cast<API *>(Listener);
+  if (VK.OnComplaint)
+    VK.OnComplaint(Data->pMessage);
+  else
+    VK.Complaints += std::string("\n") + Data->pMessage;
   return VK_FALSE;
 }
 
@@ -48,7 +52,10 @@ static Result<uint32_t> newestVersion() {
                  "'; it has to be 1.1, 1.2 or 1.3"};
 }
 
-static Result<> load(API &VK, uint32_t Newest) {
+static Result<> load(API &VK) {
+  Result<uint32_t> Newest = newestVersion();
+  if (!Newest)
+    return Newest.failure();
   void *Library = dlopen(toolchainPath("vulkan/lib/libvulkan.so.1").c_str(),
                          RTLD_NOW | RTLD_LOCAL);
   if (!Library)
@@ -61,10 +68,9 @@ static Result<> load(API &VK, uint32_t Newest) {
 #define GPUCC_FIND(Name)                                                       \
   reinterpret_cast<PFN_vk##Name>(Find(VK.Instance, "vk" #Name))
 
-  offerToolchain();
   VkApplicationInfo Application = {VK_STRUCTURE_TYPE_APPLICATION_INFO};
   Application.pApplicationName = "gpucc";
-  Application.apiVersion = std::min(Newest, VK_API_VERSION_1_3);
+  Application.apiVersion = std::min(*Newest, VK_API_VERSION_1_3);
   // The loader itself provides this extension.
   const char *Debug = VK_EXT_DEBUG_UTILS_EXTENSION_NAME;
   VkInstanceCreateInfo Info = {VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO};
@@ -89,23 +95,14 @@ static Result<> load(API &VK, uint32_t Newest) {
   Listener.messageSeverity = VK_DEBUG_UTILS_MESSAGE_SEVERITY_ERROR_BIT_EXT;
   Listener.messageType = VK_DEBUG_UTILS_MESSAGE_TYPE_VALIDATION_BIT_EXT;
   Listener.pfnUserCallback = noteComplaint;
-  Listener.pUserData = &VK.Complaints;
+  Listener.pUserData = &VK;
   VkDebugUtilsMessengerEXT Messenger = VK_NULL_HANDLE;
   GPUCC_FIND(CreateDebugUtilsMessengerEXT)(VK.Instance, &Listener, nullptr,
                                            &Messenger);
   return {};
 }
 
-Result<std::vector<Device>> findDevices(const std::string &Text) {
-  static Result<uint32_t> Newest = newestVersion();
-  if (!Newest)
-    return Newest.failure();
-  // The instance lives as long as the process.
-  static API &VK = *new API;
-  static Result<> Loaded = load(VK, *Newest);
-  if (!Loaded)
-    return Loaded.failure();
-
+static Result<std::vector<Device>> devicesOf(API &VK, const std::string &Text) {
   std::vector<Device> Devices;
   std::set<std::string> Labels;
   for (VkPhysicalDevice Physical :
@@ -113,7 +110,7 @@ Result<std::vector<Device>> findDevices(const std::string &Text) {
     auto Driver = std::make_shared<Connection>(VK, Physical);
     VK.GetPhysicalDeviceProperties(Physical, &Driver->Properties);
     uint32_t &Version = Driver->Properties.apiVersion;
-    Version = std::min(Version, *Newest);
+    Version = std::min(Version, *newestVersion());
     if (Version < VK_API_VERSION_1_1)
       continue;
     DeviceProfile Profile = Driver->query();
@@ -148,6 +145,31 @@ Result<std::vector<Device>> findDevices(const std::string &Text) {
   return Devices;
 }
 
+Result<std::vector<Device>> findDevices(const std::string &Text) {
+  // An instance lives as long as the process.
+  static API &VK = *new API;
+  static const Result<> &Loaded = *new Result<>((offerToolchain(), load(VK)));
+  return Loaded ? devicesOf(VK, Text) : Loaded.failure();
+}
+
+Result<std::vector<Device>> findGPUs(const std::string &Text) {
+  constexpr char Filter[] = "VK_LOADER_DRIVERS_DISABLE";
+  // Whoever has set one of these gets what it asks for.
+  for (const char *Variable :
+       {Filter, "VK_LOADER_DRIVERS_SELECT", "VK_DRIVER_FILES",
+        "VK_ICD_FILENAMES", "VK_ADD_DRIVER_FILES", "VK_INSTANCE_LAYERS"})
+    if (getenv(Variable))
+      return findDevices(Text);
+  static API &VK = *new API;
+  static const Result<> &Loaded = *new Result<>([&] {
+    setenv(Filter, "lvp_*", /*overwrite=*/0);
+    Result<> Outcome = load(VK);
+    unsetenv(Filter);
+    return Outcome;
+  }());
+  return Loaded ? devicesOf(VK, Text) : Loaded.failure();
+}
+
 VkResult Connection::open(const DeviceProfile &Offered,
                           const DeviceProfile::Names &Wanted) {
   if (Handle && Enabled == Wanted)
@@ -155,10 +177,10 @@ VkResult Connection::open(const DeviceProfile &Offered,
   if (Handle)
     VK.DestroyDevice(std::exchange(Handle, nullptr), nullptr);
   Enabled = Wanted;
-  std::vector<const char *> Extensions;
+  std::vector<const char *> Names;
   for (const std::string &Name : Wanted)
     if (Offered.Extensions.count(Name))
-      Extensions.push_back(Name.c_str());
+      Names.push_back(Name.c_str());
   Features Chosen([&](const char *Extension, unsigned Release) {
     return Offered.Release >= Release ||
            (Offered.has(Extension) && Wanted.count(Extension));
@@ -174,7 +196,7 @@ VkResult Connection::open(const DeviceProfile &Offered,
   if (Family == Families.end())
     return VK_ERROR_FEATURE_NOT_PRESENT;
   QueueFamily = Family - Families.begin();
-  HasTimestamps = Family->timestampValidBits != 0;
+  TimestampBits = Family->timestampValidBits;
 
   float Priority = 1;
   VkDeviceQueueCreateInfo Queues = {VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO};
@@ -185,8 +207,8 @@ VkResult Connection::open(const DeviceProfile &Offered,
                              Chosen.head()};
   Info.queueCreateInfoCount = 1;
   Info.pQueueCreateInfos = &Queues;
-  Info.enabledExtensionCount = Extensions.size();
-  Info.ppEnabledExtensionNames = Extensions.data();
+  Info.enabledExtensionCount = Names.size();
+  Info.ppEnabledExtensionNames = Names.data();
   VkResult Status = VK.CreateDevice(Physical, &Info, nullptr, &Handle);
   if (Status == VK_SUCCESS)
     VK.GetDeviceQueue(Handle, QueueFamily, 0, &Queue);
@@ -209,8 +231,10 @@ std::string errorName(VkResult Code) {
     GPUCC_NAME(VK_ERROR_FORMAT_NOT_SUPPORTED)
     GPUCC_NAME(VK_ERROR_INITIALIZATION_FAILED)
     GPUCC_NAME(VK_ERROR_LAYER_NOT_PRESENT)
+    GPUCC_NAME(VK_ERROR_MEMORY_MAP_FAILED)
     GPUCC_NAME(VK_ERROR_OUT_OF_DEVICE_MEMORY)
     GPUCC_NAME(VK_ERROR_OUT_OF_HOST_MEMORY)
+    GPUCC_NAME(VK_ERROR_TOO_MANY_OBJECTS)
     GPUCC_NAME(VK_ERROR_UNKNOWN)
   default:
     return "error " + std::to_string(Code);

@@ -74,6 +74,11 @@ static void addFormats(const Connection &Driver, DeviceProfile &P) {
   }
 }
 
+bool Connection::offers(std::string_view Extension) const {
+  return std::any_of(Extensions.begin(), Extensions.end(),
+                     [&](auto &One) { return Extension == One.extensionName; });
+}
+
 DeviceProfile Connection::query() {
   DeviceProfile P = {Properties.deviceName};
   P.IsVulkan = true;
@@ -81,14 +86,12 @@ DeviceProfile Connection::query() {
   P.Release = 100 + 10 * Minor;
   P.SPIRVMinor = Minor == 1 ? 3 : Minor == 2 ? 5 : 6;
 
-  auto All = enumerate<VkExtensionProperties>(
+  Extensions = enumerate<VkExtensionProperties>(
       VK.EnumerateDeviceExtensionProperties, Physical, nullptr);
   auto Has = [&](const char *Name, unsigned CoreFrom) {
     if (P.Release >= CoreFrom)
       return true;
-    if (std::none_of(All.begin(), All.end(), [&](auto &Extension) {
-          return std::string_view(Name) == Extension.extensionName;
-        }))
+    if (!offers(Name))
       return false;
     P.Extensions.insert(Name);
     return true;
@@ -106,6 +109,10 @@ DeviceProfile Connection::query() {
     P.SPIRVExtensions.insert("SPV_KHR_8bit_storage");
   if (Has("VK_KHR_shader_non_semantic_info", 130))
     P.SPIRVExtensions.insert("SPV_KHR_non_semantic_info");
+  if (P.has("bufferDeviceAddress"))
+    P.SPIRVExtensions.insert("SPV_KHR_physical_storage_buffer");
+  // It has no feature. A profile lists it so that open() can enable it.
+  Has("VK_EXT_external_memory_host", NeverCore);
   if (P.has("shaderMaximalReconvergence"))
     P.SPIRVExtensions.insert("SPV_KHR_maximal_reconvergence");
   if (P.has("shaderSubgroupUniformControlFlow"))

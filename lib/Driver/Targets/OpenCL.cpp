@@ -2,12 +2,12 @@
 
 #include "SPIRV.h"
 #include "Targets.h"
-#include "gpucc/Offload/Manifest.h"
+#include "gpucc/Offload/Bundle.h"
 #include "gpucc/SPIRV/EmbeddedInterface.h"
 #include "gpucc/SPIRV/ModuleIndex.h"
 #include "gpucc/SPIRV/Validator.h"
 #include "gpucc/Support/CrashHandler.h"
-#include "gpucc/Transforms/HIP.h"
+#include "gpucc/Support/Workers.h"
 #include "gpucc/Transforms/Passes.h"
 #include "llvm/Bitcode/BitcodeReader.h"
 
@@ -26,12 +26,11 @@ private:
   std::optional<uint64_t> maxArgumentBytes() const override;
   std::string emit(Attempt &A, Unit &Program) override;
 
-  /// Gives the manifest, if the module is for the HIP runtime.
-  std::optional<offload::Manifest> lowerHIP(Attempt &A,
-                                            PassRunner &Passes) const;
+  std::optional<spirv::Module> translate(Attempt &A, Unit &Program,
+                                         offload::Manifest *HIP,
+                                         hip::WarpForm Warps) override;
   std::optional<spirv::Module>
-  translate(Attempt &A, Unit &Program,
-            std::optional<offload::Manifest> Manifest);
+  translateWithCompanions(Attempt &A, Unit &Program, offload::Manifest &HIP);
 };
 
 } // namespace
@@ -58,34 +57,6 @@ std::optional<uint64_t> OpenCLTarget::maxArgumentBytes() const {
   return std::nullopt;
 }
 
-static void prepareHIP(PassRunner &Passes) {
-  setCrashActivity("preparing HIP for the optimiser");
-  hip::Program HIP = {Passes.Diags};
-  Passes.run(hip::CastKernelPointersPass(), hip::KeepLockStepPass(HIP),
-             hip::LinkLibraryPass(Passes.Diags));
-}
-
-std::optional<offload::Manifest>
-OpenCLTarget::lowerHIP(Attempt &A, PassRunner &Passes) const {
-  setCrashActivity("lowering HIP for SPIR-V");
-  hip::Program HIP = {A.Diags};
-  Passes.run(hip::ResolveIndirectCallsPass(HIP));
-  if (HIP.HasNewCalls) {
-    Passes.run(hip::KeepLockStepPass(HIP), hip::LinkLibraryPass(A.Diags));
-    optimize(A, Passes.IR);
-  }
-  if (!Passes.run(CopyStructArgumentsPass(), FuseMultiplyAddsPass(),
-                  hip::LowerCollectivesPass(HIP)))
-    return std::nullopt;
-  if (!hip::needsRuntime(Passes.IR)) {
-    Passes.run(hip::CheckStandalonePass(A.Diags));
-    return std::nullopt;
-  }
-  Passes.run(SimplifyGlobalsPass(), hip::MergeDynamicSharedPass(HIP),
-             hip::GatherVariablesPass(HIP), hip::AddHiddenArgumentsPass(HIP));
-  return std::move(HIP.Manifest);
-}
-
 /// The translator knows which declarations are built-ins; the others come back
 /// as imports. Those are rare, so the IR is read again only for them.
 static void checkImports(Attempt &A, const spirv::Module &M,
@@ -105,10 +76,20 @@ static void checkImports(Attempt &A, const spirv::Module &M,
   }
 }
 
-std::optional<spirv::Module>
-OpenCLTarget::translate(Attempt &A, Unit &Program,
-                        std::optional<offload::Manifest> Manifest) {
+std::optional<spirv::Module> OpenCLTarget::translate(Attempt &A, Unit &Program,
+                                                     offload::Manifest *HIP,
+                                                     hip::WarpForm Warps) {
   const Options &Opts = A.J.Opts;
+  setCrashActivity("legalising for SPIR-V");
+  PassRunner Passes = A.passesFor(*Program.Module);
+  if (HIP)
+    chooseWarps(Passes, Warps);
+  stripDebugInfo(A, Passes.IR);
+  legalizeForSPIRV(Passes, Environment);
+  if (A.failed())
+    return std::nullopt;
+  A.save("legalized.bc", Passes.IR);
+
   setCrashActivity("translating to SPIR-V");
   std::string Bitcode = toBitcode(*Program.Module);
   Program.Module.reset();
@@ -124,12 +105,64 @@ OpenCLTarget::translate(Attempt &A, Unit &Program,
       (Opts.DebugInfo &&
        spirv::validate(M, spirv::universalEnvironment(M.SPIRVVersion))))
     spirv::keepOnlyLines(M);
-  if (Manifest)
-    spirv::embedManifest(M, std::move(*Manifest));
   if (!Interface.empty())
     spirv::embedInterface(M, Interface);
 
   checkImports(A, M, Bitcode);
+  return M;
+}
+
+/// A bundle may also get the kernels for sub-groups, and the shaders. Each is
+/// made from a copy of the IR, and the program does without one that fails.
+std::optional<spirv::Module>
+OpenCLTarget::translateWithCompanions(Attempt &A, Unit &Program,
+                                      offload::Manifest &HIP) {
+  struct Companion {
+    StringRef Id;
+    std::unique_ptr<DeviceTarget> To;
+    hip::WarpForm Warps;
+    std::string Bytes, Problem;
+  };
+  const Options &Opts = A.J.Opts;
+  std::vector<Companion> All;
+  if (A.J.ServesAnyDevice)
+    All.push_back({offload::ShaderId, createVulkanTarget(shaders(), Opts),
+                   hip::WarpForm::Both});
+  if (any_of(HIP.Kernels, std::mem_fn(&offload::Kernel::HasHardwareWarps)))
+    All.push_back({offload::SubGroupsId, createOpenCLTarget(ID, Opts),
+                   hip::WarpForm::Hardware});
+  std::string Bitcode = All.empty() ? "" : toBitcode(*Program.Module);
+  const std::optional<KernelInterface> Interface = Program.Interface;
+
+  auto Make = [&](Companion &C) {
+    auto &To = static_cast<SPIRVTarget &>(*C.To);
+    Attempt Own(A.J, To, Attempt::ToAccompany);
+    Unit Copy = {nullptr, Interface};
+    offload::Manifest Manifest = HIP;
+    if (Own.check(To.start(A.J)) &&
+        Own.check(
+            parseBitcodeFile({Bitcode, ""}, Own.Context).moveInto(Copy.Module)))
+      if (auto M = To.translate(Own, Copy, &Manifest, C.Warps)) {
+        spirv::embedManifest(*M, std::move(Manifest));
+        C.Bytes = To.finish(Own, std::move(*M));
+      }
+    for (const Diagnostic &D : Own.Diags.all())
+      if (D.Level == Severity::Error && C.Problem.empty())
+        C.Problem = D.Message;
+  };
+  std::optional<spirv::Module> M;
+  A.J.Bundling->run(All.size() + 1, [&](size_t Index) {
+    if (Index < All.size())
+      Make(All[Index]);
+    else
+      M = translate(A, Program, &HIP, hip::WarpForm::Emulated);
+    return true;
+  });
+  for (Companion &C : All)
+    if (C.Problem.empty())
+      A.Companions[C.Id.str()] = std::move(C.Bytes);
+    else if (C.Id == offload::ShaderId)
+      HIP.WhyNoShader = C.Problem;
   return M;
 }
 
@@ -154,20 +187,23 @@ std::string OpenCLTarget::emit(Attempt &A, Unit &Program) {
       LowersHIP ? lowerHIP(A, Passes) : std::nullopt;
   if (A.failed())
     return {};
-  setCrashActivity("legalising for SPIR-V");
-  stripDebugInfo(A, IR);
-  legalizeForSPIRV(Passes, Environment);
-  if (A.failed())
+  std::optional<spirv::Module> M =
+      Manifest && A.J.Bundling && !A.TrackLines
+          ? translateWithCompanions(A, Program, *Manifest)
+          : translate(A, Program, Manifest ? &*Manifest : nullptr,
+                      hip::WarpForm::Emulated);
+  if (!M)
     return {};
-  A.save("legalized.bc", IR);
-
-  std::optional<spirv::Module> M = translate(A, Program, std::move(Manifest));
-  return M ? finish(A, std::move(*M)) : "";
+  if (Manifest)
+    spirv::embedManifest(*M, std::move(*Manifest));
+  return finish(A, std::move(*M));
 }
 
 std::unique_ptr<DeviceTarget> createOpenCLTarget(const TargetID &ID,
                                                  const Options &Opts) {
-  return std::make_unique<OpenCLTarget>(ID, Opts.Environment);
+  return std::make_unique<OpenCLTarget>(ID, Opts.Environment.isVulkan()
+                                                ? spirv::TargetEnvironment()
+                                                : Opts.Environment);
 }
 
 } // namespace gpucc

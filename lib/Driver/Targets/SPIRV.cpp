@@ -56,7 +56,10 @@ Flags SPIRVTarget::offloadFlags(const Job &J) const {
             ID.Triple,
             "--target=" + Host.get32BitArchVariant().str(),
             "--offload=spirv64"};
-  return {"--target=" + Host.str(), "--offload=spirv64"};
+  Flags Own = {"--target=" + Host.str(), "--offload=spirv64"};
+  if (J.Opts.WarpSize != hip::SPIRVWarpSize)
+    Own.push_back("-D__GPUCC_WARP_SIZE__=" + std::to_string(J.Opts.WarpSize));
+  return Own;
 }
 
 /// Both are about our __global__, and the host's pass still gives the others.

@@ -5,6 +5,7 @@
 
 #include "../Attempt.h"
 #include "gpucc/SPIRV/Translator.h"
+#include "gpucc/Transforms/HIP.h"
 
 namespace gpucc {
 
@@ -30,6 +31,14 @@ public:
   llvm::Expected<Product>
   describe(llvm::ArrayRef<llvm::StringRef> Modules) const final;
 
+  /// The last steps, for a module that is optimised and, if it has a manifest,
+  /// lowered for the HIP runtime. Frees the IR.
+  virtual std::optional<spirv::Module> translate(Attempt &A, Unit &Program,
+                                                 offload::Manifest *HIP,
+                                                 hip::WarpForm Warps) = 0;
+  /// Checks the module's requirements and its validity, and writes it.
+  std::string finish(Attempt &A, spirv::Module M) const;
+
 protected:
   static bool writesSPIRV(const Job &J) {
     return J.reachesBackEnd() && J.Opts.Goal != Stage::Interface;
@@ -39,8 +48,13 @@ protected:
   void optimize(Attempt &A, llvm::Module &M) const;
   /// Of the debug information, only lines reach a module.
   static void stripDebugInfo(const Attempt &A, llvm::Module &M);
-  /// Checks the module's requirements and its validity, and writes it.
-  std::string finish(Attempt &A, spirv::Module M) const;
+
+  /// These come before and after the optimiser. The second gives the manifest,
+  /// if the module is for the HIP runtime.
+  static void prepareHIP(PassRunner &Passes);
+  std::optional<offload::Manifest> lowerHIP(Attempt &A,
+                                            PassRunner &Passes) const;
+  static void chooseWarps(PassRunner &Passes, hip::WarpForm Form);
 
   const spirv::TargetEnvironment Environment;
   /// Even for Vulkan, it reads the inputs that are SPIR-V.

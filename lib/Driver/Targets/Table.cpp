@@ -13,15 +13,15 @@ namespace gpucc {
 namespace {
 
 struct Family {
-  StringLiteral Triple;
+  StringLiteral Triple, API;
   /// Whether another triple means the same.
   bool (*IsSpelled)(const llvm::Triple &);
   /// What --offload-arch calls it. Nothing if that takes a processor, or if it
   /// cannot run a HIP program.
   StringRef OffloadNames[2];
   bool HasProcessors;
-  /// In a bundle, the kind of its finished code, and what follows the triple.
-  StringLiteral BundleKind, BundleSuffix;
+  /// In a bundle, the kind of its finished code, and what follows that.
+  StringLiteral BundleKind, BundleTarget;
   StringLiteral Platform, Extension;
   /// By the API of the target environment, if it has one.
   TargetFactory *Create, *CreateForVulkan;
@@ -41,11 +41,13 @@ static bool isAMDGPU(const Triple &T) {
 
 // clang-format off
 static constexpr Family Families[] = {
-    {"spirv64", isSPIRV<64>, {"spirv64", "spirv"}, false, "hip", "----generic",
+    {"spirv64", "", isSPIRV<64>, {"spirv64", "spirv"}, false, "hip", "spirv64----generic",
      "__HIP_PLATFORM_SPIRV__", ".spv", createOpenCLTarget, createVulkanTarget},
-    {"spirv32", isSPIRV<32>, {}, false, "hip", "----generic",
+    {"spirv64", "vulkan", isSPIRV<64>, {"vulkan"}, false, "hip", "spirv-unknown-vulkan--generic",
+     "__HIP_PLATFORM_SPIRV__", ".spv", createVulkanTarget, createVulkanTarget},
+    {"spirv32", "", isSPIRV<32>, {}, false, "hip", "spirv32----generic",
      "__HIP_PLATFORM_SPIRV__", ".spv", createOpenCLTarget, createVulkanTarget},
-    {"amdgcn-amd-amdhsa", isAMDGPU, {}, true, "hipv4", "--",
+    {"amdgcn-amd-amdhsa", "", isAMDGPU, {}, true, "hipv4", "amdgcn-amd-amdhsa--",
      "__HIP_PLATFORM_AMD__", ".hsaco", createAMDGPUTarget, nullptr}};
 // clang-format on
 
@@ -55,13 +57,19 @@ static const Family *findFamily(function_ref<bool(const Family &)> Wanted) {
 }
 
 static const Family &familyOf(const TargetID &ID) {
-  return *findFamily([&](const Family &F) { return F.Triple == ID.Triple; });
+  return *findFamily([&](const Family &F) {
+    return F.Triple == ID.Triple && F.API == ID.API;
+  });
 }
+
+TargetID shaders() { return {"spirv64", "", "vulkan"}; }
 
 std::unique_ptr<DeviceTarget> DeviceTarget::create(const TargetID &ID,
                                                    const Options &Opts) {
   const Family &F = familyOf(ID);
-  bool ForVulkan = F.CreateForVulkan && Opts.Environment.isVulkan();
+  // Beside a target that names Vulkan, an environment of Vulkan is that one's.
+  bool ForVulkan = F.CreateForVulkan && Opts.Environment.isVulkan() &&
+                   !is_contained(Opts.OffloadTargets, shaders());
   return (ForVulkan ? F.CreateForVulkan : F.Create)(ID, Opts);
 }
 
@@ -87,9 +95,10 @@ std::optional<TargetID> TargetID::ofTriple(StringRef Name) {
 std::optional<TargetID> TargetID::ofBundleId(StringRef Id) {
   for (const Family &F : Families)
     if (StringRef Rest = Id.split('-').second;
-        Rest.consume_front(F.Triple) && Rest.starts_with("-"))
+        F.API.empty() ? Rest.consume_front(F.Triple) && Rest.starts_with("-")
+                      : Rest == F.BundleTarget)
       return F.HasProcessors ? withProcessor(F.Triple, Rest.ltrim('-'))
-                             : TargetID{F.Triple.str()};
+                             : TargetID{F.Triple.str(), "", F.API.str()};
   return std::nullopt;
 }
 
@@ -130,12 +139,16 @@ TargetID TargetID::defaultFor(const Options &Opts) {
   return {Is32Bit ? "spirv32" : "spirv64"};
 }
 
+std::vector<TargetID> TargetID::defaultsForHIP(const Options &Opts) {
+  return {Opts.Environment.isVulkan() ? shaders() : TargetID()};
+}
+
 /// \p Named is the device of --target, which the user spelled as \p Triple.
 static Expected<TargetID> parseOne(StringRef Text, StringRef Triple,
                                    const std::optional<TargetID> &Named) {
   for (const Family &F : Families)
     if (!Text.empty() && is_contained(F.OffloadNames, Text))
-      return TargetID{F.Triple.str()};
+      return TargetID{F.Triple.str(), "", F.API.str()};
   if (Named && !familyOf(*Named).HasProcessors)
     return createStringError(
         "'" + Text + "' is not a processor of the target '" + Triple + "'");
@@ -149,7 +162,7 @@ static Expected<TargetID> parseOne(StringRef Text, StringRef Triple,
 
 Expected<std::vector<TargetID>>
 TargetID::parse(StringRef Triple, ArrayRef<std::string> Processors,
-                bool NamesEnvironment) {
+                const Options &Opts) {
   std::optional<TargetID> Named = ofTriple(Triple);
   if (!Named && !Triple.empty())
     return createStringError("unknown target '" + Triple +
@@ -175,7 +188,7 @@ TargetID::parse(StringRef Triple, ArrayRef<std::string> Processors,
         Devices.push_back(*ID);
   }
   All = joinErrors(std::move(All), checkTogether(Devices));
-  if (NamesEnvironment && !Devices.empty() &&
+  if (Opts.NamesEnvironment && !Devices.empty() &&
       none_of(Devices,
               [](const TargetID &ID) { return familyOf(ID).CreateForVulkan; }))
     All = joinErrors(
@@ -184,6 +197,8 @@ TargetID::parse(StringRef Triple, ArrayRef<std::string> Processors,
                           Devices[0].name() + "' is an AMDGPU architecture"));
   if (All)
     return All;
+  if (Opts.Environment.isVulkan() && !is_contained(Devices, shaders()))
+    std::replace(Devices.begin(), Devices.end(), TargetID(), shaders());
   return Devices;
 }
 
@@ -218,8 +233,8 @@ bool TargetID::isComplete() const {
 
 std::string TargetID::bundleId(bool IsFinished) const {
   const Family &F = familyOf(*this);
-  return ((IsFinished ? StringRef(F.BundleKind) : "hip") + "-" + Triple +
-          F.BundleSuffix + Processor)
+  return ((IsFinished ? StringRef(F.BundleKind) : "hip") + "-" +
+          F.BundleTarget + Processor)
       .str();
 }
 

@@ -11,6 +11,9 @@ using TargetFactory = std::unique_ptr<DeviceTarget>(const TargetID &ID,
                                                     const Options &Opts);
 TargetFactory createOpenCLTarget, createVulkanTarget, createAMDGPUTarget;
 
+/// What --offload-arch=vulkan names.
+TargetID shaders();
+
 } // namespace gpucc
 
 #endif

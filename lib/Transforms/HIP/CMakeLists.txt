@@ -2,6 +2,8 @@ gpucc_library(HIP LLVM
   SOURCES
     CastKernelPointers.cpp
     CheckStandalone.cpp
+    ChooseWarps.cpp
+    Collectives.cpp
     ControlFlow.cpp
     Converge.cpp
     FoldGlobalIndex.cpp

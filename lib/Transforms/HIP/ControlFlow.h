@@ -63,8 +63,11 @@ private:
 struct CollectiveBuilder {
   /// Replaces a collective by code that every thread of the block runs.
   llvm::function_ref<void(llvm::CallInst &, llvm::Value *IsActive)> Lower;
-  /// Whether a condition holds in any thread of the block.
-  llvm::function_ref<llvm::Value *(llvm::IRBuilderBase &, llvm::Value *)> Any;
+  /// Whether a condition holds in any thread of the block. Unless InBlock is
+  /// set, it is enough to ask the warp.
+  llvm::function_ref<llvm::Value *(llvm::IRBuilderBase &, llvm::Value *,
+                                   bool InBlock)>
+      Any;
 };
 
 /// Reorders a kernel so that every thread of a block reaches every collective.

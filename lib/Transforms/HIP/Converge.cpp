@@ -59,6 +59,8 @@ struct Step {
   enum { Segment, Collective, LoopStart, LoopEnd } Kind;
   /// For the end of a loop, its header.
   Blocks Members;
+  /// For the end of a loop, whether the whole block meets in it.
+  bool MeetsBlock = false;
 };
 
 class Region {
@@ -135,6 +137,9 @@ void Region::order(const Blocks &Part) {
       order(Component);
       Steps.push_back({Step::LoopEnd});
       Steps.back().Members.insert(Header);
+      Steps.back().MeetsBlock = any_of(Component, [](BasicBlock *Block) {
+        return any_of(*Block, meetsBlock);
+      });
     }
   }
 }
@@ -201,7 +206,8 @@ void Region::layOut(BasicBlock &KernelExit) {
         B.CreateBr(Loops.emplace_back(Following));
       else
         B.CreateCondBr(
-            Builder.Any(B, B.CreateICmpEQ(next(), numberOf(S.Members[0]))),
+            Builder.Any(B, B.CreateICmpEQ(next(), numberOf(S.Members[0])),
+                        S.MeetsBlock),
             Loops.pop_back_val(), Following);
       B.SetInsertPoint(Following);
     }

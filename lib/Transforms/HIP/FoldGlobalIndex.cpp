@@ -22,8 +22,8 @@ static CallInst *query(Value *V, StringRef Name) {
 
 static bool fold(Instruction &Product) {
   for (unsigned Side : {0, 1}) {
-    CallInst *Block = query(Product.getOperand(Side), "_Z12get_group_idj");
-    CallInst *Size = query(Product.getOperand(1 - Side), "_Z14get_local_sizej");
+    CallInst *Block = query(Product.getOperand(Side), BlockIndex);
+    CallInst *Size = query(Product.getOperand(1 - Side), BlockSize);
     if (!Block || !Size || Block->getArgOperand(0) != Size->getArgOperand(0))
       continue;
     for (User *Sum : Product.users()) {

@@ -98,6 +98,9 @@ PreservedAnalyses AddHiddenArgumentsPass::run(Module &M,
             (I.getType()->isPtrOrPtrVectorTy() ||
              I.getType()->isAggregateType()));
   });
+  FunctionSet Twofold = functionsReaching(M, [](Instruction &I) {
+    return calleeName(I) == primitive::HasHardwareWarps;
+  });
   for (Function &F : M) {
     if (!isKernel(F) || F.empty())
       continue;
@@ -111,7 +114,8 @@ PreservedAnalyses AddHiddenArgumentsPass::run(Module &M,
          All - std::min(Scratch, All), Scratch, Following.contains(&F),
          is_contained(Hidden[Name], HiddenArgument::SharedMemory)
              ? P.SharedPadding
-             : 0});
+             : 0,
+         Twofold.contains(&F)});
   }
   return PreservedAnalyses::none();
 }

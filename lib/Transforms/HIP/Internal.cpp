@@ -1,4 +1,5 @@
 #include "Internal.h"
+#include "gpucc/Support/BitcodeLibrary.h"
 #include "gpucc/Support/Installation.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/TargetParser/Triple.h"
@@ -7,10 +8,18 @@ using namespace llvm;
 
 namespace gpucc::hip {
 
-static constexpr StringLiteral Mark = "gpucc.hip";
+static constexpr StringLiteral Mark = "gpucc.hip", WarpMark = "gpucc.warp-size";
 
-void markModule(Module &M, bool NeedsRuntime) {
+void markModule(Module &M, bool NeedsRuntime, unsigned WarpSize) {
   M.addModuleFlag(Module::Max, Mark, NeedsRuntime);
+  if (!Triple(M.getTargetTriple()).isAMDGCN())
+    M.addModuleFlag(Module::Error, WarpMark, WarpSize);
+}
+
+unsigned warpSizeOf(const Module &M) {
+  const auto *Value =
+      mdconst::dyn_extract_or_null<ConstantInt>(M.getModuleFlag(WarpMark));
+  return Value ? Value->getZExtValue() : SPIRVWarpSize;
 }
 
 bool needsRuntime(const Module &M) {
@@ -24,6 +33,24 @@ std::string libraryFor(const Module &M) {
   return installedPath(
       Twine("share/gpucc/devicelib/hip-") +
       (Triple(M.getTargetTriple()).isAMDGCN() ? "amdgpu" : "spirv64") + ".bc");
+}
+
+void answer(Module &M, StringRef Query, uint64_t Value) {
+  Function *F = M.getFunction(Query);
+  if (!F)
+    return;
+  for (User *U : make_early_inc_range(F->users()))
+    if (auto *Call = dyn_cast<CallInst>(U))
+      replaceAndErase(*Call, ConstantInt::get(Call->getType(), Value));
+  if (F->use_empty())
+    F->eraseFromParent();
+}
+
+Error linkDeviceLibrary(Module &M, function_ref<void(Function &)> Adopt) {
+  if (Error E = linkLibrary(M, libraryFor(M), Adopt))
+    return E;
+  answer(M, primitive::WarpSize, warpSizeOf(M));
+  return Error::success();
 }
 
 CallInst *callLibraryFunction(IRBuilderBase &B, const Twine &Name, Type *Result,
@@ -62,11 +89,13 @@ GlobalVariable *addScratch(Function &Kernel, unsigned Words) {
                          Kernel.getName() + ".scratch", nullptr,
                          GlobalValue::NotThreadLocal, LocalSpace);
   Variable->setAlignment(Align(sizeof(uint32_t)));
-  Kernel.addFnAttr(
-      ScratchAttribute,
-      std::to_string(Kernel.getFnAttributeAsParsedInteger(ScratchAttribute) +
-                     Words * sizeof(uint32_t)));
+  countScratch(Kernel, Words * sizeof(uint32_t));
   return Variable;
+}
+
+void countScratch(Function &Kernel, uint64_t Bytes) {
+  Bytes += Kernel.getFnAttributeAsParsedInteger(ScratchAttribute);
+  Kernel.addFnAttr(ScratchAttribute, std::to_string(Bytes));
 }
 
 unsigned maxThreadsOf(const Function &Kernel) {

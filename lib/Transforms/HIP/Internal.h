@@ -17,8 +17,12 @@ inline constexpr llvm::StringLiteral Barrier = "__gpucc_barrier",
                                      SyncWarp = "__gpucc_sync_warp",
                                      Exchange = "__gpucc_exchange",
                                      Ballot = "__gpucc_ballot",
+                                     Reduce = "__gpucc_reduce",
                                      Count = "__gpucc_count",
                                      Exit = "__gpucc_exit",
+                                     WarpSize = "__gpucc_warp_size",
+                                     IsShader = "__gpucc_is_shader",
+                                     HasHardwareWarps = HardwareWarpsQuery,
                                      Messages = "__gpucc_messages",
                                      Shared = "__gpucc_shared",
                                      Variables = "__gpucc_variables";
@@ -41,7 +45,7 @@ inline bool isCollective(const llvm::Instruction &I) {
   llvm::StringRef Name = calleeName(I);
   return meetsBlock(I) || Name == primitive::SyncWarp ||
          Name == primitive::Exchange || Name == primitive::Ballot ||
-         Name == "__ballot";
+         Name == primitive::Reduce || Name == "__ballot";
 }
 
 inline bool isFence(const llvm::Instruction &I) {
@@ -54,7 +58,9 @@ inline constexpr unsigned MaxBlockSize = 1024;
 
 inline constexpr llvm::StringLiteral ThreadIndex = "__gpucc_thread_index",
                                      LocalIndex = "_Z12get_local_idj",
-                                     GlobalIndex = "_Z13get_global_idj";
+                                     GlobalIndex = "_Z13get_global_idj",
+                                     BlockIndex = "_Z12get_group_idj",
+                                     BlockSize = "_Z14get_local_sizej";
 
 inline bool isDynamicShared(const llvm::GlobalVariable &V) {
   return V.getAddressSpace() == LocalSpace && V.isDeclaration();
@@ -70,8 +76,18 @@ callLibraryFunction(llvm::IRBuilderBase &B, const llvm::Twine &Name,
                     llvm::Type *Result,
                     llvm::ArrayRef<llvm::Value *> Arguments = {});
 
+/// Replaces each call of a function without arguments.
+void answer(llvm::Module &M, llvm::StringRef Query, uint64_t Value);
+
+/// Links what a SPIR-V module calls of the device library. \p Adopt is given
+/// each function that comes.
+llvm::Error
+linkDeviceLibrary(llvm::Module &M,
+                  llvm::function_ref<void(llvm::Function &)> Adopt = nullptr);
+
 /// Gives \p Kernel some more shared memory, which is not initialised.
 llvm::GlobalVariable *addScratch(llvm::Function &Kernel, unsigned Words);
+void countScratch(llvm::Function &Kernel, uint64_t Bytes);
 /// The most threads that a block of \p Kernel can have, in whole warps.
 unsigned maxThreadsOf(const llvm::Function &Kernel);
 

@@ -5,7 +5,6 @@
 // Internal.h.
 
 #include "Internal.h"
-#include "gpucc/Support/BitcodeLibrary.h"
 #include "llvm/Transforms/Utils/Local.h"
 
 using namespace llvm;
@@ -107,7 +106,7 @@ PreservedAnalyses LinkLibraryPass::run(Module &M, ModuleAnalysisManager &) {
   };
   // The library has traps of its own.
   for (bool Wanted = any_of(M, IsUndefined); Wanted; Wanted = callRuntime(M))
-    if (Error E = linkLibrary(M, libraryFor(M))) {
+    if (Error E = linkDeviceLibrary(M)) {
       Diags.error(std::move(E));
       break;
     }

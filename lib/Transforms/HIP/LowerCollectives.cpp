@@ -1,17 +1,19 @@
 // Gives barriers, shuffles and votes their meaning on SPIR-V.
 //
-// OpenCL's sub-groups have no fixed width or shape, and runtimes get them wrong
-// in divergent code. So a warp is 32 consecutive threads that talk through
-// shared memory, by the functions in devicelib/hip/spirv/Collectives.cl. All
-// that has to do with them is first inlined into the kernels.
+// Sub-groups have no fixed width, and a device need not have them. So a warp is
+// consecutive threads that talk through shared memory. For the HIP runtime, a
+// kernel with warp operations gets a second form beside that, in which each
+// warp is a sub-group. All that has to do with either is first inlined into the
+// kernels.
 //
 // Needs a whole, optimised program with no indirect call. Leaves OpenCL's
 // barriers, each of which every thread reaches, and shared memory named only in
 // kernels.
 
+#include "Collectives.h"
 #include "ControlFlow.h"
-#include "gpucc/Support/BitcodeLibrary.h"
 #include "gpucc/Transforms/PassRunner.h"
+#include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/ReplaceConstant.h"
 #include "llvm/Transforms/InstCombine/InstCombine.h"
 #include "llvm/Transforms/Scalar/ADCE.h"
@@ -19,73 +21,12 @@
 #include "llvm/Transforms/Scalar/InferAddressSpaces.h"
 #include "llvm/Transforms/Scalar/SROA.h"
 #include "llvm/Transforms/Scalar/SimplifyCFG.h"
+#include "llvm/Transforms/Utils/Cloning.h"
 #include "llvm/Transforms/Utils/Local.h"
 
 using namespace llvm;
 
 namespace gpucc::hip {
-namespace {
-
-/// Calls the library's collectives, with the memory that they need.
-class Lowering {
-public:
-  explicit Lowering(Function &Kernel) : Kernel(Kernel) {}
-  void run();
-
-private:
-  void lower(CallInst &Call, Value *IsActive);
-  Value *any(IRBuilderBase &B, Value *Vote);
-
-  Function &Kernel;
-  GlobalVariable *Scratch = nullptr, *Votes = nullptr;
-  AllocaInst *Round = nullptr;
-};
-
-} // namespace
-
-void Lowering::lower(CallInst &Call, Value *IsActive) {
-  IRBuilder<> B(&Call);
-  SmallVector<Value *> Arguments;
-  StringRef Name = calleeName(Call) == primitive::SyncWarp
-                       ? StringRef(primitive::Barrier)
-                       : calleeName(Call);
-  if (Name != primitive::Barrier) {
-    if (!Scratch)
-      Scratch = addScratch(Kernel, maxThreadsOf(Kernel));
-    Arguments = {Scratch, IsActive};
-  }
-  // A thread that only attends has not computed the operands.
-  for (Value *Operand : Call.args())
-    Arguments.push_back(B.CreateSelect(
-        IsActive, Operand, Constant::getNullValue(Operand->getType())));
-  replaceAndErase(Call, callLibraryFunction(B, Name + "_together",
-                                            Call.getType(), Arguments));
-}
-
-Value *Lowering::any(IRBuilderBase &B, Value *Vote) {
-  Type *Word = B.getInt32Ty();
-  if (!Votes) {
-    Votes = addScratch(Kernel, 2);
-    IRBuilder<> Entry(&*Kernel.front().begin());
-    Round = Entry.CreateAlloca(Word);
-    Entry.SetInsertPoint(Kernel.front().getTerminator());
-    for (Value *Start : {cast<Value>(Round), cast<Value>(Votes),
-                         Entry.CreateConstGEP1_32(Word, Votes, 1)})
-      Entry.CreateStore(Entry.getInt32(0), Start);
-    callLibraryFunction(Entry, primitive::Barrier + "_together",
-                        Entry.getVoidTy());
-  }
-  Value *Number = B.CreateAdd(B.CreateLoad(Word, Round), B.getInt32(1));
-  B.CreateStore(Number, Round);
-  return callLibraryFunction(B, "__gpucc_any_together", B.getInt1Ty(),
-                             {Votes, Number, Vote});
-}
-
-void Lowering::run() {
-  auto Lower = [&](CallInst &Call, Value *IsActive) { lower(Call, IsActive); };
-  auto Any = [&](IRBuilderBase &B, Value *Vote) { return any(B, Vote); };
-  convergeKernel(Kernel, {Lower, Any});
-}
 
 static void returnAtExits(Function &Kernel) {
   for (BasicBlock &Block : Kernel) {
@@ -102,15 +43,52 @@ static void returnAtExits(Function &Kernel) {
 
 static void dropRepeatedBarriers(Function &Kernel) {
   for (BasicBlock &Block : Kernel) {
-    bool HasJustMet = false;
+    const Function *JustMet = nullptr;
     for (Instruction &I : make_early_inc_range(Block)) {
-      bool IsBarrier = calleeName(I) == "_Z7barrierj";
-      if (IsBarrier && HasJustMet)
+      StringRef Name = calleeName(I);
+      bool IsBarrier =
+          Name == "_Z7barrierj" || Name == "_Z17sub_group_barrierj";
+      if (IsBarrier && JustMet == calleeOf(I))
         I.eraseFromParent();
-      else if (I.mayReadOrWriteMemory())
-        HasJustMet = IsBarrier;
+      else if (IsBarrier)
+        JustMet = calleeOf(I);
+      else if (I.mayReadOrWriteMemory() && !Name.contains("sub_group_"))
+        JustMet = nullptr;
     }
   }
+}
+
+static bool hasWarpOperation(Function &Kernel) {
+  return any_of(instructions(Kernel), [](Instruction &I) {
+    return isCollective(I) && !meetsBlock(I);
+  });
+}
+
+/// Has \p Kernel run the body of \p Form where the hardware has its warps.
+static void addHardwareForm(Function &Kernel, Function &Form) {
+  BasicBlock &Entry = Kernel.front();
+  for (Instruction &I : make_early_inc_range(Entry))
+    if (isa<AllocaInst>(I) && &I != &Entry.front())
+      I.moveBefore(&Entry.front());
+  BasicBlock *Emulated =
+      Entry.splitBasicBlock(Entry.getFirstNonPHIOrDbgOrAlloca());
+  Entry.getTerminator()->eraseFromParent();
+  IRBuilder<> B(BasicBlock::Create(Kernel.getContext(), "", &Kernel));
+  if (DISubprogram *Scope = Kernel.getSubprogram())
+    B.SetCurrentDebugLocation(
+        DILocation::get(B.getContext(), Scope->getLine(), 0, Scope));
+  // The kernel's own copy of a struct argument serves both.
+  Form.setAttributes({});
+  CallInst *Call = B.CreateCall(
+      &Form, SmallVector<Value *>(make_pointer_range(Kernel.args())));
+  B.CreateRetVoid();
+  B.SetInsertPoint(&Entry);
+  CallInst *Query =
+      callLibraryFunction(B, primitive::HasHardwareWarps, B.getInt1Ty());
+  Query->getCalledFunction()->setDoesNotAccessMemory();
+  B.CreateCondBr(Query, Call->getParent(), Emulated);
+  inlineCalls(Kernel, [&](CallInst &Other) { return &Other == Call; });
+  Form.eraseFromParent();
 }
 
 /// The library's malloc and printf, which never wait.
@@ -143,18 +121,26 @@ PreservedAnalyses LowerCollectivesPass::run(Module &M,
   FunctionPassManager Simplify = requiredPasses(
       SROAPass(SROAOptions::ModifyCFG), InferAddressSpacesPass(GenericSpace),
       EarlyCSEPass(), InstCombinePass(), SimplifyCFGPass(), ADCEPass());
+  SmallVector<std::pair<Function *, Function *>> HardwareForms;
   for (Function *Kernel : Kernels) {
     returnAtExits(*Kernel);
     runOn(*Kernel, Simplify, Analyses);
-    if (needsTurns(*Kernel))
+    if (needsTurns(*Kernel)) {
       takeTurns(*Kernel);
-    else if (any_of(instructions(*Kernel), isCollective))
-      Lowering(*Kernel).run();
+      continue;
+    }
+    if (needsRuntime(M) && hasWarpOperation(*Kernel)) {
+      ValueToValueMapTy Unused;
+      HardwareForms.emplace_back(Kernel, CloneFunction(Kernel, Unused));
+      useHardwareWarps(*HardwareForms.back().second);
+    }
+    if (any_of(instructions(*Kernel), isCollective))
+      emulateWarps(*Kernel);
   }
+  append_range(Kernels, make_second_range(HardwareForms));
 
   FunctionSet Added(Kernels.begin(), Kernels.end());
-  if (Error E = linkLibrary(M, libraryFor(M),
-                            [&](Function &F) { Added.insert(&F); })) {
+  if (Error E = linkDeviceLibrary(M, [&](Function &F) { Added.insert(&F); })) {
     P.Diags.error(std::move(E));
     return PreservedAnalyses::none();
   }
@@ -163,6 +149,11 @@ PreservedAnalyses LowerCollectivesPass::run(Module &M,
   for (Function *Kernel : Kernels) {
     runOn(*Kernel, Simplify, Analyses);
     dropRepeatedBarriers(*Kernel);
+  }
+  for (auto [Kernel, Form] : HardwareForms) {
+    countScratch(*Kernel,
+                 Form->getFnAttributeAsParsedInteger(ScratchAttribute));
+    addHardwareForm(*Kernel, *Form);
   }
   return PreservedAnalyses::none();
 }

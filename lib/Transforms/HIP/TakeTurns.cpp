@@ -127,6 +127,7 @@ static Stops makeStops(Function &Kernel,
         StringSwitch<StopKind>(calleeName(I))
             .Case(primitive::Exchange, StopExchange)
             .Case(primitive::Ballot, StopBallot)
+            .Case(primitive::Reduce, StopReduce)
             .Case(primitive::Barrier, StopBarrier)
             .Case(primitive::Count, StopCount)
             .Default(Impatient.contains(&I) ? StopJoin : StopWarp);

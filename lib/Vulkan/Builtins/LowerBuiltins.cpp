@@ -5,7 +5,7 @@
 // memory. Leaves calls of primitives, of intrinsics and of defined functions.
 
 #include "Call.h"
-#include "gpucc/Transforms/Passes.h"
+#include "gpucc/Transforms/HIP.h"
 #include "llvm/IR/IntrinsicInst.h"
 
 using namespace llvm;
@@ -85,6 +85,12 @@ static void lowerCalls(Shader &S, Library &Functions) {
     if (!F || !F->isDeclaration() || F->isIntrinsic() || S.primitiveOf(*Call) ||
         F->getName() == SpaceOfPointer)
       continue;
+    if (F->getName() == hip::HardwareWarpsQuery) {
+      IRBuilder<> B(Call);
+      replaceAndErase(
+          *Call, B.CreateIsNotNull(S.readConstant(B, offload::HardwareWarps)));
+      continue;
+    }
     auto [Entry, IsNew] = Catalogued.try_emplace(F);
     if (IsNew)
       Entry->second = findBuiltinFor(*F);

@@ -22,7 +22,46 @@ Value *readBuiltIn(BuiltinCall &C, BuiltIn Which, unsigned Lanes) {
   return C.S.call(C.B, {Op::OpLoad, {}, V}, Effects::None, V->Element, {});
 }
 
+/// With hardware warps, a block of any shape is a work-group of one dimension.
+static Value *blockSize(BuiltinCall &C, unsigned Dimension) {
+  Value *Size = C.S.readConstant(C.B, offload::WorkGroupSize + Dimension);
+  if (!C.kernel().Launch->HasHardwareWarps)
+    return Size;
+  Value *IsFlat =
+      C.B.CreateIsNotNull(C.S.readConstant(C.B, offload::HardwareWarps));
+  return C.B.CreateSelect(
+      IsFlat, C.S.readConstant(C.B, offload::BlockSize + Dimension), Size);
+}
+
+/// The HIP runtime may dispatch a grid in parts.
+static Value *inGrid(BuiltinCall &C, StringRef Name, unsigned Dimension) {
+  IRBuilder<> &B = C.B;
+  auto Pushed = [&](size_t Offset) {
+    return B.CreateLoad(B.getInt32Ty(), B.CreateConstGEP1_32(
+                                            B.getInt8Ty(), &C.S.pushConstants(),
+                                            Offset + 4 * size_t(Dimension)));
+  };
+  auto Read = [&](BuiltIn Which) {
+    return B.CreateExtractElement(readBuiltIn(C, Which, 3), Dimension);
+  };
+  if (Name == "get_num_groups" || Name == "get_global_size") {
+    Value *Blocks = Pushed(offsetof(offload::PushConstants, GridSize));
+    return Name == "get_num_groups"
+               ? Blocks
+               : B.CreateMul(Blocks, blockSize(C, Dimension));
+  }
+  Value *Block = Read(BuiltIn::WorkgroupId);
+  Block =
+      B.CreateAdd(Block, Pushed(offsetof(offload::PushConstants, FirstBlock)));
+  if (Name == "get_group_id")
+    return Block;
+  Value *First = B.CreateMul(Block, blockSize(C, Dimension));
+  return B.CreateAdd(First, Read(BuiltIn::LocalInvocationId));
+}
+
 Value *localSize(BuiltinCall &C, unsigned Dimension) {
+  if (C.S.HIP)
+    return blockSize(C, Dimension);
   const std::vector<uint32_t> &Required = C.kernel().Interface->WorkGroupSize;
   return Required.empty()
              ? C.S.readConstant(C.B, C.kernel(), ConstantKind::WorkGroupSize,
@@ -52,6 +91,10 @@ static Value *inDimension(BuiltinCall &C, StringRef Name, unsigned Dimension) {
                                   Dimension)
                : B.getInt32(0);
   };
+  if (C.S.HIP && is_contained({"get_num_groups", "get_global_size",
+                               "get_group_id", "get_global_id"},
+                              Name))
+    return inGrid(C, Name, Dimension);
   if (Name == "get_global_offset")
     return Offset();
   if (Name == "get_local_id" || Name == "get_group_id")

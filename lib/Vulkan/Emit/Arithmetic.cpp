@@ -69,6 +69,10 @@ Id FunctionEmitter::emitBinary(const Instruction &I, Type *T, Id X, Id Y) {
   case Instruction::And:
     return Plain(T == Bool ? Op::OpLogicalAnd : Op::OpBitwiseAnd);
   case Instruction::Or:
+    // It has been a sum, which a driver can fold into the offset of an access.
+    if (T != Bool && cast<PossiblyDisjointInst>(I).isDisjoint() &&
+        isa<Constant>(I.getOperand(1)))
+      return Plain(Op::OpIAdd);
     return Plain(T == Bool ? Op::OpLogicalOr : Op::OpBitwiseOr);
   case Instruction::Xor:
     return Plain(T == Bool ? Op::OpLogicalNotEqual : Op::OpBitwiseXor);

@@ -166,9 +166,12 @@ Id Builder::lengthOf(const Variable &V) {
                word(Size));
 }
 
-/// Its types are its own, since only a block's may have a layout.
 Id Builder::blockType(const Variable &V) {
-  uint64_t Length = isSingle(V) ? UINT32_MAX : V.Length;
+  // Physical memory has no variable, so its block takes the decorations.
+  ArrayRef<Decoration> OfMember;
+  if (isPhysical(V))
+    OfMember = V.Decorations;
+  uint64_t Length = isSingle(V) ? UINT32_MAX + OfMember.size() : V.Length;
   if (Id Known = Blocks.lookup({V.Element, Length}))
     return Known;
   unsigned Bits = V.Element->getPrimitiveSizeInBits();
@@ -177,6 +180,9 @@ Id Builder::blockType(const Variable &V) {
                       : Capability::StorageBuffer16BitAccess);
   if (Bits == 8)
     requireExtension("SPV_KHR_8bit_storage");
+  // A storage buffer raises the version to one that has this.
+  if (Bits == 16 && isPhysical(V))
+    requireExtension("SPV_KHR_16bit_storage");
 
   Id Member = type(V.Element);
   if (!isSingle(V)) {
@@ -192,6 +198,8 @@ Id Builder::blockType(const Variable &V) {
   decorate(Block, Word(Decoration::Block));
   append(M.Annotations, Op::OpMemberDecorate, 0, 0,
          {Block, literal(0), Decoration::Offset, literal(0)});
+  for (Decoration D : OfMember)
+    append(M.Annotations, Op::OpMemberDecorate, 0, 0, {Block, literal(0), D});
   return Blocks[{V.Element, Length}] = Block;
 }
 

@@ -67,11 +67,18 @@ public:
 
   /// A function's own variable is declared in \p Locals.
   Id variable(const Variable &V, spirv::Instructions &Locals);
+  /// Its types are its own, since only a block's may have a layout.
+  Id blockType(const Variable &V);
+  static bool isPhysical(const Variable &V) {
+    return V.Storage == StorageClass::PhysicalStorageBuffer;
+  }
   /// Plain data of one element is a member of its block, and not an array.
-  static bool isSingle(const Variable &V) { return V.Slot && V.Length == 1; }
+  static bool isSingle(const Variable &V) {
+    return isPhysical(V) || (V.Slot && V.Length == 1);
+  }
   static bool isBlock(const Variable &V) {
     return V.Storage == StorageClass::StorageBuffer ||
-           V.Storage == StorageClass::PushConstant;
+           V.Storage == StorageClass::PushConstant || isPhysical(V);
   }
 
   Shader &S;
@@ -79,7 +86,6 @@ public:
 
 private:
   Id lengthOf(const Variable &V);
-  Id blockType(const Variable &V);
   Id initializerOf(const Variable &V, Id Type);
 
   std::map<std::vector<uint32_t>, Id> Uniques;

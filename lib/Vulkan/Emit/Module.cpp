@@ -64,14 +64,44 @@ static void emitFloatControls(Builder &Out, Id Entry, unsigned Widths) {
       /*OnTrust=*/false);
 }
 
+/// Vulkan has no module without one.
+static void emitEmptyEntryPoint(Builder &Out) {
+  spirv::Module &M = Out.M;
+  Id Void = Out.type(Type::getVoidTy(Out.S.IR.getContext())), Entry = M.newId();
+  spirv::Function &F = M.Functions.emplace_back();
+  Builder::append(F.Header, Op::OpFunction, Void, Entry,
+                  {{SPV_OPERAND_TYPE_FUNCTION_CONTROL, 0},
+                   Out.unique(Op::OpTypeFunction, 0, Word(Void))});
+  spirv::Instructions &Body = F.Blocks.emplace_back().Body;
+  Builder::append(Body, Op::OpLabel, 0, M.newId(), {});
+  Body.emplace_back(Op::OpReturn);
+  F.Footer.emplace_back(Op::OpFunctionEnd);
+  Builder::append(
+      M.EntryPoints, Op::OpEntryPoint, 0, 0,
+      {{SPV_OPERAND_TYPE_EXECUTION_MODEL, spv::ExecutionModel::GLCompute},
+       Entry})
+      .add("gpucc.nothing");
+  Builder::append(
+      M.ExecutionModes, Op::OpExecutionMode, 0, 0,
+      {Entry, ExecutionMode::LocalSize, literal(1), literal(1), literal(1)});
+}
+
 spirv::Module emitModule(Shader &S) {
   Builder Out(S);
   spirv::Module &M = Out.M;
   Out.require(Capability::Shader);
-  Builder::append(
-      M.MemoryModel, Op::OpMemoryModel, 0, 0,
-      {{SPV_OPERAND_TYPE_ADDRESSING_MODEL, spv::AddressingModel::Logical},
-       {SPV_OPERAND_TYPE_MEMORY_MODEL, spv::MemoryModel::GLSL450}});
+  if (S.HIP) {
+    Out.require(Capability::PhysicalStorageBufferAddresses);
+    Out.requireExtension("SPV_KHR_physical_storage_buffer");
+  }
+  // A module of a HIP program may have only variables.
+  if (S.Kernels.empty())
+    emitEmptyEntryPoint(Out);
+  Builder::append(M.MemoryModel, Op::OpMemoryModel, 0, 0,
+                  {{SPV_OPERAND_TYPE_ADDRESSING_MODEL,
+                    S.HIP ? spv::AddressingModel::PhysicalStorageBuffer64
+                          : spv::AddressingModel::Logical},
+                   {SPV_OPERAND_TYPE_MEMORY_MODEL, spv::MemoryModel::GLSL450}});
   for (const Variable &V : S.Variables)
     if (V.Storage == StorageClass::StorageBuffer)
       Out.variable(V, M.Globals);

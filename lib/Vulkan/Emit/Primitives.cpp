@@ -8,7 +8,11 @@ using namespace llvm;
 namespace gpucc::vulkan {
 
 Id FunctionEmitter::elementPointer(const Variable &V, const CallInst &Call) {
-  SmallVector<Word, 3> Path = {Out.variable(V, Locals)};
+  SmallVector<Word, 3> Path = {
+      Builder::isPhysical(V) ? emit(Op::OpConvertUToPtr,
+                                    Out.pointerTo(V.Storage, Out.blockType(V)),
+                                    Word(joined(Call.getArgOperand(0))))
+                             : Out.variable(V, Locals)};
   if (V.BuiltIn)
     return Path[0].Value;
   if (Builder::isBlock(V))
@@ -67,7 +71,13 @@ Scalars FunctionEmitter::emitPrimitive(const Primitive &P,
   for (const Value *Argument :
        drop_begin(Call.args(), P.Target && !P.Target->BuiltIn))
     Operands.push_back(joined(Argument));
-  if (P.Literal && P.Target)
+  if (P.Target && Builder::isPhysical(*P.Target) &&
+      is_contained({Op::OpLoad, Op::OpStore}, P.Opcode))
+    Operands.append(
+        {{SPV_OPERAND_TYPE_MEMORY_ACCESS,
+          P.Literal.value_or(0) | uint32_t(spv::MemoryAccessMask::Aligned)},
+         literal(P.Target->Element->getPrimitiveSizeInBits() / 8)});
+  else if (P.Literal && P.Target)
     Operands.push_back({SPV_OPERAND_TYPE_MEMORY_ACCESS, *P.Literal});
   else if (P.Literal && P.Opcode != Op::OpExtInst)
     Operands.insert(Operands.begin() + 1,

@@ -6,12 +6,15 @@
 // no such narrow type, an access takes part of a word, and in shared memory it
 // stores that with atomics, to keep what other work-items write beside it.
 //
+// Physical memory has a view for each type too, whose index is an address.
+//
 // An access that may be to several regions branches on the region's number.
 //
 // Needs the built-ins lowered, copies expanded and types legalised. Leaves no
 // pointer, but inside the value of a struct.
 
 #include "Atomics.h"
+#include "Coherence.h"
 #include "Pointers.h"
 #include "gpucc/Transforms/Synchronization.h"
 #include "gpucc/Transforms/Utils.h"
@@ -47,12 +50,13 @@ public:
 private:
   void collect(Instruction &I);
   Type *elementFor(const Region &R, Type *T);
+  const Variable &physicalView(Type *Element);
   const Variable &view(const Region &R, Type *Element);
   void describe(const Region &R, Variable &V);
   bool mayAlias(const Region &R) const;
   void decorate(const Region &R, bool AliasIsWritten);
 
-  Value *indexOf(Value *Offset, uint64_t Size);
+  Value *indexOf(Value *Offset, uint64_t Size, bool Part = false);
   Value *loadElement(const Region &R, const Variable &V, Value *Index);
   void storeElement(const Variable &V, Value *Index, Value *Stored);
   Value *load(const Region &R, Value *Offset, Type *T);
@@ -69,7 +73,10 @@ private:
   std::map<const Region *, Usage> Usages;
   /// Work-items see one another's writes to buffers.
   bool Synchronizes = false;
+  std::vector<const Instruction *> Barriers, Fences;
+  DenseSet<const Instruction *> Coherent;
   /// Of the access at hand.
+  bool IsCoherent = false;
   std::optional<uint32_t> MemoryOperands;
 };
 
@@ -82,8 +89,9 @@ void MemoryLowering::collect(Instruction &I) {
       Call &&
       is_contained({Op::OpControlBarrier, Op::OpMemoryBarrier}, Call->Opcode)) {
     auto *Semantics = cast<ConstantInt>(I.getOperand(I.getNumOperands() - 2));
-    Synchronizes |= Semantics->getZExtValue() &
-                    uint32_t(spv::MemorySemanticsMask::UniformMemory);
+    if (Semantics->getZExtValue() &
+        uint32_t(spv::MemorySemanticsMask::UniformMemory))
+      (Call->Opcode == Op::OpControlBarrier ? Barriers : Fences).push_back(&I);
   }
   if (!isa<LoadInst, StoreInst, AtomicRMWInst, AtomicCmpXchgInst>(I))
     return;
@@ -100,7 +108,8 @@ void MemoryLowering::collect(Instruction &I) {
     U.IsVolatile |= I.isVolatile();
     if (!I.isAtomic() || R->Kind == Region::Private)
       continue;
-    Synchronizes |= isStrongerThanMonotonic(orderOf(I));
+    if (isStrongerThanMonotonic(orderOf(I)))
+      Fences.push_back(&I);
     if (R->Kind == Region::Local && U.AtomicBits && U.AtomicBits != bitsOf(T))
       S.Diags.error(
           I,
@@ -122,7 +131,7 @@ static bool isInStorageBuffer(const Region &R) {
 
 Type *MemoryLowering::elementFor(const Region &R, Type *T) {
   const Usage &U = Usages[&R];
-  bool HasViews = isInStorageBuffer(R);
+  bool HasViews = isInStorageBuffer(R) || R.Kind == Region::Physical;
   unsigned Bits = bitsOf(T);
   if (!HasViews) {
     for (Type *Other : U.Types)
@@ -160,7 +169,10 @@ void MemoryLowering::describe(const Region &R, Variable &V) {
     return;
   Kernel &K = *S.kernelOf(F);
   const std::vector<uint32_t> &Required = K.Interface->WorkGroupSize;
-  if (R.Argument) {
+  if (K.Launch && isa<Argument>(R.Origin)) {
+    V.SizedBy = {offload::DynamicSharedBytes};
+    V.BytesPerUnit = 1;
+  } else if (R.Argument) {
     V.SizedBy = {
         S.requireConstant(K, ConstantKind::LocalElements, R.Number - 1)};
     V.BytesPerUnit = S.Interface.pointeeSize(*R.Argument);
@@ -177,7 +189,20 @@ void MemoryLowering::describe(const Region &R, Variable &V) {
   }
 }
 
+const Variable &MemoryLowering::physicalView(Type *Element) {
+  Variable *&V = S.Shared[{S.HIP, Element, IsCoherent}];
+  if (!V) {
+    V = &S.addVariable(StorageClass::PhysicalStorageBuffer,
+                       IsCoherent ? "coherent" : "global", Element);
+    if (IsCoherent)
+      V->Decorations.push_back(spv::Decoration::Coherent);
+  }
+  return *V;
+}
+
 const Variable &MemoryLowering::view(const Region &R, Type *Element) {
+  if (R.Kind == Region::Physical)
+    return physicalView(Element);
   Variable *&V = Usages[&R].Views[Element];
   if (V)
     return *V;
@@ -255,8 +280,12 @@ static Value *divideTerms(IRBuilder<> &B, Value *Sum, int64_t Factor,
   return IsConstant ? Quotient : B.CreateMul(X, Quotient);
 }
 
-/// Usually the index that the source wrote.
-Value *MemoryLowering::indexOf(Value *Offset, uint64_t Size) {
+/// Usually the index that the source wrote. An address, which is wider than an
+/// offset, stays one. It is rounded down for an access to \p Part of an
+/// element.
+Value *MemoryLowering::indexOf(Value *Offset, uint64_t Size, bool Part) {
+  if (Offset->getType()->isIntegerTy(64))
+    return Part ? B.CreateAnd(Offset, -Size) : Offset;
   Value *Index = divideTerms(B, Offset, Size);
   return Index ? Index : B.CreateLShr(Offset, Log2_64(Size));
 }
@@ -283,7 +312,8 @@ static Value *shiftWithin(IRBuilder<> &B, Value *Offset, Type *Element) {
 Value *MemoryLowering::load(const Region &R, Value *Offset, Type *T) {
   const Variable &V = view(R, elementFor(R, T));
   unsigned Count = bitsOf(T) / bitsOf(V.Element);
-  Value *Index = indexOf(Offset, bitsOf(V.Element) / 8), *Loaded = nullptr;
+  Value *Index = indexOf(Offset, bitsOf(V.Element) / 8, Count == 0),
+        *Loaded = nullptr;
   if (Count == 1) {
     Loaded = loadElement(R, V, Index);
   } else if (Count == 0) {
@@ -305,7 +335,7 @@ void MemoryLowering::store(const Region &R, Value *Offset, Value *Stored) {
   unsigned Bits = bitsOf(Stored->getType());
   const Variable &V = view(R, elementFor(R, Stored->getType()));
   unsigned Count = Bits / bitsOf(V.Element);
-  Value *Index = indexOf(Offset, bitsOf(V.Element) / 8);
+  Value *Index = indexOf(Offset, bitsOf(V.Element) / 8, Count == 0);
   if (Count == 1)
     return storeElement(V, Index, B.CreateBitCast(Stored, V.Element));
   if (Count > 1) {
@@ -356,6 +386,7 @@ void MemoryLowering::lower(const Access &A) {
   MemoryOperands.reset();
   if (A.I->isVolatile())
     MemoryOperands = uint32_t(spv::MemoryAccessMask::Volatile);
+  IsCoherent = A.I->isVolatile() || Coherent.contains(A.I);
   Address To = P.addressOf(A.Pointer);
   SmallVector<uint32_t> Numbers;
   for (const Region *R : A.Targets)
@@ -367,14 +398,15 @@ void MemoryLowering::lower(const Access &A) {
           ? Constant::getNullValue(A.T)
           : dispatch(B, To.Number, Numbers, [&](size_t I) -> Value * {
               const Region &R = *A.Targets[I];
+              Value *At = R.Kind == Region::Physical ? To.Bits : To.Offset;
               if (A.I->isAtomic() && R.isWritable() &&
                   R.Kind != Region::Private)
-                return atomic(R, To.Offset, A);
+                return atomic(R, At, A);
               if (isa<LoadInst>(A.I))
-                return load(R, To.Offset, A.T);
+                return load(R, At, A.T);
               if (!isa<StoreInst>(A.I))
-                return privateAtomic(R, To.Offset, A);
-              store(R, To.Offset, A.I->getOperand(0));
+                return privateAtomic(R, At, A);
+              store(R, At, A.I->getOperand(0));
               return nullptr;
             });
   if (isa<AtomicCmpXchgInst>(A.I)) {
@@ -393,6 +425,13 @@ void MemoryLowering::run() {
     collect(I);
   if (S.Diags.hasErrors())
     return;
+  Synchronizes = !Barriers.empty() || !Fences.empty();
+  std::vector<const Instruction *> ByAddress;
+  for (const Access &A : Accesses)
+    if (!A.Targets.empty() && A.Targets.back()->Kind == Region::Physical)
+      ByAddress.push_back(A.I);
+  if (!ByAddress.empty())
+    Coherent = coherentAmong(ByAddress, Barriers, Fences);
   // From the end, so that a branch has little of its block left to move.
   for (const Access &A : reverse(Accesses))
     lower(A);

@@ -5,6 +5,7 @@
 #include "gpucc/Transforms/Utils.h"
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/Analysis/ConstantFolding.h"
+#include "llvm/Analysis/Utils/Local.h"
 
 using namespace llvm;
 
@@ -14,6 +15,8 @@ Pointers::Pointers(Shader &S, Function &F)
     : S(S), F(F), Own(S.kernelOf(F)), Layout(F.getDataLayout()),
       Packed(Layout.getIntPtrType(F.getContext())),
       OffsetBits(Packed->getBitWidth() == 64 ? 32 : 26) {
+  if (S.HIP)
+    Physical = &All.emplace_back(Region{Region::Physical, nullptr, 0});
   if (Own)
     addArguments(*Own);
   expandCopies(F);
@@ -62,6 +65,8 @@ Value *Pointers::identify(IRBuilderBase &B, Value *Pointer) {
 
 /// The offset has a sign, so that one before an array is less than its start.
 Value *Pointers::pack(IRBuilderBase &B, Value *Pointer) {
+  if (Physical)
+    return addressOf(Pointer).Bits;
   Value *Identity = identify(B, Pointer);
   Value *Base = B.CreateShl(B.CreateZExt(Identity, Packed), OffsetBits);
   return B.CreateAdd(Base, B.CreateSExt(addressOf(Pointer).Offset, Packed));
@@ -86,7 +91,14 @@ Address Pointers::unpack(IRBuilderBase &B, Value *Bits, Value *Pointer) {
     if (R->Kind == Region::Buffer)
       Number = B.CreateSelect(B.CreateICmpEQ(Identity, identityOf(B, *R)),
                               B.getInt32(R->Number), Number);
-  return {Number, B.CreateTrunc(Offset, B.getInt32Ty())};
+  return {Number, B.CreateTrunc(Physical ? Bits : Offset, B.getInt32Ty()),
+          Physical ? Bits : nullptr};
+}
+
+Address Pointers::startOf(const Region &R) const {
+  IRBuilder<> B(F.getContext());
+  return {B.getInt32(R.Number), B.getInt32(0),
+          Physical ? B.getInt64(uint64_t(R.Number) << OffsetBits) : nullptr};
 }
 
 Address Pointers::addressOf(Value *Pointer) {
@@ -97,9 +109,9 @@ Address Pointers::addressOf(Value *Pointer) {
   APInt Offset(Packed->getBitWidth(), 0);
   Value *Base = Pointer->stripAndAccumulateConstantOffsets(
       Layout, Offset, /*AllowNonInbounds=*/true);
-  Address Result = {B.getInt32(0), B.getInt32(0)};
+  Address Result = startOf({});
   if (Region *R = regionOf(Base))
-    Result.Number = B.getInt32(R->Number);
+    Result = startOf(*R);
   else if (isa<Function>(Base))
     S.Diags.error(*Base, "Vulkan has no function pointers, so the address of " +
                              quotedName(Base->getName()) + " cannot be taken");
@@ -107,6 +119,8 @@ Address Pointers::addressOf(Value *Pointer) {
            Cast && isa<ConstantInt>(Cast->getOperand(0)))
     Result = unpack(B, Cast->getOperand(0), Base);
   Result.Offset = B.CreateAdd(Result.Offset, B.getInt32(Offset.getZExtValue()));
+  if (Physical)
+    Result.Bits = B.CreateAdd(Result.Bits, B.getInt(Offset));
   return Result;
 }
 
@@ -119,23 +133,27 @@ Address Pointers::compute(Instruction &Pointer) {
   }
   Replaced.push_back(&Pointer);
   if (isa<AllocaInst>(Pointer))
-    return {B.getInt32(regionOf(&Pointer)->Number), B.getInt32(0)};
+    return startOf(*regionOf(&Pointer));
   if (isa<IntToPtrInst>(Pointer))
     return unpack(B, Pointer.getOperand(0), &Pointer);
   if (isa<CastInst>(Pointer))
     return addressOf(Pointer.getOperand(0));
   if (isa<PHINode>(Pointer))
-    return {B.CreatePHI(Word, 2), B.CreatePHI(Word, 2)};
+    return {B.CreatePHI(Word, 2), B.CreatePHI(Word, 2),
+            Physical ? B.CreatePHI(Packed, 2) : nullptr};
   if (auto *Select = dyn_cast<SelectInst>(&Pointer)) {
     Address True = addressOf(Select->getTrueValue()),
             False = addressOf(Select->getFalseValue());
     return {B.CreateSelect(Select->getCondition(), True.Number, False.Number),
-            B.CreateSelect(Select->getCondition(), True.Offset, False.Offset)};
+            B.CreateSelect(Select->getCondition(), True.Offset, False.Offset),
+            Physical
+                ? B.CreateSelect(Select->getCondition(), True.Bits, False.Bits)
+                : nullptr};
   }
   auto *GEP = dyn_cast<GEPOperator>(&Pointer);
   if (!GEP) {
     S.Diags.error(Pointer, "Vulkan cannot tell where this pointer points");
-    return {B.getInt32(0), B.getInt32(0)};
+    return startOf({});
   }
   Address Result = addressOf(GEP->getPointerOperand());
   MapVector<Value *, APInt> Scaled;
@@ -146,6 +164,8 @@ Address Pointers::compute(Instruction &Pointer) {
                                 B.CreateMul(B.CreateSExtOrTrunc(Index, Word),
                                             B.getInt32(Scale.getZExtValue())));
   Result.Offset = B.CreateAdd(Result.Offset, B.getInt32(Fixed.getZExtValue()));
+  if (Physical)
+    Result.Bits = B.CreateAdd(Result.Bits, emitGEPOffset(&B, Layout, GEP));
   return Result;
 }
 
@@ -157,7 +177,10 @@ Value *Pointers::compare(ICmpInst &Compare) {
     Sides[I] = addressOf(Compare.getOperand(I));
     Targets[I] = originsOf(Compare.getOperand(I)).Known;
   }
-  if (Targets[0].size() != 1 || Targets[0] != Targets[1])
+  bool IsInOne = Targets[0].size() == 1 && Targets[0] == Targets[1];
+  if (Physical && (!IsInOne || Targets[0][0] == Physical))
+    return B.CreateICmp(Compare.getPredicate(), Sides[0].Bits, Sides[1].Bits);
+  if (!IsInOne)
     for (unsigned I : {0, 1})
       Sides[I].Number = identify(B, Compare.getOperand(I));
   CmpInst::Predicate Order = Compare.getSignedPredicate();
@@ -176,6 +199,8 @@ void Pointers::replaceUse(Instruction &User) {
       Address From = addressOf(Incoming);
       cast<PHINode>(Parts.Number)->addIncoming(From.Number, Block);
       cast<PHINode>(Parts.Offset)->addIncoming(From.Offset, Block);
+      if (Physical)
+        cast<PHINode>(Parts.Bits)->addIncoming(From.Bits, Block);
     }
     return;
   }
@@ -199,7 +224,7 @@ void Pointers::replaceUse(Instruction &User) {
     New = compare(cast<ICmpInst>(User));
   } else if (Call && Call->getCalledOperand()->getName() == SpaceOfPointer) {
     Value *Number = addressOf(Call->getArgOperand(0)).Number;
-    New = B.getInt32(GenericSpace);
+    New = B.getInt32(Physical ? GlobalSpace : GenericSpace);
     for (const Region *R :
          targetsOf(Call->getArgOperand(0), User).value_or(Regions()))
       New = B.CreateSelect(B.CreateICmpEQ(Number, B.getInt32(R->Number)),

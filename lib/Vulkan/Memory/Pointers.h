@@ -5,6 +5,10 @@
 // integers. Most pointers can only be into one region, and their number is
 // never read. Where a pointer is stored or converted, the two are packed into
 // one, with the identity that the host gives a buffer in place of its number.
+//
+// For the HIP runtime, all global memory is one region, and a pointer into it
+// is a device address. The other regions have numbers that no address has as
+// its high half, so the packed form is the pointer that the host knows.
 
 #ifndef GPUCC_LIB_VULKAN_MEMORY_POINTERS_H
 #define GPUCC_LIB_VULKAN_MEMORY_POINTERS_H
@@ -17,10 +21,10 @@ namespace gpucc::vulkan {
 
 /// One buffer or variable, as one function sees it.
 struct Region {
-  enum { Buffer, PlainData, Local, Private, Table } Kind;
-  /// The argument, the alloca or the global.
+  enum { Buffer, PlainData, Local, Private, Table, Physical } Kind;
+  /// The argument, the alloca or the global. Null for physical memory.
   llvm::Value *Origin;
-  /// Never zero, which is the null pointer's.
+  /// Never zero, which is the null pointer's, but for physical memory.
   uint32_t Number;
   /// In bytes, or zero where the host chooses.
   uint64_t Size = 0;
@@ -45,6 +49,8 @@ using Regions = llvm::SmallSetVector<Region *, 2>;
 /// Each follows its value, which may be a load or a cast that is replaced.
 struct Address {
   llvm::WeakTrackingVH Number, Offset;
+  /// The packed form, where there is physical memory.
+  llvm::WeakTrackingVH Bits;
 };
 
 class Pointers {
@@ -75,6 +81,11 @@ private:
   };
 
   void addArguments(Kernel &K);
+  void
+  addArgumentBlock(Kernel &K,
+                   const llvm::SmallPtrSetImpl<const llvm::Value *> &Scattered);
+  uint32_t nextNumber() const;
+  Address startOf(const Region &R) const;
   void keepIdentitiesApart(llvm::AllocaInst &Slot);
   Region *regionOf(llvm::Value *Origin);
   void addEscapes(llvm::Constant *Initializer);
@@ -100,6 +111,7 @@ private:
   /// The packed form is the offset, plus the number shifted by this.
   unsigned OffsetBits;
   bool HasHostPointers = false;
+  Region *Physical = nullptr;
   llvm::DenseMap<llvm::Value *, Region *> ByOrigin;
   llvm::DenseMap<llvm::Value *, Address> Addresses;
   llvm::DenseMap<llvm::Value *, Origins> Unpacked;

@@ -10,7 +10,7 @@ using namespace llvm;
 namespace gpucc::vulkan {
 
 unsigned Region::addressSpace() const {
-  return Origin->getType()->getPointerAddressSpace();
+  return Origin ? Origin->getType()->getPointerAddressSpace() : GlobalSpace;
 }
 
 /// The optimiser works this out, and without it the argument is copied.
@@ -44,6 +44,8 @@ static SmallPtrSet<const Value *, 4> readAtOwnPlaces(Function &F) {
 
 /// Plain data is one region for each block, and an argument an offset in that.
 void Pointers::addArguments(Kernel &K) {
+  if (K.Launch)
+    return addArgumentBlock(K, readAtOwnPlaces(F));
   IRBuilder<> B(&*F.getEntryBlock().getFirstInsertionPt());
   auto Add = [&](decltype(Region::Kind) Kind, Value *Origin, size_t Index) {
     return &All.emplace_back(Region{Kind, Origin, uint32_t(Index + 1), 0,
@@ -86,17 +88,22 @@ void Pointers::addArguments(Kernel &K) {
   }
 }
 
+uint32_t Pointers::nextNumber() const {
+  return (Physical ? offload::LogicalPointerTag << 24 : 0) + All.size() + 1 +
+         (Own ? Own->Arguments.size() : 0);
+}
+
 Region *Pointers::regionOf(Value *Origin) {
   if (Region *Known = ByOrigin.lookup(Origin))
     return Known;
-  Region New = {Region::Private, Origin,
-                uint32_t(All.size() + 1 + (Own ? Own->Arguments.size() : 0))};
+  Region New = {Region::Private, Origin, nextNumber()};
   auto *Global = dyn_cast<GlobalVariable>(Origin);
   if (auto *Slot = dyn_cast<AllocaInst>(Origin)) {
     New.Size = *Slot->getAllocationSize(Layout);
   } else if (Global) {
-    New.Kind =
-        Global->getAddressSpace() == LocalSpace ? Region::Local : Region::Table;
+    New.Kind = Global->getAddressSpace() == LocalSpace  ? Region::Local
+               : Global->getName() == PushConstantsName ? Region::PlainData
+                                                        : Region::Table;
     if (Global->getValueType()->isSized())
       New.Size = Layout.getTypeAllocSize(Global->getValueType());
   } else {
@@ -166,6 +173,13 @@ void Pointers::traceInteger(Value *Pointer, Origins &Found) {
   }
   Found.IsForeign |= IsFromHost && Found.Known.empty();
   unsigned Space = Pointer->getType()->getPointerAddressSpace();
+  if (Physical) {
+    // It may have been put together from halves, as by a shuffle.
+    MayBeAny |= !IsFromHost && Found.Known.empty();
+    if (MayBeAny || IsFromHost)
+      Found.Known.insert(Physical);
+    Found.IsForeign = false;
+  }
   for (Region &R : All)
     if (MayBeAny && R.Escapes &&
         (Space == GenericSpace || Space == R.addressSpace()))
@@ -182,11 +196,16 @@ Pointers::Origins Pointers::originsOf(Value *Pointer) {
     }
     if (isa<ConstantPointerNull, UndefValue>(Object))
       continue;
+    if (Physical &&
+        Object->getType()->getPointerAddressSpace() == GlobalSpace) {
+      Found.Known.insert(Physical);
+      continue;
+    }
     if (!Unpacked.contains(Object)) {
       // In a cycle, such as that of a linked list, it may be any that escapes.
       Origins Traced, &Any = Unpacked[Object];
       for (Region &R : All)
-        if (R.Escapes)
+        if (R.Escapes || &R == Physical)
           Any.Known.insert(&R);
       traceInteger(Object, Traced);
       Traced.IsForeign |= Traced.Known.empty();
@@ -214,8 +233,8 @@ std::optional<Regions> Pointers::targetsOf(Value *Pointer,
         "Vulkan cannot follow a pointer that comes from the host or from "
         "a plain number; pass its buffer as an argument, and an index into it");
   for (const Region *R : Found.Known) {
-    const auto *Global = dyn_cast<GlobalVariable>(R->Origin);
-    if (Global && Global->isDeclaration())
+    const auto *Global = dyn_cast_or_null<GlobalVariable>(R->Origin);
+    if (Global && Global->isDeclaration() && R->Kind != Region::PlainData)
       return Fail("undefined variable " + quotedName(Global->getName()));
     if (R->Kind == Region::Table && !Global->isConstant())
       return Fail("Vulkan has no variables that outlive a launch; make " +
@@ -228,6 +247,9 @@ std::optional<Regions> Pointers::targetsOf(Value *Pointer,
           "cannot tell which buffer it points to; compile with "
           "--target=spirv64");
   }
+  // It takes every number that is not another's.
+  if (Found.Known.remove(Physical))
+    Found.Known.insert(Physical);
   return Found.Known;
 }
 

@@ -28,6 +28,8 @@ __GPUCC_INDEX(gridDim, grid_size)
 
 #ifdef __AMDGCN_WAVEFRONT_SIZE__
 static constexpr int warpSize = __AMDGCN_WAVEFRONT_SIZE__;
+#elif defined __GPUCC_WARP_SIZE__
+static constexpr int warpSize = __GPUCC_WARP_SIZE__;
 #else
 static constexpr int warpSize = 32;
 #endif

@@ -3,12 +3,15 @@
 #pragma once
 
 #include "hip_indices.h"
+#include "hip_reductions.h"
 
 extern "C" {
 __device__ unsigned __lane_id();
 __device__ unsigned long long __ballot(int);
 /// The word that another lane gives, or zero if that lane takes no part.
 __device__ unsigned __gpucc_exchange(unsigned, unsigned __lane);
+/// Over the lanes that take part. The kind is a constant Reduction.
+__device__ unsigned __gpucc_reduce(unsigned, unsigned __kind);
 __device__ void __gpucc_sync_warp();
 }
 
@@ -23,17 +26,37 @@ template <class T> __GPUCC_DEVICE T from_lane(T value, unsigned lane) {
   return value;
 }
 
+/// The lanes of a mask are a list. In each round, a lane's value comes to stand
+/// for twice as many of those from it on.
 template <class T, class Operation>
 __GPUCC_DEVICE T fold_lanes(unsigned long long mask, T value, Operation join) {
+  constexpr unsigned none = 64;
   unsigned long long lanes = mask & __ballot(1);
-  T result = from_lane(value, __builtin_ctzll(lanes));
-#pragma nounroll
-  for (int lane = 1; lane < warpSize; ++lane) {
-    T other = from_lane(value, lane);
-    if ((lanes & (lanes - 1)) >> lane & 1)
-      result = join(result, other);
+  unsigned long long above = lanes & ~1ULL << __lane_id();
+  unsigned next = above ? __builtin_ctzll(above) : none;
+#pragma unroll
+  for (int span = 1; span < warpSize; span *= 2) {
+    T other = from_lane(value, next);
+    unsigned beyond = __gpucc_exchange(next, next);
+    value = next == none ? value : join(value, other);
+    next = next == none ? none : beyond;
   }
-  return result;
+  return from_lane(value, __builtin_ctzll(lanes | 1ULL << 63));
+}
+
+template <Reduction Signed, Reduction Unsigned, class T, class Operation>
+__GPUCC_DEVICE T reduce(unsigned long long mask, T value, Operation join) {
+  constexpr unsigned long long all = ~0ULL >> (64 - warpSize);
+  constexpr bool is_word = __is_integral(T) && sizeof(T) == sizeof(unsigned);
+  // A mask that is not a constant may differ among the lanes.
+  if (!is_word || !__builtin_constant_p(mask) || (mask & all) != all)
+    return fold_lanes(mask, value, join);
+  unsigned word = 0;
+  __builtin_memcpy(&word, &value, is_word ? sizeof word : 0);
+  word = __gpucc_reduce(word, __is_signed(T) ? Signed : Unsigned);
+  __builtin_memcpy(static_cast<void *>(&value), &word,
+                   is_word ? sizeof word : 0);
+  return value;
 }
 } // namespace __gpucc
 
@@ -131,15 +154,16 @@ __GPUCC_DEVICE unsigned long long __match_all_sync(unsigned long long __mask,
   return *__same ? __lanes : 0;
 }
 
-#define __GPUCC_REDUCE(name, joined)                                           \
+#define __GPUCC_REDUCE(name, Signed, Unsigned, joined)                         \
   template <class __T>                                                         \
   __GPUCC_DEVICE __T name(unsigned long long __mask, __T __value) {            \
-    return __gpucc::fold_lanes(__mask, __value,                                \
-                               [](__T __a, __T __b) { return joined; });       \
+    return __gpucc::reduce<__gpucc::Reduce##Signed,                            \
+                           __gpucc::Reduce##Unsigned>(                         \
+        __mask, __value, [](__T __a, __T __b) -> __T { return joined; });      \
   }
-__GPUCC_REDUCE(__reduce_add_sync, __a + __b)
-__GPUCC_REDUCE(__reduce_min_sync, __b < __a ? __b : __a)
-__GPUCC_REDUCE(__reduce_max_sync, __a < __b ? __b : __a)
-__GPUCC_REDUCE(__reduce_and_sync, __a &__b)
-__GPUCC_REDUCE(__reduce_or_sync, __a | __b)
-__GPUCC_REDUCE(__reduce_xor_sync, __a ^ __b)
+__GPUCC_REDUCE(__reduce_add_sync, Add, Add, __a + __b)
+__GPUCC_REDUCE(__reduce_min_sync, Min, UnsignedMin, __b < __a ? __b : __a)
+__GPUCC_REDUCE(__reduce_max_sync, Max, UnsignedMax, __a < __b ? __b : __a)
+__GPUCC_REDUCE(__reduce_and_sync, And, And, __a &__b)
+__GPUCC_REDUCE(__reduce_or_sync, Or, Or, __a | __b)
+__GPUCC_REDUCE(__reduce_xor_sync, Xor, Xor, __a ^ __b)

@@ -79,7 +79,7 @@ hipError_t hipHostMalloc(void **Pointer, size_t Bytes, unsigned Flags) {
                             Coherence);
     require((Flags & Coherence) != Coherence,
             "memory cannot be both coherent and not");
-    if (Flags & hipHostMallocMapped && !platform().SharesBuffers)
+    if (Flags & hipHostMallocMapped && !platform().MapsBuffers)
       currentDevice().lacks(platform().BuffersFeature, "mapped memory");
     allocate(Pointer, MemoryKind::Pinned, Bytes, Flags);
   });

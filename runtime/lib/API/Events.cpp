@@ -18,7 +18,7 @@ public:
   }
   void record(Stream &S) {
     std::lock_guard Guard(Lock);
-    Recorded = S.submit(Marker());
+    Recorded = S.submit(Marker{IsTimed});
   }
 
   Device &Owner;

@@ -33,8 +33,9 @@ static AllocationRef hostAllocationAt(const void *Pointer) {
 hipError_t hipHostGetDevicePointer(void **Result, void *Host, unsigned Flags) {
   return api([&] {
     requireFlags(Flags, 0);
-    hostAllocationAt(Host)->requireVisibleToKernels();
-    out(Result) = Host;
+    AllocationRef A = hostAllocationAt(Host);
+    A->requireVisibleToKernels();
+    out(Result) = A->OnDevice + A->offsetOf(Host);
   });
 }
 
@@ -48,8 +49,8 @@ static hipPointerAttribute_t attributesOf(const Allocation &A, void *Pointer) {
            : A.isVisibleToHost() ? hipMemoryTypeHost
                                  : hipMemoryTypeDevice},
           A.Owner.Ordinal,
-          A.isVisibleToKernels() ? Pointer : nullptr,
-          A.isVisibleToHost() ? Pointer : nullptr,
+          A.isVisibleToKernels() ? A.OnDevice + A.offsetOf(Pointer) : nullptr,
+          A.isVisibleToHost() ? A.Start + A.offsetOf(Pointer) : nullptr,
           IsManaged,
           A.Flags};
 }
@@ -86,7 +87,7 @@ hipError_t hipPointerGetAttribute(void *Result, hipPointer_attribute Which,
     case HIP_POINTER_ATTRIBUTE_DEVICE_ORDINAL:
       return Give(All.device);
     case HIP_POINTER_ATTRIBUTE_RANGE_START_ADDR:
-      return Give(A->Start);
+      return Give(static_cast<char *>(Pointer) - A->offsetOf(Pointer));
     case HIP_POINTER_ATTRIBUTE_RANGE_SIZE:
       return Give(A->Size);
     }
@@ -99,7 +100,7 @@ hipError_t hipMemGetAddressRange(hipDeviceptr_t *Start, size_t *Bytes,
   return api([&] {
     AllocationRef A = allocationAt(Pointer, hipErrorNotFound);
     if (Start)
-      *Start = A->Start;
+      *Start = static_cast<char *>(Pointer) - A->offsetOf(Pointer);
     if (Bytes)
       *Bytes = A->Size;
   });

@@ -14,11 +14,11 @@ static int saturate(uint64_t Value) {
 
 static void describeIdentity(hipDeviceProp_t &P, const Device &D) {
   snprintf(P.name, sizeof P.name, "%s", D.Name.c_str());
-  snprintf(P.gcnArchName, sizeof P.gcnArchName, "spirv64");
-  P.uuid = D.Id;
-  P.pciDomainID = D.PCIDomain;
-  P.pciBusID = D.PCIBus;
-  P.pciDeviceID = D.PCIDevice;
+  snprintf(P.gcnArchName, sizeof P.gcnArchName, "%s", D.Architecture);
+  memcpy(&P.uuid, D.Identity.UUID.data(), sizeof P.uuid);
+  P.pciDomainID = D.Identity.PCIDomain;
+  P.pciBusID = D.Identity.PCIBus;
+  P.pciDeviceID = D.Identity.PCIDevice;
   P.integrated = D.IsIntegrated;
   // Programs compare this with CUDA's numbers. 6.0 is the first with managed
   // memory and atomics on doubles, and the last before matrix units.
@@ -59,8 +59,10 @@ static void describeMemory(hipDeviceProp_t &P, const Device &D) {
   P.ECCEnabled = D.CorrectsErrors;
   P.l2CacheSize = saturate(D.CacheBytes);
   P.globalL1CacheSupported = P.localL1CacheSupported = P.l2CacheSize != 0;
-  P.unifiedAddressing = P.hostRegisterSupported = P.memoryPoolsSupported = 1;
-  P.canMapHostMemory = P.managedMemory = All.SharesBuffers;
+  P.unifiedAddressing = All.SharesBuffers || !All.MapsBuffers;
+  P.hostRegisterSupported = P.memoryPoolsSupported = 1;
+  P.canMapHostMemory = All.MapsBuffers;
+  P.managedMemory = All.SharesBuffers;
   P.concurrentManagedAccess = P.directManagedMemAccessFromHost =
       All.SharesBuffers;
   P.hostNativeAtomicSupported = P.arch.hasThreadFenceSystem;

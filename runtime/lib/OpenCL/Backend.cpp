@@ -8,7 +8,6 @@
 #include "Slabs.h"
 #include "gpucc/Device/Profile.h"
 #include "gpucc/Device/Quirks.h"
-#include <CL/cl_ext.h>
 #include <algorithm>
 #include <dlfcn.h>
 
@@ -18,7 +17,8 @@ namespace {
 class OpenCLBackend final : public Backend {
 public:
   std::string name() const override { return "OpenCL"; }
-  std::vector<DeviceInfo> devices(const std::string &Text) override;
+  std::vector<Offer> devices(const std::string &Text, bool OnlyGPUs) override;
+  size_t maxDevices() const override { return SIZE_MAX; }
   MemoryModel open(const std::vector<size_t> &Chosen) override;
 
   std::unique_ptr<Memory> allocate(size_t Size, bool ForHostToo,
@@ -31,7 +31,7 @@ public:
   }
 
   CodeFormat codeFormat() const override {
-    return {&offload::BundleEntry::isSPIRV, "an OpenCL device needs SPIR-V"};
+    return {/*IsShader=*/false, "an OpenCL device needs SPIR-V"};
   }
   std::unique_ptr<Program> build(const Image &Code,
                                  const Device &For) override {
@@ -44,7 +44,7 @@ public:
   std::unique_ptr<Gate> makeGate() override { return makeUserEvent(); }
 
 private:
-  std::vector<opencl::Device> Usable;
+  std::vector<opencl::Device> Found;
 };
 
 } // namespace
@@ -81,11 +81,7 @@ static std::string missingFeatures(const opencl::Device &D) {
 }
 
 static DeviceInfo describe(const opencl::Device &D) {
-  DeviceInfo Info = {D.Name, D.value<hipUUID>(CL_DEVICE_UUID_KHR)};
-  auto Bus = D.value<cl_device_pci_bus_info_khr>(CL_DEVICE_PCI_BUS_INFO_KHR);
-  Info.PCIDomain = Bus.pci_domain;
-  Info.PCIBus = Bus.pci_bus;
-  Info.PCIDevice = Bus.pci_device;
+  DeviceInfo Info = {D.Name, opencl::identityOf(D), "spirv64"};
   Info.MemoryBytes = D.value<cl_ulong>(CL_DEVICE_GLOBAL_MEM_SIZE);
   Info.LocalBytes = D.value<cl_ulong>(CL_DEVICE_LOCAL_MEM_SIZE);
   Info.CacheBytes = D.value<cl_ulong>(CL_DEVICE_GLOBAL_MEM_CACHE_SIZE);
@@ -95,8 +91,6 @@ static DeviceInfo describe(const opencl::Device &D) {
   };
   std::copy_n(D.value<Extents>(CL_DEVICE_MAX_WORK_ITEM_SIZES).Of, 3,
               Info.MaxBlock);
-  // Warps are built from local memory, so the hardware does not decide.
-  Info.WarpSize = 32;
   Info.ComputeUnits = D.value<cl_uint>(CL_DEVICE_MAX_COMPUTE_UNITS);
   Info.Megahertz = D.value<cl_uint>(CL_DEVICE_MAX_CLOCK_FREQUENCY);
   Info.IsIntegrated = D.value<cl_bool>(CL_DEVICE_HOST_UNIFIED_MEMORY);
@@ -111,29 +105,16 @@ static cl_context_properties platformOf(const opencl::Device &D) {
   return D.value<cl_context_properties>(CL_DEVICE_PLATFORM);
 }
 
-/// Those of the most preferred platform that has any.
-std::vector<DeviceInfo> OpenCLBackend::devices(const std::string &Text) {
-  Result<std::vector<opencl::Device>> Found = opencl::findDevices(Text);
-  if (!Found)
-    fail(hipErrorNoDevice, Found.failure().Message);
-
-  std::vector<DeviceInfo> Described;
-  std::string PassedOver;
-  for (const opencl::Device &D : *Found) {
-    if (std::string Missing = missingFeatures(D); !Missing.empty()) {
-      if (Usable.empty())
-        PassedOver += "\n  '" + D.Name + "' lacks " + Missing;
-    } else if (Usable.empty() || platformOf(D) == platformOf(Usable[0])) {
-      Usable.push_back(D);
-      Described.push_back(describe(D));
-    }
-  }
-  if (Usable.empty())
-    fail(hipErrorNoDevice, "no OpenCL device can run HIP:" + PassedOver);
-  if (!PassedOver.empty())
-    diagnose("the first device that can run HIP is '" + Usable[0].Name +
-             "':" + PassedOver);
-  return Described;
+std::vector<Offer> OpenCLBackend::devices(const std::string &Text, bool) {
+  Result<std::vector<opencl::Device>> Matching = opencl::findDevices(Text);
+  if (!Matching)
+    fail(hipErrorNoDevice, Matching.failure().Message);
+  Found = std::move(*Matching);
+  std::vector<Offer> Offers;
+  for (const opencl::Device &D : Found)
+    Offers.push_back({Offers.size(), uintptr_t(platformOf(D)), describe(D),
+                      missingFeatures(D), profileForModules(D)});
+  return Offers;
 }
 
 static void loadFunctions(const opencl::API &Common) {
@@ -147,12 +128,12 @@ static void loadFunctions(const opencl::API &Common) {
 }
 
 MemoryModel OpenCLBackend::open(const std::vector<size_t> &Chosen) {
-  loadFunctions(*Usable[0].CL);
+  loadFunctions(*Found[0].CL);
   Context &C = context();
   uint64_t MaxAllocation = C.SVM = UINT64_MAX;
   std::vector<cl_device_id> Handles;
   for (size_t Position : Chosen) {
-    const opencl::Device &D = C.Devices.emplace_back(Usable[Position]);
+    const opencl::Device &D = C.Devices.emplace_back(Found[Position]);
     opencl::setUpRuntime(D);
     Handles.push_back(D.Handle);
     C.SVM &= D.value<cl_bitfield>(CL_DEVICE_SVM_CAPABILITIES);
@@ -163,7 +144,7 @@ MemoryModel OpenCLBackend::open(const std::vector<size_t> &Chosen) {
   }
 
   const cl_context_properties Properties[] = {CL_CONTEXT_PLATFORM,
-                                              platformOf(Usable[0]), 0};
+                                              platformOf(C.Devices[0]), 0};
   cl_int Code = CL_SUCCESS;
   C.Handle = CL.clCreateContext(Properties, Handles.size(), Handles.data(),
                                 nullptr, nullptr, &Code);
@@ -175,6 +156,7 @@ MemoryModel OpenCLBackend::open(const std::vector<size_t> &Chosen) {
   }
   return {MaxAllocation,
           bool(C.SVM & CL_DEVICE_SVM_FINE_GRAIN_BUFFER),
+          bool(C.SVM & CL_DEVICE_SVM_FINE_GRAIN_BUFFER),
           bool(C.SVM & CL_DEVICE_SVM_ATOMICS),
           bool(C.SVM & CL_DEVICE_SVM_FINE_GRAIN_SYSTEM),
           "fine-grained SVM",
@@ -183,6 +165,6 @@ MemoryModel OpenCLBackend::open(const std::vector<size_t> &Chosen) {
 
 } // namespace gpucc::hip::cl
 
-std::unique_ptr<gpucc::hip::Backend> gpucc::hip::makeBackend() {
+std::unique_ptr<gpucc::hip::Backend> gpucc::hip::makeKernelBackend() {
   return std::make_unique<cl::OpenCLBackend>();
 }

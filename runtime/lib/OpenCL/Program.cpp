@@ -2,15 +2,36 @@
 #include "Events.h"
 #include "Operation.h"
 #include "gpucc/Device/Quirks.h"
+#include <CL/cl_ext.h>
+#include <algorithm>
 #include <dlfcn.h>
 #include <execinfo.h>
 
 namespace gpucc::hip::cl {
 
+/// PoCL makes each operation a barrier of the whole group, which gains nothing,
+/// and is wrong where warps go their own ways.
+static bool hasSubGroupsOf(const opencl::Device &D, size_t Width) {
+  struct Widths {
+    size_t Of[16];
+  };
+  DeviceProfile Profile = opencl::profileOf(D);
+  if (D.isPoCL() || !Profile.has("cl_intel_subgroups") ||
+      !Profile.has("cl_intel_required_subgroup_size"))
+    return false;
+  auto Offered = D.value<Widths>(CL_DEVICE_SUB_GROUP_SIZES_INTEL);
+  return std::count(std::begin(Offered.Of), std::end(Offered.Of), Width);
+}
+
 class ProgramObject final : public Program {
 public:
   ProgramObject(const Image &Code, const opencl::Device &On)
-      : On(On), Code(Code) {}
+      : On(On), WarpSize(Code.Manifest.WarpSize), Code(Code) {
+    if (!Code.ForSubGroups || !hasSubGroupsOf(On, WarpSize))
+      return;
+    ForSubGroups = std::make_unique<ProgramObject>(*Code.ForSubGroups, On);
+    SlowThere = opencl::slowInSubGroups(On, Code.ForSubGroups->Words, WarpSize);
+  }
 
   std::unique_ptr<Pipeline> pipeline(const std::string &Symbol) override {
     return std::make_unique<KernelObject>(*this, Symbol,
@@ -20,6 +41,9 @@ public:
   cl_program handle(bool TakesIntegers);
 
   const opencl::Device &On;
+  const unsigned WarpSize;
+  std::unique_ptr<ProgramObject> ForSubGroups;
+  std::set<std::string> SlowThere;
 
 private:
   const Image &Code;
@@ -29,12 +53,16 @@ private:
   std::string Problems[2];
 };
 
-std::unique_ptr<Program> buildProgram(const Image &Code,
-                                      const opencl::Device &On) {
+DeviceProfile profileForModules(const opencl::Device &On) {
   DeviceProfile Profile = opencl::profileOf(On);
   // Without it, adaptModule narrows the scope.
   Profile.Features.insert(opencl::SystemScope);
-  Code.requireSupport(Profile);
+  return Profile;
+}
+
+std::unique_ptr<Program> buildProgram(const Image &Code,
+                                      const opencl::Device &On) {
+  Code.requireSupport(profileForModules(On));
   return std::make_unique<ProgramObject>(Code, On);
 }
 
@@ -115,7 +143,21 @@ void KernelObject::create() {
   Handle = std::move(New);
 }
 
+KernelObject *KernelObject::withSubGroups(const Launch &L) {
+  if (!Home.ForSubGroups || !L.Code->Needs->HasHardwareWarps ||
+      L.Block.x % Home.WarpSize || L.Block.y * L.Block.z != 1 ||
+      Home.SlowThere.count(Symbol))
+    return nullptr;
+  std::lock_guard Guard(Lock);
+  if (!ForSubGroups)
+    ForSubGroups = std::make_unique<KernelObject>(*Home.ForSubGroups, Symbol,
+                                                  /*TakesIntegers=*/false);
+  return L.Block.x <= ForSubGroups->MaxThreads ? ForSubGroups.get() : nullptr;
+}
+
 Pipeline &KernelObject::suitedTo(const Launch &L, bool HasStrayPointer) {
+  if (KernelObject *Quicker = withSubGroups(L))
+    return Quicker->suitedTo(L, HasStrayPointer);
   bool NeedsIntegers =
       HasStrayPointer && !(context().SVM & CL_DEVICE_SVM_FINE_GRAIN_SYSTEM);
   for (const Kernel::Argument &A : L.Code->Arguments)

@@ -15,6 +15,9 @@ namespace gpucc::hip::cl {
 
 class ProgramObject;
 
+/// With what the runtime makes up for.
+DeviceProfile profileForModules(const opencl::Device &On);
+
 std::unique_ptr<Program> buildProgram(const Image &Code,
                                       const opencl::Device &On);
 
@@ -37,6 +40,8 @@ public:
 
 private:
   void create();
+  /// Null unless the launch can have hardware warps.
+  KernelObject *withSubGroups(const Launch &L);
 
   ProgramObject &Home;
   const std::string Symbol;
@@ -46,7 +51,7 @@ private:
   uint64_t Announced = 0;
 
   std::mutex Lock;
-  std::unique_ptr<KernelObject> ForIntegers;
+  std::unique_ptr<KernelObject> ForIntegers, ForSubGroups;
 };
 
 } // namespace gpucc::hip::cl

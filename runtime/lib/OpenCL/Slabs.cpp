@@ -81,7 +81,7 @@ cl_mem Slab::buffer() {
 
 Slot::Slot(SizeClass &Class, const Device &Owner)
     : Home(*Class.WithRoom.begin()), Class(Class), Owner(Owner) {
-  Address = Home->Free.back();
+  Address = OnDevice = Home->Free.back();
   Home->Free.pop_back();
   if (Home->Free.empty())
     Class.WithRoom.erase(Home);

@@ -1,7 +1,8 @@
-// Vulkan's functions, and what gpucc keeps of one physical device.
+// Vulkan's functions, and what gpucc keeps of one physical device. Whoever
+// includes this links to gpucc-vulkan-headers.
 
-#ifndef GPUCC_LIB_DEVICE_VULKAN_API_H
-#define GPUCC_LIB_DEVICE_VULKAN_API_H
+#ifndef GPUCC_DEVICE_VULKANAPI_H
+#define GPUCC_DEVICE_VULKANAPI_H
 
 #include "gpucc/Device/Vulkan.h"
 #include <functional>
@@ -31,6 +32,7 @@ namespace gpucc::vulkan {
   X(DestroyShaderModule) X(EndCommandBuffer)                                   \
   X(EnumerateDeviceExtensionProperties) X(EnumeratePhysicalDevices)            \
   X(FreeMemory) X(GetBufferMemoryRequirements) X(GetDeviceQueue)               \
+  X(GetDeviceProcAddr)                                                         \
   X(GetImageMemoryRequirements) X(GetPhysicalDeviceFeatures2)                  \
   X(GetPhysicalDeviceFormatProperties)                                         \
   X(GetPhysicalDeviceImageFormatProperties)                                    \
@@ -48,6 +50,8 @@ struct API {
   VkInstance Instance = nullptr;
   /// What the validation layers, if the user has turned them on, have found.
   std::string Complaints;
+  /// If this is set, it gets them instead, on any thread.
+  void (*OnComplaint)(const std::string &Message) = nullptr;
 };
 
 /// The release in which an extension became part of Vulkan, if it has not.
@@ -62,6 +66,14 @@ struct Connection {
 
   /// Fills in what the device offers.
   DeviceProfile query();
+  /// Also of extensions that a profile does not list.
+  bool offers(std::string_view Extension) const;
+  /// Fills in one structure of properties.
+  template <typename T> void ask(T &Part) const {
+    VkPhysicalDeviceProperties2 Head = {
+        VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2, &Part};
+    VK.GetPhysicalDeviceProperties2(Physical, &Head);
+  }
   /// Makes a logical device with those of \p Wanted that \p Offered has, and
   /// with nothing else. It replaces one that has other things enabled.
   VkResult open(const DeviceProfile &Offered,
@@ -70,6 +82,7 @@ struct Connection {
   API &VK;
   VkPhysicalDevice Physical;
   VkPhysicalDeviceProperties Properties = {};
+  std::vector<VkExtensionProperties> Extensions;
   /// A compute pipeline can ask for a size of sub-group.
   bool ChoosesSubGroupSize = false;
 
@@ -77,7 +90,8 @@ struct Connection {
   VkDevice Handle = nullptr;
   VkQueue Queue = nullptr;
   uint32_t QueueFamily = 0;
-  bool HasTimestamps = false;
+  /// Zero if the queue has no timestamps.
+  uint32_t TimestampBits = 0;
 };
 
 /// Calls one of Vulkan's enumerations twice: for the count, then for the items.
@@ -94,6 +108,10 @@ std::vector<T> enumerate(Function Query, Arguments... First) {
 template <typename Head, typename Link> void chain(Head &First, Link &Next) {
   Next.pNext = std::exchange(First.pNext, &Next);
 }
+
+/// As findDevices, but quicker: it may leave out a driver for CPUs, which takes
+/// long to load.
+Result<std::vector<Device>> findGPUs(const std::string &Text);
 
 std::string errorName(VkResult Code);
 
