@@ -6,7 +6,6 @@ set(sources
   lib/Allocations.cpp
   lib/Choice.cpp
   lib/Error.cpp
-  lib/Format.cpp
   lib/Image.cpp
   lib/Messages.cpp
   lib/Module.cpp

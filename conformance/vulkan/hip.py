@@ -12,16 +12,17 @@ VALIDATION, DISCRETE = "VK_LAYER_KHRONOS_validation", "VK_LAYER_GPUCC_discrete"
 def variables(build: pathlib.Path, *, discrete: bool, device: str = "") -> dict[str, str]:
     """For the device of that name, or else the toolchain's lavapipe. OpenCL is hidden."""
     tools = build / "vulkan-prefix/share/vulkan"
+    actions = ["VK_DBG_LAYER_ACTION_LOG_MSG", "VK_DBG_LAYER_ACTION_BREAK"]
     drivers = {} if device else {"VK_DRIVER_FILES": f"{tools}/icd.d"}
     return drivers | {
-        "GPUCC_DEVICE": device,
+        "GPUCC_DEVICE": device or "vulkan",
         "OCL_ICD_VENDORS": os.devnull,
         "VK_LAYER_PATH": f"{tools}/explicit_layer.d:{build}/lib/layers",
         # The first is nearest to the program, so the discrete GPU's rules are what is validated.
         "VK_INSTANCE_LAYERS": f"{VALIDATION}:{DISCRETE}" if discrete else VALIDATION,
         "VK_KHRONOS_VALIDATION_VALIDATE_SYNC": "true",
         "VK_KHRONOS_VALIDATION_REPORT_FLAGS": "error",
-        "VK_KHRONOS_VALIDATION_DEBUG_ACTION": "VK_DBG_LAYER_ACTION_BREAK",
+        "VK_KHRONOS_VALIDATION_DEBUG_ACTION": ",".join(actions),
         "MESA_SHADER_CACHE_DIR": str(build / "test/mesa-cache"),
     }
 

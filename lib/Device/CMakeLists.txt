@@ -33,7 +33,7 @@ gpucc_library(Device
     Vulkan/Objects.cpp
     Vulkan/Pipeline.cpp
     Vulkan/Query.cpp
-  LINK gpuccInterface gpuccPrefix ${CMAKE_DL_LIBS})
+  LINK gpuccOffload gpuccPrefix ${CMAKE_DL_LIBS})
 target_include_directories(gpuccDevice SYSTEM PUBLIC ${GPUCC_OPENCL_HEADERS})
 target_include_directories(gpuccDevice SYSTEM PRIVATE ${GPUCC_SPIRV_HEADERS})
 target_link_libraries(gpuccDevice PRIVATE gpucc-vulkan-headers)

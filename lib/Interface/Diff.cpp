@@ -179,6 +179,9 @@ static std::set<std::string> duties(const FunctionInterface &Kernel) {
   for (const ConstantSampler &Sampler : Kernel.Samplers)
     Duties.insert("constant sampler " + Sampler.describeState() + " at " +
                   Sampler.Slot.describe());
+  for (const HiddenBuffer &Hidden : Kernel.Hidden)
+    Duties.insert("buffer of " + std::string(nameOf(Hidden.Kind)) + " at " +
+                  Hidden.Slot.describe());
   if (Kernel.SubGroupSize)
     Duties.insert("sub-group size " + to_string(Kernel.SubGroupSize));
   return Duties;

@@ -1,6 +1,7 @@
 // Reads a stored interface, which may be damaged, and checks it well enough
 // that no consumer has to.
 
+#include "gpucc/Interface/Hex.h"
 #include "gpucc/Interface/JSON.h"
 #include "gpucc/Interface/JSONInteger.h"
 #include <algorithm>
@@ -87,6 +88,8 @@ void readShaderFields(const JSON &In, FunctionInterface &Kernel) {
   }
   for (const JSON &Item : list(In, "samplers"))
     Kernel.Samplers.push_back({slot(Item), word(Item, "state")});
+  for (const JSON &Item : list(In, "hiddenBuffers"))
+    Kernel.Hidden.push_back({choice<HiddenKind>(Item, "kind"), slot(Item)});
   for (const Parameter &P : Kernel.Arguments)
     if (!P.Bound)
       damaged("an argument of a shader has no 'resource'");
@@ -246,6 +249,14 @@ KernelInterface Reader::read(const JSON &Document) {
   Interface.IsVulkan = Document.value("api", "") == "vulkan";
   if (Document.contains("buildOptions"))
     Interface.Options = buildOptions(Document["buildOptions"]);
+  if (Document.contains("variables")) {
+    const JSON &Block = Document["variables"];
+    Interface.VariableBytes = number(Block, "size", INT32_MAX + 1ULL);
+    Interface.InitialVariables =
+        fromHex(field(Block, "initial").get<std::string>());
+    if (Interface.InitialVariables.size() > Interface.VariableBytes)
+      damaged("the variables have more bytes than their size");
+  }
   for (const char *Key : {"types", "kernels", "functions"})
     field(Document, Key);
   TypeCount = list(Document, "types").size();

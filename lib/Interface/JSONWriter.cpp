@@ -1,3 +1,4 @@
+#include "gpucc/Interface/Hex.h"
 #include "gpucc/Interface/JSON.h"
 #include <nlohmann/json.hpp>
 
@@ -60,6 +61,10 @@ static void addShaderFields(const FunctionInterface &Kernel, JSON &Out) {
   for (const ConstantSampler &Sampler : Kernel.Samplers) {
     Out["samplers"].push_back(slot(Sampler.Slot));
     Out["samplers"].back()["state"] = Sampler.State;
+  }
+  for (const HiddenBuffer &Hidden : Kernel.Hidden) {
+    Out["hiddenBuffers"].push_back(slot(Hidden.Slot));
+    Out["hiddenBuffers"].back()["kind"] = nameOf(Hidden.Kind);
   }
 }
 
@@ -188,6 +193,9 @@ JSON Writer::document() const {
     Out["api"] = "vulkan";
   else if (Interface.Options)
     Out["buildOptions"] = *Interface.Options;
+  if (Interface.VariableBytes)
+    Out["variables"] = {{"size", Interface.VariableBytes},
+                        {"initial", toHex(Interface.InitialVariables)}};
   Out["kernels"] = std::move(Kernels);
   Out["functions"] = std::move(Functions);
   Out["types"] = std::move(Types);

@@ -62,6 +62,10 @@ Result<> KernelInterface::link(const KernelInterface &Other) {
   if (IsVulkan != Other.IsVulkan && !Functions.empty())
     return Failure{"only one of the modules is a Vulkan shader"};
   IsVulkan = Other.IsVulkan;
+  if (Other.VariableBytes) {
+    VariableBytes = Other.VariableBytes;
+    InitialVariables = Other.InitialVariables;
+  }
   auto Base = static_cast<TypeId>(Types.size());
   for (TypeLayout Type : Other.Types) {
     if (Type.hasElement())

@@ -41,6 +41,9 @@ template <> struct Names<ConstantKind> {
       "work-group-size", "global-offset", "work-dimensions", "local-elements",
       "buffer-identity", "sampler-state", "channel-order",   "channel-type"};
 };
+template <> struct Names<HiddenKind> {
+  static constexpr std::string_view All[] = {"variables", "messages"};
+};
 
 } // namespace
 
@@ -63,6 +66,7 @@ DEFINE_NAMES(AddressSpace)
 DEFINE_NAMES(PassingKind)
 DEFINE_NAMES(ResourceKind)
 DEFINE_NAMES(ConstantKind)
+DEFINE_NAMES(HiddenKind)
 
 std::string_view explain(Rule Why) {
   static constexpr std::string_view Explanations[] = {

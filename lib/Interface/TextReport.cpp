@@ -82,6 +82,11 @@ static std::string describeBindings(const KernelInterface &Interface,
                      to_string(Sampler.Slot.Set),
                      to_string(Sampler.Slot.Binding), "-",
                      "sampler:" + Sampler.describeState()});
+  for (const HiddenBuffer &Hidden : Kernel.Hidden)
+    Table.push_back({"(" + std::string(nameOf(Hidden.Kind)) + ")", "-", "-",
+                     "-", to_string(Hidden.Slot.Set),
+                     to_string(Hidden.Slot.Binding), "-",
+                     std::string(nameOf(ResourceKind::StorageBuffer))});
   std::string Text = Table.size() > 1 ? toColumns(Table) : "";
   for (const SpecializationConstant &C : Kernel.Constants)
     Text += "  specialisation constant " + to_string(C.Id) + ": " +

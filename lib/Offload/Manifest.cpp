@@ -1,6 +1,7 @@
 // The stored form of a manifest.
 
 #include "gpucc/Offload/Manifest.h"
+#include "gpucc/Interface/Hex.h"
 #include "gpucc/Interface/JSONInteger.h"
 #include <algorithm>
 #include <nlohmann/json.hpp>
@@ -10,30 +11,12 @@ namespace gpucc::offload {
 
 using JSON = nlohmann::json;
 
-static constexpr std::string_view Digits = "0123456789abcdef";
 /// In the order of HiddenArgument.
 static constexpr std::string_view HiddenNames[] = {"shared-memory", "variables",
                                                    "messages"};
 
 bool Kernel::takes(HiddenArgument Argument) const {
   return std::count(Hidden.begin(), Hidden.end(), Argument);
-}
-
-static std::string toHex(std::string_view Bytes) {
-  std::string Text;
-  for (unsigned char Byte : Bytes)
-    Text += {Digits[Byte >> 4], Digits[Byte & 15]};
-  return Text;
-}
-
-static std::string fromHex(std::string_view Text) {
-  if (Text.size() % 2 || Text.find_first_not_of(Digits) != std::string::npos)
-    throw std::runtime_error("'bytes' is not hexadecimal");
-  auto Value = [](char C) { return C <= '9' ? C - '0' : C - 'a' + 10; };
-  std::string Bytes;
-  for (size_t I = 0; I < Text.size(); I += 2)
-    Bytes += static_cast<char>(Value(Text[I]) << 4 | Value(Text[I + 1]));
-  return Bytes;
 }
 
 std::string toJSON(const Manifest &M) {

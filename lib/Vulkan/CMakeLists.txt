@@ -19,6 +19,7 @@ gpucc_library(Vulkan LLVM
     Emit/Primitives.cpp
     Emit/Reflection.cpp
     FlattenChains.cpp
+    HideVariables.cpp
     Inline.cpp
     LowerIntrinsics.cpp
     Memory/Accesses.cpp
@@ -35,7 +36,7 @@ gpucc_library(Vulkan LLVM
     SeparateQuietLoops.cpp
     Shader.cpp
     Structurize.cpp
-  LINK gpuccTransforms)
+  LINK gpuccHIP)
 
 add_subdirectory(${PROJECT_SOURCE_DIR}/devicelib/vulkan devicelib)
 add_dependencies(gpuccVulkan gpucc-vulkan-library)

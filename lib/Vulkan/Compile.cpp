@@ -27,10 +27,16 @@ static void legalizeTypes(PassRunner &Passes) {
 static bool lower(PassRunner &Passes, Shader &S) {
   constexpr auto AnyShape = SROAOptions::ModifyCFG;
   spirv::TargetEnvironment CoreOnly;
-  if (!Passes.run(SimplifyGlobalsPass(), DropHintsPass(CoreOnly),
-                  LowerSynchronizationPass(S.Target), LegalizeSignaturesPass(),
-                  FlattenChainsPass(), AssignBindingsPass(S),
-                  CheckCallsPass(S)) ||
+  // clspv's hosts would not bind the buffers that these two need.
+  bool HidesBuffers = !S.HIP && !S.Opts.ClspvReflection;
+  if (HidesBuffers)
+    Passes.run(hip::LinkPrintfPass(S.Diags));
+  Passes.run(SimplifyGlobalsPass());
+  if (HidesBuffers)
+    Passes.run(HideVariablesPass(S));
+  if (!Passes.run(DropHintsPass(CoreOnly), LowerSynchronizationPass(S.Target),
+                  LegalizeSignaturesPass(), FlattenChainsPass(),
+                  AssignBindingsPass(S), CheckCallsPass(S)) ||
       !Passes.run(InlinePass(S)))
     return false;
 

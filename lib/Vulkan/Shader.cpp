@@ -58,6 +58,30 @@ const Primitive *Shader::primitiveOf(const Instruction &I) const {
   return Found == Primitives.end() ? nullptr : &Found->second;
 }
 
+DescriptorSlot Shader::freeSlot() const {
+  std::set<DescriptorSlot> Taken;
+  for (const Kernel &K : Kernels) {
+    for (const Parameter &P : K.Interface->Arguments)
+      Taken.insert(P.Bound->Slot);
+    for (const ConstantSampler &Sampler : K.Interface->Samplers)
+      Taken.insert(Sampler.Slot);
+  }
+  for (const auto &[Kind, Slot] : HiddenSlots)
+    Taken.insert(Slot);
+  DescriptorSlot Slot = {1, 0};
+  while (Taken.count(Slot))
+    ++Slot.Binding;
+  return Slot;
+}
+
+DescriptorSlot Shader::requireBuffer(Kernel &K, HiddenKind Kind) {
+  DescriptorSlot Slot = HiddenSlots.try_emplace(Kind, freeSlot()).first->second;
+  std::vector<HiddenBuffer> &Own = K.Interface->Hidden;
+  if (none_of(Own, [&](const HiddenBuffer &B) { return B.Kind == Kind; }))
+    Own.push_back({Kind, Slot});
+  return Slot;
+}
+
 uint32_t Shader::requireConstant(Kernel &K, ConstantKind Kind, uint32_t Index) {
   std::vector<SpecializationConstant> &Own = K.Interface->Constants;
   for (const SpecializationConstant &C : Own)

@@ -111,6 +111,8 @@ struct Structure {
 inline constexpr llvm::StringLiteral PerWorkItem = "gpucc.per_work_item";
 /// The variable that stands for an offload::PushConstants.
 inline constexpr llvm::StringLiteral PushConstantsName = "gpucc.launch";
+/// With the name of a HiddenKind, the variable that stands for that buffer.
+inline constexpr llvm::StringLiteral HiddenPrefix = "gpucc.hidden.";
 /// A call of this gives the address space that a generic pointer points to.
 inline constexpr llvm::StringLiteral SpaceOfPointer = "gpucc.space_of";
 
@@ -145,6 +147,11 @@ public:
   void declare(llvm::Function &F, const Primitive &P, Effects Does);
   /// Null if \p I does not call a primitive.
   const Primitive *primitiveOf(const llvm::Instruction &I) const;
+
+  /// The first in set 1 that nothing in the module has.
+  DescriptorSlot freeSlot() const;
+  /// Where \p K's host now has to bind that buffer.
+  DescriptorSlot requireBuffer(Kernel &K, HiddenKind Kind);
 
   /// The id of a specialisation constant, which \p K's host now has to set.
   uint32_t requireConstant(Kernel &K, ConstantKind Kind, uint32_t Index);
@@ -188,6 +195,7 @@ private:
            llvm::Function *>
       Declarations;
   std::map<std::pair<ConstantKind, uint32_t>, uint32_t> ModuleConstants;
+  std::map<HiddenKind, DescriptorSlot> HiddenSlots;
 };
 
 /// Runs `Emit(I)` in a branch for the one of \p Choices that \p Number equals,

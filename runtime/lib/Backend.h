@@ -47,6 +47,8 @@ struct Offer {
   std::string Lacks;
   /// What a module may need of it.
   DeviceProfile Profile;
+  /// If its driver compiles with a shared LLVM, a name for isAskedFor().
+  const char *DriverWithLLVM = nullptr;
 };
 
 /// What all the open devices can do with memory.
@@ -156,6 +158,13 @@ public:
 
   /// Of the API, for messages.
   virtual std::string name() const = 0;
+
+  // These two load no driver.
+
+  /// Whether \p Text names this API, or its driver for CPUs.
+  virtual bool isAskedFor(const std::string &Text) const = 0;
+  /// Whether that driver's device may be shown as a GPU.
+  virtual bool mayDisguiseCPU() const { return false; }
 
   /// Those with \p Text in their name, the most preferred first. Fails, with
   /// the reason, if there is none.

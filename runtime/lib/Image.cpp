@@ -164,6 +164,20 @@ std::optional<Image> readNeeds(std::string_view Bundle,
   return std::nullopt;
 }
 
+bool lacksEntry(std::string_view Bundle, const CodeFormat &Wanted) {
+  Result<std::vector<offload::BundleEntry>> Entries =
+      offload::readBundle(Bundle);
+  if (!Entries)
+    return false;
+  bool HasCode = false;
+  for (const offload::BundleEntry &E : *Entries) {
+    if (Wanted.IsShader ? E.isShader() : E.isSPIRV())
+      return false;
+    HasCode |= !E.isHost();
+  }
+  return HasCode;
+}
+
 void Image::requireSupport(const DeviceProfile &Device) const {
   std::string Missing;
   auto Add = [&](const std::string &Feature) {

@@ -38,6 +38,9 @@ Image readImage(std::string_view Bytes, const CodeFormat &Wanted);
 std::optional<Image> readNeeds(std::string_view Bundle,
                                const CodeFormat &Wanted);
 
+/// Whether a bundle has device code, but none of that format.
+bool lacksEntry(std::string_view Bundle, const CodeFormat &Wanted);
+
 /// The extent of the bundle or SPIR-V module that starts at \p Start.
 std::string_view imageAt(const void *Start, const CodeFormat &Wanted);
 

@@ -1,6 +1,7 @@
 #include "Messages.h"
 #include "Lifetime.h"
 #include "Scheduler.h"
+#include "gpucc/Offload/Format.h"
 #include "gpucc/Offload/Messages.h"
 #include <cstdio>
 #include <cstring>
@@ -58,22 +59,6 @@ AllocationRef takeMessageBuffer(Device &D) {
   return Buffer;
 }
 
-static void printRecords(std::string_view Records) {
-  MessageRecord Record;
-  while (Records.size() >= sizeof Record) {
-    memcpy(&Record, Records.data(), sizeof Record);
-    if (Record.Size < sizeof Record || Record.Size > Records.size())
-      return diagnose("a kernel has overwritten the buffer for printf");
-    std::string Text = formatRecord(
-        Records.substr(sizeof Record, Record.Size - sizeof Record));
-    if (Record.Kind == MessageError)
-      fflush(stdout);
-    fwrite(Text.data(), 1, Text.size(),
-           Record.Kind == MessageError ? stderr : stdout);
-    Records.remove_prefix(Record.Size);
-  }
-}
-
 static void deliver(const Expected &E) {
   MessageBuffer Header;
   E.Buffer->read(0, &Header, sizeof Header);
@@ -83,7 +68,8 @@ static void deliver(const Expected &E) {
   std::string Records(std::min<size_t>(Header.Used, Capacity), '\0');
   E.Buffer->read(sizeof Header, Records.data(), Records.size());
   clear(*E.Buffer);
-  printRecords(Records);
+  if (!offload::printRecords(Records))
+    diagnose("a kernel has overwritten the buffer for printf");
   fflush(stdout);
 
   if (Header.Lost)

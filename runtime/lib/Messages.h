@@ -25,9 +25,6 @@ Command expectMessages(AllocationRef Buffer,
 /// Prints the records of every kernel that has finished.
 void deliverMessages();
 
-/// The text of one record, given what follows its MessageRecord.
-std::string formatRecord(std::string_view Body);
-
 } // namespace gpucc::hip
 
 #endif

@@ -111,7 +111,7 @@ static void sharedMemoryAndOccupancy() {
         hipErrorInvalidValue);
   reverse<<<1, 64, Most>>>(Out, Most / 4 - 1);
   EXPECT(fetch(Out) == 163 && fetch(Out + 63) == 100);
-  // CHECK: it asks for [[#ASKED:]] bytes of shared memory, and a block has [[#ASKED-1]]
+  // CHECK: it asks for {{65537|32769}} bytes of shared memory, and a block has {{65536|32768}}
   LAUNCH_FAILS(hipErrorInvalidValue, reverse<<<1, 64, Most + 1>>>(Out, 63));
 
   int Blocks, Threads, Units;

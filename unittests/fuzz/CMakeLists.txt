@@ -9,10 +9,10 @@ set(fuzzed
   lib/Driver/Options.cpp
   lib/Driver/Targets/Table.cpp
   lib/Offload/Bundle.cpp
+  lib/Offload/Format.cpp
   lib/Offload/Manifest.cpp
   lib/Support/Text.cpp
   runtime/lib/Error.cpp
-  runtime/lib/Format.cpp
   runtime/lib/Image.cpp)
 foreach(library Interface SPIRV)
   get_target_property(sources gpucc${library} SOURCES)

@@ -5,12 +5,12 @@
 #include "Commands/Run/Values.h"
 #include "Error.h"
 #include "Image.h"
-#include "Messages.h"
 #include "gpucc/AMDGPU/CodeObject.h"
 #include "gpucc/Builtins/Catalogue.h"
 #include "gpucc/Driver/Options.h"
 #include "gpucc/Interface/Reports.h"
 #include "gpucc/Offload/Bundle.h"
+#include "gpucc/Offload/Format.h"
 #include "gpucc/SPIRV/EmbeddedInterface.h"
 #include "gpucc/SPIRV/Views.h"
 #include "gpucc/Support/Text.h"
@@ -108,7 +108,7 @@ static void fuzzFormat(StringRef Bytes) {
       if (At % 8 == 2 || At % 8 == 3)
         Record[At] = '\0';
   if (!Wide.match(Format))
-    hip::formatRecord(Record);
+    offload::formatRecord(Record);
 }
 
 static void fuzzSymbol(StringRef Text) { findBuiltin(Text, Text.size() % 4); }

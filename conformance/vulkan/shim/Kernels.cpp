@@ -19,6 +19,7 @@ struct Program {
   std::string Source, Module;
   KernelInterface Interface;
   vulkan::FittedModule Code;
+  mutable std::string Variables;
 };
 
 struct Kernel {
@@ -145,6 +146,7 @@ cl_int clEnqueueNDRangeKernel(cl_command_queue, cl_kernel Handle,
   };
   opencl::Launch L = {"",           K.Interface.Symbol, "", K.Values,
                       List(Global), List(Local),        {}, List(Offset)};
+  L.Variables = K.Owner.Variables;
   std::map<Object *, size_t> Owners;
   for (size_t I = 0; I < L.Arguments.size(); ++I) {
     if (!K.Objects[I])
@@ -158,6 +160,7 @@ cl_int clEnqueueNDRangeKernel(cl_command_queue, cl_kernel Handle,
                                        K.Owner.Interface, K.Interface, L);
       !Ran)
     return fail(Ran.failure().Message, CL_OUT_OF_RESOURCES);
+  K.Owner.Variables = std::move(L.Variables);
   for (auto [Owner, Index] : Owners)
     Owner->Bytes = std::move(L.Arguments[Index].Bytes);
   return finished(Done);

@@ -33,15 +33,23 @@ static uint put_record(global char *record, const char *format, const ulong *wor
   bool converting = false;
   // A precision bounds a string, which then need not have a terminator.
   long precision = -1;
+  // Those of an OpenCL vector; negative unless the conversion has a `v`.
+  int lanes = -1;
   for (char c; (c = *format++);) {
     if (!converting || c == '%') {
       converting = !converting && c == '%';
-      precision = -1;
+      precision = lanes = -1;
+    } else if (c == 'v') {
+      lanes = 0;
     } else if (c == '.') {
       precision = 0;
+    } else if (c >= '0' && c <= '9' && lanes >= 0) {
+      lanes = (10 * lanes + (c - '0')) % 100;
     } else if (c >= '0' && c <= '9') {
       precision = precision < 0 ? -1 : 10 * precision + (c - '0');
     } else if (!is_modifier(c)) {
+      for (; lanes > 1; --lanes)
+        at = put_word(record, at, next < count ? words[next++] : 0);
       ulong word = next < count ? words[next++] : 0;
       if (c == 's' && word)
         at = put_text(record, at, (const char *)word, precision);

@@ -40,6 +40,8 @@ struct Launch {
   std::vector<size_t> Offset;
   /// The time is that of the fastest run.
   unsigned Repeats = 1;
+  /// A shader's variables, as the last launch has left them. Empty at first.
+  std::string Variables;
 };
 
 /// Returns the kernel's time, in seconds.

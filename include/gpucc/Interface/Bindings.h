@@ -101,6 +101,19 @@ struct ConstantSampler {
   std::string describeState() const;
 };
 
+enum class HiddenKind {
+  /// The module's program-scope variables, which all its kernels share.
+  Variables,
+  /// A MessageBuffer, for printf.
+  Messages,
+};
+
+/// A storage buffer that is no argument.
+struct HiddenBuffer {
+  HiddenKind Kind = HiddenKind::Variables;
+  DescriptorSlot Slot;
+};
+
 } // namespace gpucc
 
 #endif

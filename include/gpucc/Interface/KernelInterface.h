@@ -149,6 +149,7 @@ struct FunctionInterface {
   /// What a Vulkan shader needs from its host besides the arguments.
   std::vector<SpecializationConstant> Constants;
   std::vector<ConstantSampler> Samplers;
+  std::vector<HiddenBuffer> Hidden;
   /// The local memory of a Vulkan shader, without that of its arguments.
   uint64_t LocalBytes = 0;
   /// And what it has besides for each work-item, where the host chooses how
@@ -173,6 +174,10 @@ struct KernelInterface {
   /// For an OpenCL driver. Nothing for other targets, and if the stored form
   /// does not say.
   std::optional<BuildOptions> Options;
+  /// The size of the shaders' buffer of variables, and how that starts. The
+  /// rest starts as zero.
+  uint64_t VariableBytes = 0;
+  std::string InitialVariables;
 
   bool isAMDGPU() const { return Target.rfind("amdgcn", 0) == 0; }
   const TypeLayout &typeOf(const Parameter &P) const { return Types[P.Type]; }
@@ -204,6 +209,7 @@ std::string_view nameOf(AddressSpace Space);
 std::string_view nameOf(PassingKind Kind);
 std::string_view nameOf(ResourceKind Kind);
 std::string_view nameOf(ConstantKind Kind);
+std::string_view nameOf(HiddenKind Kind);
 /// The inverse of nameOf.
 template <typename Enum> std::optional<Enum> fromName(std::string_view Name);
 

@@ -4,7 +4,8 @@
 // Records follow the header. One is a MessageRecord, the format with its
 // terminator, and then whatever the format's conversions and stars take, in
 // order: the characters of a %s with their terminator, and otherwise 64 bits
-// (an integer, a pointer or a double). Each piece is padded to 8 bytes.
+// (an integer, a pointer or a double) for each lane. Each piece is padded to 8
+// bytes.
 
 #ifndef GPUCC_OFFLOAD_MESSAGES_H
 #define GPUCC_OFFLOAD_MESSAGES_H

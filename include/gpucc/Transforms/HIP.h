@@ -22,6 +22,9 @@ inline constexpr unsigned SPIRVWarpSize = 32;
 inline constexpr llvm::StringLiteral HardwareWarpsQuery =
     "__gpucc_has_hardware_warps";
 
+/// A call of this gives the MessageBuffer.
+inline constexpr llvm::StringLiteral MessagesQuery = "__gpucc_messages";
+
 enum class WarpForm { Emulated, Hardware, Both };
 
 /// The mark stays through bitcode files and linking.

@@ -1,8 +1,11 @@
 // Runs one compute shader. All that it knows of the shader is its interface.
 
 #include "Pipeline.h"
+#include "gpucc/Offload/Format.h"
+#include "gpucc/Offload/Messages.h"
 #include <algorithm>
 #include <chrono>
+#include <cstring>
 
 namespace gpucc::vulkan {
 namespace {
@@ -31,6 +34,7 @@ private:
   void bindSampler(DescriptorSlot Slot, uint32_t State);
   void bindArgument(size_t Index);
   void bindPlainData();
+  std::string startOf(HiddenKind Kind) const;
   void makeSets();
   /// Records commands, runs them, and returns the host's time for that.
   double submit(const std::function<void(VkCommandBuffer)> &Record);
@@ -267,6 +271,32 @@ double Dispatcher::dispatch() {
          double(Ticks[1] - Ticks[0]);
 }
 
+/// What OpenCL asks of a device that is not embedded.
+static constexpr unsigned MessageBytes = 1 << 20;
+
+std::string Dispatcher::startOf(HiddenKind Kind) const {
+  if (Kind == HiddenKind::Variables) {
+    std::string Bytes =
+        What.Variables.empty() ? Interface.InitialVariables : What.Variables;
+    Bytes.resize(Interface.VariableBytes);
+    return Bytes;
+  }
+  MessageBuffer Header = {MessageBytes};
+  std::string Bytes(reinterpret_cast<char *>(&Header), sizeof Header);
+  return Bytes.append(MessageBytes, '\0');
+}
+
+static void printMessages(const Buffer &Messages) {
+  MessageBuffer Header;
+  memcpy(&Header, Messages.Bytes, sizeof Header);
+  if (!offload::printRecords({Messages.Bytes + sizeof Header,
+                              std::min(Header.Used, MessageBytes)}))
+    throw LaunchError("the kernel has overwritten the buffer for printf");
+  if (Header.Lost)
+    fprintf(stderr, "gpucc: warning: %u messages did not fit in %u bytes\n",
+            Header.Lost, MessageBytes);
+}
+
 double Dispatcher::run() {
   for (size_t I = 0; I < What.Arguments.size(); ++I)
     if (!Interface.typeOf(Kernel.Arguments[I]).isPlainData())
@@ -274,6 +304,10 @@ double Dispatcher::run() {
   bindPlainData();
   for (const ConstantSampler &Sampler : Kernel.Samplers)
     bindSampler(Sampler.Slot, Sampler.State);
+  std::map<HiddenKind, Buffer> Hidden;
+  for (auto [Kind, Slot] : Kernel.Hidden)
+    bindBuffer(Slot, Hidden[Kind] = Own.buffer(
+                         startOf(Kind), VK_BUFFER_USAGE_STORAGE_BUFFER_BIT));
   makeSets();
 
   submit([&](VkCommandBuffer Commands) { copyImages(Commands, true); });
@@ -285,6 +319,11 @@ double Dispatcher::run() {
     if (opencl::Argument &A = What.Arguments[I]; A.ReadBack && Buffers[I].Bytes)
       A.Bytes.assign(Buffers[I].Bytes,
                      What.Arguments[A.SameAs.value_or(I)].Bytes.size());
+  for (const auto &[Kind, Contents] : Hidden)
+    if (Kind == HiddenKind::Variables)
+      What.Variables.assign(Contents.Bytes, Interface.VariableBytes);
+    else
+      printMessages(Contents);
   return Seconds;
 }
 

@@ -57,6 +57,8 @@ std::vector<std::string> exceededLimits(const KernelInterface &Interface,
   }
   for (const ConstantSampler &Sampler : Kernel.Samplers)
     Add(ResourceKind::Sampler, Sampler.Slot);
+  for (const HiddenBuffer &Hidden : Kernel.Hidden)
+    Add(ResourceKind::StorageBuffer, Hidden.Slot);
 
   std::vector<std::string> Faults;
   auto Check = [&](uint64_t Needed, const std::string &What,

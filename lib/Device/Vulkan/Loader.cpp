@@ -148,7 +148,10 @@ static Result<std::vector<Device>> devicesOf(API &VK, const std::string &Text) {
 Result<std::vector<Device>> findDevices(const std::string &Text) {
   // An instance lives as long as the process.
   static API &VK = *new API;
-  static const Result<> &Loaded = *new Result<>((offerToolchain(), load(VK)));
+  static const Result<> &Loaded = *new Result<>([] {
+    offerToolchain();
+    return load(VK);
+  }());
   return Loaded ? devicesOf(VK, Text) : Loaded.failure();
 }
 

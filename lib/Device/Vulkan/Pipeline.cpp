@@ -27,6 +27,8 @@ static void makeLayout(API &VK, Objects &Own, const KernelInterface &Interface,
           descriptorType(Argument.Bound->Kind);
   for (const ConstantSampler &Sampler : Kernel.Samplers)
     P.Descriptors[Sampler.Slot] = VK_DESCRIPTOR_TYPE_SAMPLER;
+  for (const HiddenBuffer &Hidden : Kernel.Hidden)
+    P.Descriptors[Hidden.Slot] = VK_DESCRIPTOR_TYPE_STORAGE_BUFFER;
 
   std::vector<std::vector<VkDescriptorSetLayoutBinding>> Sets;
   for (const auto &[Slot, Type] : P.Descriptors) {

@@ -23,7 +23,7 @@ inline constexpr llvm::StringLiteral Barrier = "__gpucc_barrier",
                                      WarpSize = "__gpucc_warp_size",
                                      IsShader = "__gpucc_is_shader",
                                      HasHardwareWarps = HardwareWarpsQuery,
-                                     Messages = "__gpucc_messages",
+                                     Messages = MessagesQuery,
                                      Shared = "__gpucc_shared",
                                      Variables = "__gpucc_variables";
 } // namespace primitive

@@ -46,36 +46,49 @@ static Value *bitsOfDouble(IRBuilder<> &B, Value *V, unsigned Depth = 0) {
   return B.CreateBitCast(B.CreateFPCast(V, B.getDoubleTy()), Word);
 }
 
-/// Passes the arguments as an array of words.
-static void callPrintf(CallInst &Call) {
-  BasicBlock &Entry = Call.getFunction()->front();
-  IRBuilder<> B(&Entry, Entry.begin());
-  unsigned Count = Call.arg_size() - 1;
-  Type *Word = B.getInt64Ty();
-  Value *Words = B.CreateAlloca(ArrayType::get(Word, std::max(Count, 1U)));
+static Value *wordOf(IRBuilder<> &B, Value *V) {
+  Type *T = V->getType(), *Word = B.getInt64Ty();
+  if (T->isFloatingPointTy())
+    return bitsOfDouble(B, V);
+  if (T->isPointerTy())
+    return B.CreatePtrToInt(V, Word);
+  return T->isIntegerTy() ? B.CreateSExtOrTrunc(V, Word) : B.getInt64(0);
+}
 
-  B.SetInsertPoint(&Call);
-  for (auto [Index, Argument] : enumerate(drop_begin(Call.args()))) {
-    Value *V = Argument;
-    Type *T = V->getType();
-    if (T->isFloatingPointTy())
-      V = bitsOfDouble(B, V);
-    else if (T->isPointerTy())
-      V = B.CreatePtrToInt(V, Word);
+/// Passes the arguments as an array of words, and returns the new call.
+static Instruction *callPrintf(CallInst &Call) {
+  IRBuilder<> B(&Call);
+  SmallVector<Value *> Values;
+  for (Value *V : drop_begin(Call.args()))
+    if (const auto *Vector = dyn_cast<FixedVectorType>(V->getType()))
+      for (unsigned Lane = 0; Lane < Vector->getNumElements(); ++Lane)
+        Values.push_back(wordOf(B, B.CreateExtractElement(V, Lane)));
     else
-      // No conversion takes a vector.
-      V = T->isIntegerTy() ? B.CreateSExtOrTrunc(V, Word) : B.getInt64(0);
+      Values.push_back(wordOf(B, V));
+
+  unsigned Count = Values.size();
+  Type *Word = B.getInt64Ty();
+  BasicBlock &Entry = Call.getFunction()->front();
+  Value *Words = IRBuilder<>(&Entry, Entry.begin())
+                     .CreateAlloca(ArrayType::get(Word, std::max(Count, 1U)));
+  for (auto [Index, V] : enumerate(Values))
     B.CreateStore(V, B.CreateConstGEP1_64(Word, Words, Index));
-  }
   auto Generic = [&](Value *Pointer) {
     return B.CreateAddrSpaceCast(Pointer, B.getPtrTy(GenericSpace));
   };
   SmallVector<WeakTrackingVH> Arguments(Call.arg_begin(), Call.arg_end());
-  replaceAndErase(Call,
-                  callLibraryFunction(B, "__gpucc_printf", Call.getType(),
-                                      {Generic(Call.getArgOperand(0)),
-                                       Generic(Words), B.getInt32(Count)}));
+  CallInst *New = callLibraryFunction(
+      B, "__gpucc_printf", Call.getType(),
+      {Generic(Call.getArgOperand(0)), Generic(Words), B.getInt32(Count)});
+  replaceAndErase(Call, New);
   RecursivelyDeleteTriviallyDeadInstructionsPermissive(Arguments);
+  return New;
+}
+
+static bool isPrintf(const Instruction &I) {
+  return calleeName(I) == "printf" && calleeOf(I)->isDeclaration() &&
+         calleeOf(I)->isVarArg() && I.getType()->isIntegerTy(32) &&
+         I.getOperand(0)->getType()->isPointerTy();
 }
 
 /// Returns true if that has declared a function.
@@ -85,8 +98,7 @@ static bool callRuntime(Module &M) {
   size_t Functions = M.size();
   SmallVector<CallInst *> Prints;
   for (Instruction *I : instructionsOf(M)) {
-    if (calleeName(*I) == "printf" &&
-        cast<CallInst>(I)->getFunctionType()->isVarArg()) {
+    if (isPrintf(*I)) {
       Prints.push_back(cast<CallInst>(I));
     } else if (calleeName(*I) == "llvm.trap") {
       IRBuilder<> B(I);
@@ -110,6 +122,25 @@ PreservedAnalyses LinkLibraryPass::run(Module &M, ModuleAnalysisManager &) {
       Diags.error(std::move(E));
       break;
     }
+  return PreservedAnalyses::none();
+}
+
+/// A shader has no printf of its own, so OpenCL C gets HIP's there.
+PreservedAnalyses LinkPrintfPass::run(Module &M, ModuleAnalysisManager &) {
+  std::vector<CallInst *> Prints = instructionsOf<CallInst>(M);
+  erase_if(Prints, [](CallInst *Call) { return !isPrintf(*Call); });
+  if (Prints.empty() || M.getDataLayout().getPointerSizeInBits() != 64)
+    return PreservedAnalyses::all();
+  for (CallInst *Call : Prints) {
+    // Its result is 0 or -1.
+    Instruction *Count = callPrintf(*Call);
+    IRBuilder<> B(Count->getNextNode());
+    Value *Status = B.CreateAShr(Count, 31);
+    Count->replaceUsesWithIf(Status,
+                             [&](Use &U) { return U.getUser() != Status; });
+  }
+  if (Error E = linkDeviceLibrary(M))
+    Diags.error(std::move(E));
   return PreservedAnalyses::none();
 }
 

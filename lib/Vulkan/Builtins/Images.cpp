@@ -150,21 +150,6 @@ const Variable &ImageCall::imageVariable(Value *Image) {
   return *V;
 }
 
-/// The first in set 1 that no argument and no other constant sampler has.
-static DescriptorSlot freeSamplerSlot(const Shader &S) {
-  std::set<DescriptorSlot> Taken;
-  for (const Kernel &K : S.Kernels) {
-    for (const Parameter &P : K.Interface->Arguments)
-      Taken.insert(P.Bound->Slot);
-    for (const ConstantSampler &Sampler : K.Interface->Samplers)
-      Taken.insert(Sampler.Slot);
-  }
-  DescriptorSlot Slot = {1, 0};
-  while (Taken.count(Slot))
-    ++Slot.Binding;
-  return Slot;
-}
-
 const Variable &ImageCall::samplerVariable(Value *Sampler, bool Normalizes) {
   uint32_t State = (Normalizes ? SamplerNormalized : 0U) |
                    (Shape.Channels != Texel::Float ? SamplerForIntegers : 0U);
@@ -189,7 +174,7 @@ const Variable &ImageCall::samplerVariable(Value *Sampler, bool Normalizes) {
   Variable *&V = C.S.Shared[{nullptr, nullptr, State}];
   if (!V)
     (V = &C.S.addVariable(StorageClass::UniformConstant, "sampler"))->Slot =
-        freeSamplerSlot(C.S);
+        C.S.freeSlot();
   std::vector<ConstantSampler> &Listed = K.Interface->Samplers;
   if (none_of(Listed, [&](auto &Other) { return Other.State == State; }))
     Listed.push_back({*V->Slot, State});

@@ -23,7 +23,9 @@ SmallVector<Value *, 4> widenedArguments(BuiltinCall &C) {
 
 static Value *lowerExtended(BuiltinCall &C) {
   if (C.Name == "printf")
-    return C.fail("a Vulkan shader cannot print; write the values to a buffer");
+    return C.fail(C.S.Opts.ClspvReflection
+                      ? "a Vulkan shader cannot print with --clspv-reflection"
+                      : "a Vulkan shader cannot print without 64-bit pointers");
   if (C.Name == "prefetch")
     return C[0];
   if (C.Name.starts_with("shuffle"))

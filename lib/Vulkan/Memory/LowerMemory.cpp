@@ -126,7 +126,8 @@ void MemoryLowering::collect(Instruction &I) {
 }
 
 static bool isInStorageBuffer(const Region &R) {
-  return R.Argument && R.Argument->Bound->Kind == ResourceKind::StorageBuffer;
+  return R.Kind == Region::Hidden ||
+         (R.Argument && R.Argument->Bound->Kind == ResourceKind::StorageBuffer);
 }
 
 Type *MemoryLowering::elementFor(const Region &R, Type *T) {
@@ -159,12 +160,18 @@ Type *MemoryLowering::elementFor(const Region &R, Type *T) {
 }
 
 void MemoryLowering::describe(const Region &R, Variable &V) {
-  V.Length = divideCeil(std::max<uint64_t>(R.Size, R.Kind != Region::Buffer),
-                        bitsOf(V.Element) / 8);
+  V.Length =
+      divideCeil(std::max<uint64_t>(R.Size, R.Kind != Region::Buffer &&
+                                                R.Kind != Region::Hidden),
+                 bitsOf(V.Element) / 8);
   if (R.Kind == Region::Table)
     V.Contents = P.contentsOf(R);
   if (R.Argument && R.Argument->Bound->isDescriptor())
     V.Slot = R.Argument->Bound->Slot;
+  if (R.Kind == Region::Hidden)
+    V.Slot = S.requireBuffer(
+        *S.kernelOf(F), *fromName<HiddenKind>(R.Origin->getName().drop_front(
+                            HiddenPrefix.size())));
   if (R.Kind != Region::Local)
     return;
   Kernel &K = *S.kernelOf(F);
@@ -256,7 +263,7 @@ void MemoryLowering::decorate(const Region &R, bool AliasIsWritten) {
                                  : Decoration::Restrict);
     if (!MayChange)
       V->Decorations.push_back(Decoration::NonWritable);
-    if (R.Kind == Region::Buffer && (Synchronizes || U.IsVolatile))
+    if (R.isWritable() && (Synchronizes || U.IsVolatile))
       V->Decorations.push_back(Decoration::Coherent);
   }
 }

@@ -21,7 +21,7 @@ namespace gpucc::vulkan {
 
 /// One buffer or variable, as one function sees it.
 struct Region {
-  enum { Buffer, PlainData, Local, Private, Table, Physical } Kind;
+  enum { Buffer, PlainData, Local, Private, Table, Physical, Hidden } Kind;
   /// The argument, the alloca or the global. Null for physical memory.
   llvm::Value *Origin;
   /// Never zero, which is the null pointer's, but for physical memory.

@@ -104,6 +104,8 @@ Region *Pointers::regionOf(Value *Origin) {
     New.Kind = Global->getAddressSpace() == LocalSpace  ? Region::Local
                : Global->getName() == PushConstantsName ? Region::PlainData
                                                         : Region::Table;
+    if (Global->getName().starts_with(HiddenPrefix))
+      New.Kind = Region::Hidden;
     if (Global->getValueType()->isSized())
       New.Size = Layout.getTypeAllocSize(Global->getValueType());
   } else {
@@ -165,7 +167,10 @@ void Pointers::traceInteger(Value *Pointer, Origins &Found) {
         bool IsHosts = R->Kind == Region::Buffer ||
                        R->Kind == Region::PlainData ||
                        (HasHostPointers && R->Kind != Region::Table);
-        (IsHosts && !R->HoldsPointers ? IsFromHost : MayBeAny) = true;
+        // A pointer among the variables may be from an earlier launch.
+        (R->Kind == Region::Hidden || (IsHosts && !R->HoldsPointers)
+             ? IsFromHost
+             : MayBeAny) = true;
       }
     } else {
       MayBeAny = true;
@@ -234,12 +239,13 @@ std::optional<Regions> Pointers::targetsOf(Value *Pointer,
         "a plain number; pass its buffer as an argument, and an index into it");
   for (const Region *R : Found.Known) {
     const auto *Global = dyn_cast_or_null<GlobalVariable>(R->Origin);
-    if (Global && Global->isDeclaration() && R->Kind != Region::PlainData)
+    if (Global && Global->isDeclaration() && R->Kind != Region::PlainData &&
+        R->Kind != Region::Hidden)
       return Fail("undefined variable " + quotedName(Global->getName()));
     if (R->Kind == Region::Table && !Global->isConstant())
-      return Fail("Vulkan has no variables that outlive a launch; make " +
-                  quotedName(Global->getName()) +
-                  " constant, or pass it as a buffer");
+      return Fail(
+          "with --clspv-reflection, no variable outlives a launch; make " +
+          quotedName(Global->getName()) + " constant, or pass it as a buffer");
     if (Found.IsAmbiguous && Packed->getBitWidth() == 32 &&
         (R->Kind == Region::Buffer || R->Number >> (32 - OffsetBits)))
       return Fail(

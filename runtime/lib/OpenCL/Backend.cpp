@@ -9,6 +9,7 @@
 #include "gpucc/Device/Profile.h"
 #include "gpucc/Device/Quirks.h"
 #include <algorithm>
+#include <cstring>
 #include <dlfcn.h>
 
 namespace gpucc::hip::cl {
@@ -17,6 +18,9 @@ namespace {
 class OpenCLBackend final : public Backend {
 public:
   std::string name() const override { return "OpenCL"; }
+  bool isAskedFor(const std::string &Text) const override {
+    return strcasestr(Text.c_str(), "PoCL");
+  }
   std::vector<Offer> devices(const std::string &Text, bool OnlyGPUs) override;
   size_t maxDevices() const override { return SIZE_MAX; }
   MemoryModel open(const std::vector<size_t> &Chosen) override;
@@ -113,7 +117,8 @@ std::vector<Offer> OpenCLBackend::devices(const std::string &Text, bool) {
   std::vector<Offer> Offers;
   for (const opencl::Device &D : Found)
     Offers.push_back({Offers.size(), uintptr_t(platformOf(D)), describe(D),
-                      missingFeatures(D), profileForModules(D)});
+                      missingFeatures(D), profileForModules(D),
+                      D.isPoCL() ? "pocl" : nullptr});
   return Offers;
 }
 

@@ -10,6 +10,7 @@
 #include "Timeline.h"
 #include "gpucc/Offload/ShaderABI.h"
 #include <algorithm>
+#include <cstring>
 #include <thread>
 
 namespace gpucc::hip::vk {
@@ -18,6 +19,8 @@ namespace {
 class VulkanBackend final : public Backend {
 public:
   std::string name() const override { return "Vulkan"; }
+  bool isAskedFor(const std::string &Text) const override;
+  bool mayDisguiseCPU() const override;
   std::vector<Offer> devices(const std::string &Text, bool OnlyGPUs) override;
   size_t maxDevices() const override { return 1; }
   MemoryModel open(const std::vector<size_t> &Chosen) override;
@@ -111,6 +114,23 @@ static DeviceInfo describe(const vulkan::Device &D) {
   return Info;
 }
 
+bool VulkanBackend::isAskedFor(const std::string &Text) const {
+  for (const char *Name : {"Vulkan", "lavapipe", "llvmpipe"})
+    if (strcasestr(Text.c_str(), Name))
+      return true;
+  return false;
+}
+
+/// Any layer may that does more than validate.
+bool VulkanBackend::mayDisguiseCPU() const {
+  for (const char *Variable : {"VK_INSTANCE_LAYERS", "VK_LOADER_LAYERS_ENABLE"})
+    if (const char *Layers = getenv(Variable);
+        Layers && *Layers &&
+        (strpbrk(Layers, ":,") || !strstr(Layers, "validation")))
+      return true;
+  return false;
+}
+
 std::vector<Offer> VulkanBackend::devices(const std::string &Text,
                                           bool OnlyGPUs) {
   Result<std::vector<vulkan::Device>> Matching =
@@ -126,8 +146,9 @@ std::vector<Offer> VulkanBackend::devices(const std::string &Text,
     if (std::none_of(Offers.begin(), Offers.end(), [&](const Offer &O) {
           return O.Lacks.empty() && O.Info.Identity.isSameAs(Info.Identity);
         }))
-      Offers.push_back({Position, Info.Identity.isGPU(), Info,
-                        missingFeatures(D.Profile), D.Profile});
+      Offers.push_back(
+          {Position, Info.Identity.isGPU(), Info, missingFeatures(D.Profile),
+           D.Profile, D.Profile.Platform == "llvmpipe" ? "llvmpipe" : nullptr});
   }
   return Offers;
 }

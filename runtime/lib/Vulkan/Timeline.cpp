@@ -415,7 +415,14 @@ std::unique_ptr<Gate> makeHeldTicket() {
   return std::make_unique<HeldTicket>();
 }
 
-void openTimeline() { timeline().open(); }
+void openTimeline() {
+  timeline().open();
+  // What a driver or a layer makes for its first commands is then destroyed
+  // after the runtime's exit handler, which may wait for the last.
+  std::vector<Step> First(1);
+  First[0].IsTimed = true;
+  std::make_shared<Line>()->add(std::move(First), {})->wait();
+}
 
 void closeTimeline() { timeline().close(); }
 

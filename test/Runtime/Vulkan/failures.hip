@@ -1,14 +1,15 @@
-// A driver's failures reach the program, and none leaves it waiting.
+// A driver's failures reach the program, and none leaves it waiting. Opening the device takes the
+// first submission and the first wait.
 //
 // REQUIRES: lavapipe
 // RUN: %compile --offload-arch=vulkan %s -o %t
 // RUN: %discrete %t hipSuccess
 
-// RUN: %discrete DISCRETE_FAIL="vkWaitSemaphores 1 -4" %t hipErrorLaunchFailure 2>&1 | FileCheck %s --check-prefix=LOST
-// RUN: %discrete DISCRETE_FAIL="vkQueueSubmit 2 -4" %t hipErrorLaunchFailure 2>&1 | FileCheck %s --check-prefix=LOST
+// RUN: %discrete DISCRETE_FAIL="vkWaitSemaphores 2 -4" %t hipErrorLaunchFailure 2>&1 | FileCheck %s --check-prefix=LOST
+// RUN: %discrete DISCRETE_FAIL="vkQueueSubmit 3 -4" %t hipErrorLaunchFailure 2>&1 | FileCheck %s --check-prefix=LOST
 // LOST: hipErrorLaunchFailure: 'Discrete GPU' is lost until the program starts again (VK_ERROR_DEVICE_LOST)
 
-// RUN: %discrete DISCRETE_FAIL="vkQueueSubmit 1 -2" %t hipErrorOutOfMemory 2>&1 | FileCheck %s --check-prefix=MEMORY
+// RUN: %discrete DISCRETE_FAIL="vkQueueSubmit 2 -2" %t hipErrorOutOfMemory 2>&1 | FileCheck %s --check-prefix=MEMORY
 // MEMORY: hipErrorOutOfMemory: the driver could not start commands: VK_ERROR_OUT_OF_DEVICE_MEMORY
 
 // RUN: %fails %discrete DISCRETE_FAIL="vkCreateComputePipelines 1 -13" %t hipSuccess | FileCheck %s --check-prefix=BUILD

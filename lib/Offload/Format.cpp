@@ -1,12 +1,13 @@
 // Formats a kernel's printf record. Each conversion goes to the host's own
 // printf, with a value of the type that its length modifier names.
 
-#include "Messages.h"
+#include "gpucc/Offload/Format.h"
+#include "gpucc/Offload/Messages.h"
 #include <algorithm>
 #include <cstdio>
 #include <cstring>
 
-namespace gpucc::hip {
+namespace gpucc::offload {
 namespace {
 
 /// A record that ends early gives zeros and empty strings.
@@ -57,6 +58,18 @@ static bool take(const char *&Format, char C) {
   return IsNext;
 }
 
+static std::string number(const std::string &Spec, const std::string &Length,
+                          char Kind, Pieces &Values) {
+  // A device's long double is a double.
+  if (strchr("aAeEfFgG", Kind))
+    return print(Spec + Kind, Values.value<double>());
+  if (Length == "h" || Length == "hh")
+    return print(Spec + Length + Kind, Values.value<int>());
+  if (Length.empty() || Length[0] == 'h')
+    return print(Spec + Kind, Values.value<int>());
+  return print(Spec + "ll" + Kind, Values.value<long long>());
+}
+
 /// Formats the conversion that starts at \p Format, and moves past it.
 static std::string convert(const char *&Format, Pieces &Values) {
   const char *Start = Format++;
@@ -72,22 +85,23 @@ static std::string convert(const char *&Format, Pieces &Values) {
     else if (int Precision = Values.value<int>(); Precision >= 0)
       Spec += "." + std::to_string(Precision);
   }
+  // OpenCL's vectors.
+  unsigned Lanes = 1;
+  if (take(Format, 'v'))
+    Lanes =
+        std::clamp(atoi(takeAny(Format, Digits).substr(0, 2).c_str()), 1, 16);
   std::string Length = takeAny(Format, "hljztLq");
   char Kind = *Format;
   if (!Kind)
     return Start;
   ++Format;
 
-  if (strchr("diouxX", Kind)) {
-    if (Length.empty() || Length[0] == 'h')
-      return print(Spec + (Length == "hh" ? Length : Length.substr(0, 1)) +
-                       Kind,
-                   Values.value<int>());
-    return print(Spec + "ll" + Kind, Values.value<long long>());
+  if (strchr("diouxXaAeEfFgG", Kind)) {
+    std::string Text = number(Spec, Length, Kind, Values);
+    while (--Lanes)
+      Text += "," + number(Spec, Length, Kind, Values);
+    return Text;
   }
-  // A device's long double is a double.
-  if (strchr("aAeEfFgG", Kind))
-    return print(Spec + Kind, Values.value<double>());
   switch (Kind) {
   case 'c':
     return print(Spec + Kind, Values.value<int>());
@@ -116,4 +130,21 @@ std::string formatRecord(std::string_view Body) {
   return Text;
 }
 
-} // namespace gpucc::hip
+bool printRecords(std::string_view Records) {
+  MessageRecord Record;
+  while (Records.size() >= sizeof Record) {
+    memcpy(&Record, Records.data(), sizeof Record);
+    if (Record.Size < sizeof Record || Record.Size > Records.size())
+      return false;
+    std::string Text = formatRecord(
+        Records.substr(sizeof Record, Record.Size - sizeof Record));
+    if (Record.Kind == MessageError)
+      fflush(stdout);
+    fwrite(Text.data(), 1, Text.size(),
+           Record.Kind == MessageError ? stderr : stdout);
+    Records.remove_prefix(Record.Size);
+  }
+  return true;
+}
+
+} // namespace gpucc::offload
