@@ -5,6 +5,7 @@ find_package(Threads REQUIRED)
 set(sources
   lib/Allocations.cpp
   lib/Choice.cpp
+  lib/DynamicLoader.cpp
   lib/Error.cpp
   lib/Image.cpp
   lib/Messages.cpp

@@ -143,6 +143,13 @@ bool Parser::takeShared(const opt::Arg &A) {
                    std::vector<std::string>{"-Xclang",
                                             std::string("-cl-ext=") + Switch});
     return true;
+  case flag::OPT_cl_denorms_are_zero:
+    // Clang has no use for it with SPIR-V, but the interface does.
+    append_range(Opts.ClangFlags,
+                 std::vector<std::string>{"--start-no-unused-arguments",
+                                          "-cl-denorms-are-zero",
+                                          "--end-no-unused-arguments"});
+    return true;
   case flag::OPT_MJ:
     Opts.DatabasePath = A.getValue();
     Opts.NamingFlag = A.getSpelling();
@@ -175,6 +182,12 @@ bool Parser::takeShared(const opt::Arg &A) {
   case flag::OPT_offload_arch_EQ:
     for (StringRef Processor : split(A.getValue(), ','))
       Processors.push_back(Processor.str());
+    return true;
+  case flag::OPT_no_offload_arch_EQ:
+    for (StringRef Processor : split(A.getValue(), ','))
+      erase_if(Processors, [&](StringRef Named) {
+        return Processor == "all" || Named == Processor;
+      });
     return true;
   case flag::OPT_nogpulib:
     Opts.LinkDeviceLibraries = false;

@@ -34,6 +34,30 @@ static std::string kernelsReaching(const ModuleIndex &Index,
                            : "kernels " + join(Names, ", ") + " need";
 }
 
+/// A function of the device's library has no lines, so its callers stand for
+/// it.
+static std::vector<ModuleIndex::Use>
+placedUses(const ModuleIndex &Index, ArrayRef<const Instruction *> Users) {
+  std::vector<ModuleIndex::Use> Direct = Index.firstUses(Users), Uses = Direct;
+  DenseSet<Id> Seen;
+  while (!Uses.empty() &&
+         none_of(Uses, [](const auto &U) { return bool(U.Place); })) {
+    DenseSet<Id> Callees;
+    for (const ModuleIndex::Use &U : Uses)
+      if (Seen.insert(U.Function).second)
+        Callees.insert(U.Function);
+    std::vector<const Instruction *> Calls;
+    Index.module().forEach([&](const Instruction &I) {
+      if (I.opcode() == Op::OpFunctionCall && Callees.contains(I[2]))
+        Calls.push_back(&I);
+    });
+    Uses = Index.firstUses(Calls);
+  }
+  // The translator wraps each kernel in an entry point that has no lines.
+  erase_if(Uses, [](const auto &U) { return !U.Place; });
+  return Uses.empty() ? Direct : Uses;
+}
+
 void reportMismatches(const ModuleIndex &Index, const Requirements &Needs,
                       const TargetEnvironment &Target, DiagnosticList &Diags) {
   std::vector<Mismatch> Faults = check(Index.module(), Needs, Target);
@@ -52,10 +76,7 @@ void reportMismatches(const ModuleIndex &Index, const Requirements &Needs,
                        (Fault.Because.empty() ? "" : " for " + Fault.Because) +
                        ", which " + Target.name() + " does not allow; " +
                        Fault.Remedy;
-    std::vector<ModuleIndex::Use> Uses = Index.firstUses(Fault.Users);
-    // The translator wraps each kernel in an entry point that has no lines.
-    if (any_of(Uses, [](const auto &U) { return bool(U.Place); }))
-      erase_if(Uses, [](const auto &U) { return !U.Place; });
+    std::vector<ModuleIndex::Use> Uses = placedUses(Index, Fault.Users);
     for (const ModuleIndex::Use &U : Uses)
       Diags.report(Severity::Error, U.Place,
                    kernelsReaching(Index, Entries, Callers, U.Function) + Rest);

@@ -85,6 +85,13 @@ std::vector<Mismatch> checkIndependence(const ModuleIndex &Index,
   return All;
 }
 
+static bool isSubGroupBarrier(const ModuleIndex &Index, const Instruction &I) {
+  if (I.opcode() != Op::OpControlBarrier)
+    return false;
+  std::optional<Constant> Scope = constantAt(Index, I[0]);
+  return Scope && Scope->Bits == uint64_t(spv::Scope::Subgroup);
+}
+
 DenseSet<Id> subGroupKernels(const ModuleIndex &Index) {
   const Module &M = Index.module();
   DenseSet<Id> Direct, Kernels;
@@ -97,7 +104,7 @@ DenseSet<Id> subGroupKernels(const ModuleIndex &Index) {
   for (const Function &F : M.Functions)
     for (const Block &B : F.Blocks)
       for (const Instruction &I : B.Body)
-        if (isSubGroupOperation(I.opcode()))
+        if (isSubGroupOperation(I.opcode()) || isSubGroupBarrier(Index, I))
           Direct.insert(F.id());
   if (!Direct.empty())
     for (const Instruction &Entry : M.EntryPoints)

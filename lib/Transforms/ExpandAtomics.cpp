@@ -261,6 +261,9 @@ PreservedAnalyses ExpandAtomicsPass::run(Module &M, ModuleAnalysisManager &) {
     if (!I->isAtomic())
       continue;
     IRBuilder<> B(I);
+    // In SPIR-V, a failure may not be ordered more strongly than a success.
+    if (auto *Swap = dyn_cast<AtomicCmpXchgInst>(I))
+      Swap->setSuccessOrdering(Swap->getMergedOrdering());
     if (isNarrow(*I)) {
       HasNarrow = true;
       expandNarrow(*I);

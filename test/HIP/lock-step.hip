@@ -125,6 +125,15 @@ __global__ void threaded(int *scratch) {
   HOLDS(before == t + 99);
 }
 
+// Few made-up inputs send both of two partners the same way.
+__global__ void seldomTogether(int *scratch, const int *kinds) {
+  unsigned t = threadIdx.x;
+  if (unsigned(kinds[t]) % 16 == 3 && t < 2) {
+    scratch[t] = t + 200;
+    HOLDS(scratch[t ^ 1] == (t ^ 1) + 200);
+  }
+}
+
 int main() {
   int *a = allocate<int>(64), *b = allocate<int>(64), *order = allocate<int>(32);
   for (int i = 0; i < 32; ++i)
@@ -138,5 +147,8 @@ int main() {
   election<<<1, 32>>>();
   seldomRepeated<<<1, 32>>>(1 << 21);
   threaded<<<1, 32>>>(a);
+  int *kinds = allocate<int>(32);
+  kinds[0] = kinds[1] = 3;
+  seldomTogether<<<1, 32>>>(b, kinds);
   return verdict();
 }

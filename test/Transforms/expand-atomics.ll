@@ -22,3 +22,12 @@ define void @others(ptr %p) {
   %b = cmpxchg ptr %p, ptr null, ptr %q monotonic monotonic
   ret void
 }
+
+; CHECK-LABEL: @stronger_failure(
+; CHECK: cmpxchg ptr %p, i32 0, i32 1 acquire acquire
+; CHECK: cmpxchg ptr %p, i32 0, i32 1 acq_rel acquire
+define void @stronger_failure(ptr %p) {
+  %a = cmpxchg ptr %p, i32 0, i32 1 monotonic acquire
+  %b = cmpxchg ptr %p, i32 0, i32 1 release acquire
+  ret void
+}

@@ -3,7 +3,8 @@
 // Only addresses matter, so integers and pointers are computed, and anything
 // else is a hash of its operands: lanes then agree on it exactly where they
 // would. Long loops are cut short, and some runs take the branches that no
-// input has led to, or repeat a loop that none has repeated.
+// input has led to, repeat a loop that none has repeated, or send all lanes
+// where the data has sent only some.
 
 #include "Rehearsal.h"
 #include "llvm/ADT/StringSwitch.h"
@@ -51,8 +52,13 @@ public:
        const DenseSet<Instruction *> &Tracked, unsigned Size, Ledger &Notes);
   /// Returns true if the first warp has come to new code.
   bool run(const Trial &T);
+  /// Two lanes that exchange may never have been on one side of a branch on
+  /// data together. Returns false if all lanes have been on every such side.
+  bool runInCrowd();
 
 private:
+  using Edge = std::pair<BasicBlock *, BasicBlock *>;
+
   Words &wordsOf(Value *V);
   uint64_t constant(Constant &C);
   uint64_t addressOf(Value *Object);
@@ -68,6 +74,9 @@ private:
   void note(Instruction &I, Value *Pointer, uint64_t Bytes,
             const Words *Stored);
   void execute(Instruction &I);
+  bool followsData(Value *Root) const;
+  void noteSplit(Instruction &Branch, BasicBlock *Next);
+  BasicBlock *crowdedSide(Instruction &Branch);
   BasicBlock *detour(Instruction &Branch);
   void leave(BasicBlock &Block);
 
@@ -84,6 +93,14 @@ private:
   DenseSet<const BasicBlock *> Visited;
   /// The loops whose body has run twice in a row.
   DenseSet<const Loop *> Repeated;
+
+  /// Where the data has sent only some lanes to accesses, and in which trial.
+  MapVector<Edge, const Trial *> Thinned;
+  DenseSet<Edge> Crowded;
+  /// The branch that a run in a crowd is to get to.
+  BasicBlock *Goal = nullptr;
+  /// The loads that have read inputs.
+  DenseSet<const Value *> Readers;
 
   const Trial *Now = nullptr;
   std::unordered_map<Value *, Words> Values;
@@ -192,6 +209,8 @@ uint64_t Warp::contents(uint64_t Address, Instruction &Reader, Type *T) {
   // A lock starts open, and a flag down.
   if (any_of(Waits, [&](Wait &W) { return is_contained(W.Polls, &Reader); }))
     return 0;
+  if (!Reader.isAtomic())
+    Readers.insert(&Reader);
   // The indices in a buffer are most often all different.
   if (Now->Kind == Inputs::Small && !Now->IsMixed && T->isIntegerTy())
     return (5 * (Address / Layout.getTypeStoreSize(T)) + 3) % Size;
@@ -201,7 +220,9 @@ uint64_t Warp::contents(uint64_t Address, Instruction &Reader, Type *T) {
 /// The result of one of HIP's questions about the grid; all ones for any other.
 uint64_t Warp::query(StringRef Name, uint64_t Axis, unsigned Lane) const {
   unsigned Threads = Now->Warps * Size, Rank = Now->Warp * Size + Lane;
-  unsigned Width = Dimensions == 1 ? Threads : Now->Width / (Dimensions - 1);
+  unsigned Width = Dimensions == 1
+                       ? Threads
+                       : std::min(Now->Width, Threads) / (Dimensions - 1);
   unsigned Height = Dimensions == 3 ? 2 : Threads / Width;
   const unsigned Extent[] = {Width, Height, Threads / Width / Height};
   const unsigned Index[] = {Rank % Width, Rank / Width % Height,
@@ -414,23 +435,67 @@ void Warp::execute(Instruction &I) {
   }
 }
 
-/// False for what is computed from constants alone, such as a fixed loop's
-/// test.
-static bool dependsOnInput(Value *Root) {
+/// Whether \p Root is computed from a value that \p IsSource holds for.
+static bool comesFrom(Value *Root, function_ref<bool(Value *)> IsSource) {
   SmallSetVector<Value *, 8> Parts;
   Parts.insert(Root);
   for (size_t I = 0; I < Parts.size(); ++I) {
     if (isa<PHINode, BinaryOperator, CastInst, CmpInst, SelectInst>(Parts[I]))
       for (Value *Operand : cast<User>(Parts[I])->operands())
         Parts.insert(Operand);
-    else if (!isa<Constant>(Parts[I]))
+    else if (IsSource(Parts[I]))
       return true;
   }
   return false;
 }
 
+/// False for what is computed from constants alone, such as a fixed loop's
+/// test.
+static bool dependsOnInput(Value *Root) {
+  return comesFrom(Root, [](Value *V) { return !isa<Constant>(V); });
+}
+
+/// Other data could give any lane any value. That is not so of a comparison
+/// with the lane's own number, which picks one lane.
+bool Warp::followsData(Value *Root) const {
+  auto IsRead = [&](Value *V) { return Readers.contains(V); };
+  auto *Test = dyn_cast<CmpInst>(Root);
+  return comesFrom(Root, IsRead) &&
+         (!Test || all_of(Test->operand_values(), [&](Value *Side) {
+           return comesFrom(Side, IsRead) ||
+                  !comesFrom(Side, IsaPred<CallInst>);
+         }));
+}
+
+void Warp::noteSplit(Instruction &Branch, BasicBlock *Next) {
+  BasicBlock *From = Branch.getParent();
+  auto [Entry, IsNew] = Thinned.try_emplace({From, Next}, Now);
+  const Loop *L = Blocks.Loops.getLoopFor(From);
+  if (IsNew &&
+      ((L && L->isLoopExiting(From)) || !followsData(Branch.getOperand(0)) ||
+       none_of(Tracked, [&](Instruction *I) {
+         return Blocks.Dominators.dominates({From, Next}, I->getParent());
+       })))
+    Entry->second = nullptr;
+}
+
+BasicBlock *Warp::crowdedSide(Instruction &Branch) {
+  BasicBlock *From = Branch.getParent(), *Side = nullptr;
+  for (BasicBlock *Next : successors(&Branch)) {
+    if (!Thinned.lookup({From, Next}))
+      continue;
+    bool LeadsToGoal = Blocks.Dominators.dominates({From, Next}, Goal);
+    if (LeadsToGoal || (!Side && !Crowded.contains({From, Next})))
+      Side = Next;
+  }
+  Crowded.insert({From, Side});
+  return Side;
+}
+
 /// Where all lanes are to go whatever the branch says, if anywhere.
 BasicBlock *Warp::detour(Instruction &Branch) {
+  if (BasicBlock *Side = Goal ? crowdedSide(Branch) : nullptr)
+    return Side;
   // Enough for each lane to have its turn, and later to go round at all.
   const unsigned ManyRounds = Size + 8;
   const Loop *L = Blocks.Loops.getLoopFor(Branch.getParent());
@@ -485,6 +550,8 @@ void Warp::leave(BasicBlock &Block) {
     Ways[Next ? Next : Branch.getSuccessor(!Choice)] |= Lanes(1) << Lane;
   }
   for (auto [Next, Going] : Ways) {
+    if (Ways.size() > 1)
+      noteSplit(Branch, Next);
     // A phi may read another, and has to find its old value.
     SmallVector<Words, 4> Incoming;
     for (PHINode &Phi : Next->phis())
@@ -531,6 +598,19 @@ bool Warp::run(const Trial &T) {
   return Visited.size() + Repeated.size() != Known;
 }
 
+bool Warp::runInCrowd() {
+  auto *Next = find_if(Thinned, [&](const auto &Split) {
+    return Split.second && !Crowded.contains(Split.first);
+  });
+  if (Next == Thinned.end())
+    return false;
+  auto [Way, In] = *Next;
+  Goal = Way.first;
+  run(*In);
+  Crowded.insert(Way);
+  return true;
+}
+
 void rehearse(Function &Kernel, const Shape &Blocks,
               const DenseSet<Instruction *> &Tracked, unsigned WarpSize,
               Ledger &Notes) {
@@ -540,6 +620,9 @@ void rehearse(Function &Kernel, const Shape &Blocks,
   constexpr unsigned MaxExplorations = 12;
   for (unsigned I = 0; I < MaxExplorations; ++I)
     if (!Lanes.run(Explorations[I % std::size(Explorations)]))
+      break;
+  for (unsigned I = 0; I < MaxExplorations; ++I)
+    if (!Lanes.runInCrowd())
       break;
 }
 

@@ -56,10 +56,13 @@ static Value *lowerCommon(BuiltinCall &C, ArrayRef<Value *> X) {
   }
   if (!Name.ends_with("_divide") && !Name.ends_with("_recip"))
     return nullptr;
-  // The native_ and half_ forms promise no more than Vulkan does.
-  FastMathFlags Flags = B.getFastMathFlags();
-  Flags.setApproxFunc();
-  B.setFastMathFlags(Flags);
+  // The native_ forms promise no more than Vulkan does. The half_ ones hold for
+  // any divisor.
+  if (Name.starts_with("native_")) {
+    FastMathFlags Flags = B.getFastMathFlags();
+    Flags.setApproxFunc();
+    B.setFastMathFlags(Flags);
+  }
   return B.CreateFDiv(X.size() == 2 ? X[0] : Number(1), X.back());
 }
 

@@ -1,11 +1,10 @@
 #include "Program.h"
+#include "DynamicLoader.h"
 #include "Events.h"
 #include "Operation.h"
 #include "gpucc/Device/Quirks.h"
 #include <CL/cl_ext.h>
 #include <algorithm>
-#include <dlfcn.h>
-#include <execinfo.h>
 
 namespace gpucc::hip::cl {
 
@@ -99,29 +98,12 @@ cl_program ProgramObject::handle(bool TakesIntegers) {
   return (Built = New).get();
 }
 
-/// PoCL loads a kernel as a shared library, on a thread of its own. That would
-/// wait for a dlopen or dlclose in progress, which may in turn wait for it.
-static void requireLoaderIsFree(const opencl::Device &D) {
-  if (!D.isPoCL())
-    return;
-  void *Frames[256];
-  for (int I = backtrace(Frames, std::size(Frames)); I--;) {
-    Dl_info Caller;
-    if (dladdr(Frames[I], &Caller) && Caller.dli_sname &&
-        (!strcmp(Caller.dli_sname, "dlopen") ||
-         !strcmp(Caller.dli_sname, "dlclose")))
-      fail(
-          hipErrorNotSupported,
-          std::string("PoCL cannot load a kernel during ") + Caller.dli_sname +
-              "; launch it outside the library's constructors and destructors");
-  }
-}
-
 KernelObject::KernelObject(ProgramObject &Home, std::string Symbol,
                            bool TakesIntegers)
     : Home(Home), Symbol(std::move(Symbol)), TakesIntegers(TakesIntegers) {
   requireDriver();
-  requireLoaderIsFree(Home.On);
+  if (Home.On.isPoCL())
+    requireLoaderIsFree("PoCL");
   create();
   auto Ask = [&](cl_kernel_work_group_info Query) {
     uint64_t Value = 0;

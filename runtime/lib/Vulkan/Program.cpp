@@ -1,4 +1,5 @@
 #include "Program.h"
+#include "DynamicLoader.h"
 #include "Operation.h"
 #include "gpucc/Offload/ShaderABI.h"
 #include <array>
@@ -152,6 +153,8 @@ static void checkArgumentBlock(const Kernel &K) {
 Variant::Variant(const ShaderModule &Home, const Kernel &K,
                  const Constants &Values) {
   requireDriver();
+  if (context().Profile.Platform == "llvmpipe")
+    requireLoaderIsFree("lavapipe");
   checkArgumentBlock(K);
   VkSpecializationMapEntry Entries[offload::ShaderConstantCount];
   for (uint32_t Id = 0; Id < Values.size(); ++Id)
