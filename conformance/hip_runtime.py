@@ -32,10 +32,6 @@ def on_runtime(setup: Setup, runtime: Runtime, sanitizer: str) -> bool:
     )
 
 
-def on_each_runtime(setup: Setup, sanitizer: str = "") -> bool:
-    return all([on_runtime(setup, runtime, sanitizer) for runtime in hip.runtimes(setup)])
-
-
 def everywhere(setup: Setup) -> bool:
     """The HIP runtime's tests pass on each runtime, and compile for AMD GPUs."""
 
@@ -50,13 +46,13 @@ def everywhere(setup: Setup) -> bool:
     sources = [lit_tests.TESTS / name for name in chosen_tests(setup) if name.endswith(".hip")]
     failures = [failure for failure in in_parallel(compile_for_amd, sources) if failure]
     compiled = tally("HIP runtime tests for gfx90a and gfx1100", len(sources), failures)
-    return on_each_runtime(setup) and compiled
+    return all([on_runtime(setup, runtime, "") for runtime in hip.runtimes(setup)]) and compiled
 
 
 def sanitized(setup: Setup) -> bool:
-    """The same tests, with the runtime and the programs under ASan and TSan."""
+    """The same tests on OpenCL, with the runtime and the programs under ASan and TSan."""
     for sanitizer in SANITIZERS:
         # Without it, the programs would find the plain runtime.
         if not (setup.build / "lib" / sanitizer / "libgpucc-hip.so").exists():
             raise ToolError(f"the target gpucc-hip-{sanitizer} has not been built")
-    return all([on_each_runtime(setup, sanitizer) for sanitizer in SANITIZERS])
+    return all([on_runtime(setup, runtime, s) for s in SANITIZERS for runtime in setup.runtimes])

@@ -38,7 +38,9 @@ set(sources
   lib/Vulkan/Backend.cpp
   lib/Vulkan/Blocks.cpp
   lib/Vulkan/HostRanges.cpp
+  lib/Vulkan/MaskLoads.cpp
   lib/Vulkan/Modes.cpp
+  lib/Vulkan/OneKernel.cpp
   lib/Vulkan/Pools.cpp
   lib/Vulkan/Program.cpp
   lib/Vulkan/Queue.cpp

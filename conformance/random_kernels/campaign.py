@@ -4,6 +4,7 @@ import abc
 import itertools
 import os
 import pathlib
+import re
 import shlex
 import subprocess
 import tempfile
@@ -35,7 +36,8 @@ def execute(command: Sequence[object], folder: pathlib.Path, runtime: Runtime | 
     except subprocess.TimeoutExpired:
         raise ToolError("it does not finish") from None
     if done.returncode:
-        lines = done.stderr.strip().splitlines()
+        # The validation layers write to standard output.
+        lines = done.stderr.strip().splitlines() or re.findall("Validation Error.*", done.stdout)
         said = next((line for line in lines if "error" in line), "".join(lines[:1]))
         raise ToolError(f"it ends with {done.returncode}: {said[:300]}")
     return done.stdout

@@ -5,6 +5,7 @@
 //   and
 //                  "rounding", that a device is not to report
 //   LESSER_FIRST   has those two apply only to the first device
+//   LESSER_UUID    gives the device one whose bytes are all 1
 //   LESSER_TRACE   prints how many allocations are announced to a kernel
 //   LESSER_PICKY   refuses to announce none, as older drivers do
 //   LESSER_BUILDS  prints the options of each build, and saves its module as
@@ -14,6 +15,7 @@
 // would forgive.
 
 #define CL_TARGET_OPENCL_VERSION 300
+#include <CL/cl_ext.h>
 #include <CL/cl_layer.h>
 #include <algorithm>
 #include <cstdio>
@@ -72,6 +74,10 @@ static void hideWords(char *Start, char *End) {
 
 static cl_int getDeviceInfo(cl_device_id Device, cl_device_info Query,
                             size_t Size, void *Value, size_t *Written) {
+  if (Query == CL_DEVICE_UUID_KHR && Value && getenv("LESSER_UUID")) {
+    memset(Value, 1, Size);
+    return CL_SUCCESS;
+  }
   cl_int Code = Next->clGetDeviceInfo(Device, Query, Size, Value, Written);
   static _cl_device_id *const First = Device;
   if (Code != CL_SUCCESS || !Value ||

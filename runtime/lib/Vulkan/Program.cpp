@@ -11,24 +11,21 @@ using Constants = std::array<uint32_t, offload::ShaderConstantCount>;
 
 class ShaderModule final : public Program {
 public:
-  explicit ShaderModule(const Image &Code);
-  ShaderModule(const ShaderModule &) = delete;
-  ShaderModule &operator=(const ShaderModule &) = delete;
-  ~ShaderModule() override {
-    if (!hasShutDown())
-      VK.DestroyShaderModule(context().Handle, Handle, nullptr);
-  }
+  explicit ShaderModule(const Image &Code)
+      : Code(Code), Words(withModes(Code, context().Profile)) {}
 
   std::unique_ptr<Pipeline> pipeline(const std::string &Symbol) override;
 
   const Image &Code;
-  VkShaderModule Handle = VK_NULL_HANDLE;
+  const words::Module Words;
 };
+
+class Shader;
 
 /// A kernel, for one set of constants.
 class Variant final : public Pipeline {
 public:
-  Variant(const ShaderModule &Home, const Kernel &K, const Constants &Values);
+  Variant(const Shader &Of, const Kernel &K, const Constants &Values);
   Variant(const Variant &) = delete;
   Variant &operator=(const Variant &) = delete;
   ~Variant() override {
@@ -44,11 +41,19 @@ public:
 class Shader final : public Pipeline {
 public:
   Shader(const ShaderModule &Home, const offload::Kernel &Needs);
+  Shader(const Shader &) = delete;
+  Shader &operator=(const Shader &) = delete;
+  ~Shader() override {
+    if (!hasShutDown())
+      VK.DestroyShaderModule(context().Handle, Handle, nullptr);
+  }
 
   Pipeline &suitedTo(const Launch &L, bool) override;
 
+  const uint32_t WarpSize;
+  VkShaderModule Handle = VK_NULL_HANDLE;
+
 private:
-  const ShaderModule &Home;
   /// Of a block whose warps are sub-groups. Zero if there can be none.
   uint64_t MaxThreadsInSubGroups = 0;
   std::mutex Lock;
@@ -56,14 +61,6 @@ private:
 };
 
 } // namespace
-
-ShaderModule::ShaderModule(const Image &Code) : Code(Code) {
-  words::Module Words = withModes(Code, context().Profile);
-  VkShaderModuleCreateInfo Info = {VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
-                                   nullptr, 0, 4 * Words.size(), Words.data()};
-  check(VK.CreateShaderModule(context().Handle, &Info, nullptr, &Handle),
-        "read the shader");
-}
 
 std::unique_ptr<Pipeline> ShaderModule::pipeline(const std::string &Symbol) {
   const std::vector<offload::Kernel> &All = Code.Manifest.Kernels;
@@ -96,10 +93,17 @@ static uint64_t maxThreadsInSubGroups(uint32_t Lanes) {
 }
 
 Shader::Shader(const ShaderModule &Home, const offload::Kernel &Needs)
-    : Home(Home) {
+    : WarpSize(Home.Code.Manifest.WarpSize) {
+  words::Module Words = onlyKernel(Home.Words, Needs.Symbol);
+  if (context().Profile.Platform == "llvmpipe")
+    Words = withMaskedLoads(Words);
+  VkShaderModuleCreateInfo Info = {VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
+                                   nullptr, 0, 4 * Words.size(), Words.data()};
+  check(VK.CreateShaderModule(context().Handle, &Info, nullptr, &Handle),
+        "read the shader");
   MaxThreads = context().limits().maxComputeWorkGroupInvocations;
   if (Needs.HasHardwareWarps)
-    MaxThreadsInSubGroups = maxThreadsInSubGroups(Home.Code.Manifest.WarpSize);
+    MaxThreadsInSubGroups = maxThreadsInSubGroups(WarpSize);
 }
 
 /// Keeps three leading bits, so that a size that varies takes few pipelines and
@@ -122,8 +126,8 @@ static uint32_t dynamicBytesOf(const Launch &L) {
 
 Pipeline &Shader::suitedTo(const Launch &L, bool) {
   uint32_t Threads = L.Block.x * L.Block.y * L.Block.z;
-  bool HasSubGroups = Threads <= MaxThreadsInSubGroups &&
-                      Threads % Home.Code.Manifest.WarpSize == 0;
+  bool HasSubGroups =
+      Threads <= MaxThreadsInSubGroups && Threads % WarpSize == 0;
   Constants Values = {};
   auto Set = [&](offload::ShaderConstant First, dim3 Size) {
     Values[First] = Size.x;
@@ -136,7 +140,7 @@ Pipeline &Shader::suitedTo(const Launch &L, bool) {
   Values[offload::HardwareWarps] = HasSubGroups;
 
   std::lock_guard Guard(Lock);
-  return Variants.try_emplace(Values, Home, *L.Code, Values).first->second;
+  return Variants.try_emplace(Values, *this, *L.Code, Values).first->second;
 }
 
 static void checkArgumentBlock(const Kernel &K) {
@@ -150,8 +154,7 @@ static void checkArgumentBlock(const Kernel &K) {
                                        "' do not fit in their block"));
 }
 
-Variant::Variant(const ShaderModule &Home, const Kernel &K,
-                 const Constants &Values) {
+Variant::Variant(const Shader &Of, const Kernel &K, const Constants &Values) {
   requireDriver();
   if (context().Profile.Platform == "llvmpipe")
     requireLoaderIsFree("lavapipe");
@@ -167,12 +170,12 @@ Variant::Variant(const ShaderModule &Home, const Kernel &K,
       nullptr,
       0,
       {VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO, nullptr, 0,
-       VK_SHADER_STAGE_COMPUTE_BIT, Home.Handle, K.Needs->Symbol.c_str(),
+       VK_SHADER_STAGE_COMPUTE_BIT, Of.Handle, K.Needs->Symbol.c_str(),
        &Special},
       C.Layout};
   VkPipelineShaderStageRequiredSubgroupSizeCreateInfo Width = {
       VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_REQUIRED_SUBGROUP_SIZE_CREATE_INFO,
-      nullptr, Home.Code.Manifest.WarpSize};
+      nullptr, Of.WarpSize};
   if (Values[offload::HardwareWarps]) {
     Info.stage.flags =
         VK_PIPELINE_SHADER_STAGE_CREATE_REQUIRE_FULL_SUBGROUPS_BIT;

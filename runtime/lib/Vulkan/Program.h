@@ -21,6 +21,12 @@ words::Module withModes(const Image &Code, const DeviceProfile &Device);
 /// Whether one of those makes lanes meet again after a branch.
 bool reconverges(const DeviceProfile &Device);
 
+/// \p Whole, without the other kernels.
+words::Module onlyKernel(const words::Module &Whole, std::string_view Symbol);
+
+/// For lavapipe, and a module of one kernel.
+words::Module withMaskedLoads(const words::Module &Kernel);
+
 } // namespace gpucc::hip::vk
 
 #endif

@@ -5,6 +5,9 @@
 // RUN: %discrete DISCRETE_GROUPS=3 %t grids
 // RUN: %discrete %t arguments
 
+// Two kernels have more shared memory together than one may.
+// RUN: %lavapipe %t tiles
+
 // A pipeline's constants: the work-group, the block, dynamic shared memory, and hardware warps.
 // RUN: %discrete DISCRETE_TRACE=1 %t shapes 2>&1 | grep pipeline | %exact %s --check-prefix=SHAPES
 //      SHAPES: layer: pipeline last 4 1 1 4 1 1 256 0
@@ -87,6 +90,21 @@ static void shapes() {
   EXPECT(fetch(Out) == 16 * 4 * 5);
 }
 
+template <int Count> __global__ void tile(int *Out) {
+  __shared__ int Words[Count];
+  Words[*Out + threadIdx.x] = Count;
+  __syncthreads();
+  if (threadIdx.x == 0)
+    *Out = Words[*Out + 1] - 4000;
+}
+
+static void tiles() {
+  int *Out = allocate<int>();
+  tile<5000><<<1, 2>>>(Out);
+  tile<6000><<<1, 2>>>(Out);
+  EXPECT(fetch(Out) == 2000);
+}
+
 __global__ void awaitHost(volatile int *Flag) {
   while (!*Flag)
     ;
@@ -129,7 +147,7 @@ int main(int, char **Arguments) {
   std::map<std::string, void (*)()> Parts = {
       // The most that push constants hold, the least that they do not, and nearly 4 KB.
       {"arguments", [] { sendMany<22>(), sendMany<23>(), sendMany<1000>(); }},
-      {"grids", grids}, {"shapes", shapes}, {"batches", batches}, {"warps", warps}};
+      {"grids", grids}, {"tiles", tiles}, {"shapes", shapes}, {"batches", batches}, {"warps", warps}};
   Parts.at(Arguments[1])();
   OK(hipGetLastError());
 }
