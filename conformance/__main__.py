@@ -24,7 +24,7 @@ from conformance import (
     sabotage,
     shipping,
 )
-from conformance.abi import differential, values
+from conformance.abi import differential, hip_values, values
 from conformance.gpu import suites as gpu
 from conformance.random_kernels import compare
 from conformance.setup import Runtime, Setup, ToolError
@@ -61,6 +61,7 @@ SUITES: dict[str, Callable[[Setup], bool]] = {
     "cases": lit_tests.cases,
     "hip-warps": hip_warps.divergence,
     "hip-programs": hip_programs.everywhere,
+    "hip-abi": hip_values.everywhere,
     "hip-rocm": hip_programs.with_rocm,
     "hip-runtime": hip_runtime.everywhere,
     "hip-sanitized": hip_runtime.sanitized,
@@ -72,7 +73,7 @@ SUITES: dict[str, Callable[[Setup], bool]] = {
 #: The suites that run on a device, which --device can name.
 ON_OPENCL = "abi-values real-profiles real-values builtin-values random piglit cases"
 ON_VULKAN = "vk-abi vk-real vk-builtins vk-programs vk-ulps vk-piglit vk-cases"
-ON_EITHER = "hip-warps hip-programs hip-runtime"
+ON_EITHER = "hip-warps hip-programs hip-abi hip-runtime"
 
 
 def passes(name: str, setup: Setup) -> bool:

@@ -7,7 +7,7 @@ from conformance.random_kernels.campaign import Campaign, execute
 from conformance.random_kernels.generator import Program
 from conformance.random_kernels.machine import WARP
 from conformance.setup import Runtime, Setup
-from conformance.vulkan.hip import runtimes
+from conformance.vulkan.hip import OnVulkan, runtimes
 
 
 class HIPCampaign(Campaign):
@@ -29,6 +29,21 @@ class HIPCampaign(Campaign):
         return execute([folder / "k"], folder, runtime)
 
 
+class ShaderCampaign(HIPCampaign):
+    # A virtual call may reach the classes of every program in its file. A shader has them all
+    # inlined, and lavapipe then takes minutes to compile it.
+    batch = 1
+
+
 def divergence(setup: Setup) -> bool:
     """Random HIP programs give the values of a model of warps in lock step."""
-    return HIPCampaign(setup, hip.program).run("random HIP programs", 1000, runtimes(setup))
+    shaders = [each for each in runtimes(setup) if isinstance(each, OnVulkan)]
+    kernels = [each for each in runtimes(setup) if each not in shaders]
+    parts = ((HIPCampaign, 1000, kernels), (ShaderCampaign, 300, shaders))
+    return all(
+        [
+            kind(setup, hip.program).run("random HIP programs", count, devices)
+            for kind, count, devices in parts
+            if devices
+        ]
+    )

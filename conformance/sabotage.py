@@ -50,6 +50,7 @@ SLICES = {
     "cases": Slice("--only Values/constants.cl", "expected string not found"),
     "hip-warps": Slice("--count 2", NOT_THE_MODELS),
     "hip-programs": Slice("--only HIP/warps.hip", "ended with 1"),
+    "hip-abi": Slice("--count 1", ", and should be "),
     "hip-rocm": Slice(""),
     "hip-runtime": Slice("--only streams.hip", "FAIL"),
     "hip-sanitized": Slice("--only streams.hip", "FAIL"),

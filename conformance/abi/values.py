@@ -26,6 +26,8 @@ CASES_PER_KERNEL = 5
 FLOAT_BITS = {"half": "unsigned short", "float": "unsigned", "double": "u64"}
 UNWRITTEN = 0xDEADDEADDEADDEAD
 Json = dict[str, Any]
+#: A launch, and for each word of its output the seed, a name and the right value.
+Plan = tuple[isolated.Launch, list[tuple[int, str, int]]]
 
 
 @dataclasses.dataclass(frozen=True)
@@ -146,10 +148,7 @@ def sample(
     return bits.to_bytes(kind["size"], "little"), values
 
 
-def plan(
-    dialect: str, types: list[Json], kernel: Json, cases: list[model.Case]
-) -> tuple[isolated.Launch, list[tuple[int, str, int]]]:
-    """The launch, and for each word of its output the seed, a name and the right value."""
+def plan(dialect: str, types: list[Json], kernel: Json, cases: list[model.Case]) -> Plan:
     launch, expected = isolated.Launch(kernel["symbol"], []), []
     described = iter(kernel["arguments"][1:])
     for case in cases:
@@ -170,6 +169,21 @@ def plan(
     return launch, [*expected, (cases[-1].seed, "the word after the last", UNWRITTEN)]
 
 
+def plans_for(dialect: str, interface: Json, cases: list[model.Case]) -> list[Plan]:
+    kernels = {kernel["symbol"]: kernel for kernel in interface["kernels"]}
+    return [plan(dialect, interface["types"], kernels[k], c) for k, c in kernels_of(cases).items()]
+
+
+def differences(launches: list[isolated.Launch], plans: list[Plan]) -> dict[int, str]:
+    found: dict[int, str] = {}
+    for launch, (_, expected) in zip(launches, plans, strict=True):
+        assert isinstance(written := launch.arguments[0], np.ndarray)
+        for (seed, name, wanted), got in zip(expected, written.tolist(), strict=True):
+            if got != wanted:
+                found.setdefault(seed, f"{name} is {got:#x}, and should be {wanted:#x}")
+    return found
+
+
 def faults(
     setup: Setup, runtime: Runtime | None, dialect: str, flags: list[str], cases: list[model.Case]
 ) -> dict[int, str]:
@@ -184,22 +198,15 @@ def faults(
         if not runtime and (difference := metadata.difference(output, interface)):
             raise ToolError(difference)
 
-    kernels = {kernel["symbol"]: kernel for kernel in interface["kernels"]}
-    plans = [plan(dialect, interface["types"], kernels[k], c) for k, c in kernels_of(cases).items()]
+    plans = plans_for(dialect, interface, cases)
     launches = [launch for launch, _ in plans]
     if runtime:
         launches = isolated.execute(runtime, code, launches)
     else:
         ir = run(*command, "-S", "-emit-llvm", "-o", "-", text=text)
+        kernels = {kernel["symbol"]: kernel for kernel in interface["kernels"]}
         launches = amdgpu_ir.execute(setup, ir, kernels, launches)
-
-    found: dict[int, str] = {}
-    for launch, (_, expected) in zip(launches, plans, strict=True):
-        assert isinstance(written := launch.arguments[0], np.ndarray)
-        for (seed, name, wanted), got in zip(expected, written.tolist(), strict=True):
-            if got != wanted:
-                found.setdefault(seed, f"{name} is {got:#x}, and should be {wanted:#x}")
-    return found
+    return differences(launches, plans)
 
 
 def lacking_types(setup: Setup, runtime: Runtime | None) -> tuple[str, ...]:

@@ -29,6 +29,7 @@ gpucc_library(Vulkan LLVM
     Memory/LowerMemory.cpp
     Memory/PointerArrays.cpp
     Memory/Pointers.cpp
+    Memory/Pools.cpp
     Memory/Regions.cpp
     NarrowIndices.cpp
     Options.cpp

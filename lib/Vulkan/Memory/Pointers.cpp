@@ -29,6 +29,8 @@ Pointers::Pointers(Shader &S, Function &F)
     if (isa<FreezeInst>(I) && I.getType()->isPointerTy())
       replaceAndErase(I, I.getOperand(0));
   findEscapes();
+  if (Physical)
+    poolEscapes();
 
   std::vector<Instruction *> Old;
   for (BasicBlock *Block : ReversePostOrderTraversal<Function *>(&F))
@@ -95,10 +97,12 @@ Address Pointers::unpack(IRBuilderBase &B, Value *Bits, Value *Pointer) {
           Physical ? Bits : nullptr};
 }
 
-Address Pointers::startOf(const Region &R) const {
+Address Pointers::startOf(const Region &R, Value *Origin) const {
   IRBuilder<> B(F.getContext());
-  return {B.getInt32(R.Number), B.getInt32(0),
-          Physical ? B.getInt64(uint64_t(R.Number) << OffsetBits) : nullptr};
+  uint64_t Start = Starts.lookup(Origin);
+  return {B.getInt32(R.Number), B.getInt32(Start),
+          Physical ? B.getInt64(uint64_t(R.Number) << OffsetBits | Start)
+                   : nullptr};
 }
 
 Address Pointers::addressOf(Value *Pointer) {
@@ -111,7 +115,7 @@ Address Pointers::addressOf(Value *Pointer) {
       Layout, Offset, /*AllowNonInbounds=*/true);
   Address Result = startOf({});
   if (Region *R = regionOf(Base))
-    Result = startOf(*R);
+    Result = startOf(*R, Base);
   else if (isa<Function>(Base))
     S.Diags.error(*Base, "Vulkan has no function pointers, so the address of " +
                              quotedName(Base->getName()) + " cannot be taken");
@@ -133,7 +137,7 @@ Address Pointers::compute(Instruction &Pointer) {
   }
   Replaced.push_back(&Pointer);
   if (isa<AllocaInst>(Pointer))
-    return startOf(*regionOf(&Pointer));
+    return startOf(*regionOf(&Pointer), &Pointer);
   if (isa<IntToPtrInst>(Pointer))
     return unpack(B, Pointer.getOperand(0), &Pointer);
   if (isa<CastInst>(Pointer))

@@ -85,11 +85,12 @@ private:
   addArgumentBlock(Kernel &K,
                    const llvm::SmallPtrSetImpl<const llvm::Value *> &Scattered);
   uint32_t nextNumber() const;
-  Address startOf(const Region &R) const;
+  Address startOf(const Region &R, llvm::Value *Origin = nullptr) const;
   void keepIdentitiesApart(llvm::AllocaInst &Slot);
   Region *regionOf(llvm::Value *Origin);
   void addEscapes(llvm::Constant *Initializer);
   void findEscapes();
+  void poolEscapes();
   Origins originsOf(llvm::Value *Pointer);
   void traceInteger(llvm::Value *Pointer, Origins &Found);
 
@@ -113,6 +114,8 @@ private:
   bool HasHostPointers = false;
   Region *Physical = nullptr;
   llvm::DenseMap<llvm::Value *, Region *> ByOrigin;
+  /// Where each variable or table of a pool lies in it.
+  llvm::DenseMap<llvm::Value *, uint64_t> Starts;
   llvm::DenseMap<llvm::Value *, Address> Addresses;
   llvm::DenseMap<llvm::Value *, Origins> Unpacked;
   /// By a pointer from an array that has its identities apart.
