@@ -21,6 +21,10 @@ include(Dependencies)
 set(CMAKE_BUILD_RPATH ${LLVM_LIBRARY_DIR})
 include(AddGpucc)
 
+# The release of HIP that the headers follow.
+file(STRINGS runtime/include/hip/hip_version.h numbers REGEX "^#define HIP_VERSION_.* [0-9]+$")
+list(TRANSFORM numbers REPLACE ".* " "")
+list(JOIN numbers . GPUCC_HIP_VERSION)
 configure_file(include/gpucc/Config.h.in include/gpucc/Config.h)
 
 add_subdirectory(lib)
@@ -31,6 +35,7 @@ add_subdirectory(tools)
 include(LeanLLVM)
 include(Install)
 include(Toolchain)
+include(InPlaceOfROCm)
 
 if(GPUCC_BUILD_TESTS)
   enable_testing()

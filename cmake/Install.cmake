@@ -27,6 +27,8 @@ add_dependencies(gpucc-products ${products} gpucc-manual)
 set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME gpucc)
 set_target_properties(${products} PROPERTIES
   INSTALL_RPATH "$ORIGIN/../lib/gpucc/lib;$ORIGIN/../lib")
+# It may be opened through its link in lib/gpucc/rocm/lib.
+set_property(TARGET gpucc-hip APPEND PROPERTY INSTALL_RPATH "$ORIGIN/../../lib")
 install(TARGETS ${products} RUNTIME DESTINATION bin LIBRARY DESTINATION lib)
 list(TRANSFORM public PREPEND include/gpucc/)
 install(DIRECTORY ${public} DESTINATION include/gpucc)

@@ -13,7 +13,10 @@ from conformance import (
     environments,
     features,
     fuzz,
+    hip_amd,
+    hip_libraries,
     hip_programs,
+    hip_projects,
     hip_runtime,
     hip_warps,
     lit_tests,
@@ -63,6 +66,9 @@ SUITES: dict[str, Callable[[Setup], bool]] = {
     "hip-programs": hip_programs.everywhere,
     "hip-abi": hip_values.everywhere,
     "hip-rocm": hip_programs.with_rocm,
+    "hip-amd": hip_amd.same_abi,
+    "hip-libraries": hip_libraries.everywhere,
+    "hip-projects": hip_projects.build_systems,
     "hip-runtime": hip_runtime.everywhere,
     "hip-sanitized": hip_runtime.sanitized,
     **vulkan.SUITES,
@@ -73,7 +79,7 @@ SUITES: dict[str, Callable[[Setup], bool]] = {
 #: The suites that run on a device, which --device can name.
 ON_OPENCL = "abi-values real-profiles real-values builtin-values random piglit cases"
 ON_VULKAN = "vk-abi vk-real vk-builtins vk-programs vk-ulps vk-piglit vk-cases"
-ON_EITHER = "hip-warps hip-programs hip-abi hip-runtime"
+ON_EITHER = "hip-warps hip-programs hip-abi hip-libraries hip-runtime"
 
 
 def passes(name: str, setup: Setup) -> bool:

@@ -7,6 +7,7 @@ set(sources
   lib/Choice.cpp
   lib/DynamicLoader.cpp
   lib/Error.cpp
+  lib/Graph.cpp
   lib/Image.cpp
   lib/Messages.cpp
   lib/Module.cpp
@@ -15,11 +16,17 @@ set(sources
   lib/Region.cpp
   lib/Registry.cpp
   lib/Scheduler.cpp
+  lib/SourceProgram.cpp
   lib/API/Allocation.cpp
+  lib/API/Arrays.cpp
+  lib/API/Capture.cpp
   lib/API/Contexts.cpp
   lib/API/Copies.cpp
   lib/API/Devices.cpp
   lib/API/Events.cpp
+  lib/API/GraphExecs.cpp
+  lib/API/GraphNodes.cpp
+  lib/API/Graphs.cpp
   lib/API/Launches.cpp
   lib/API/Modules.cpp
   lib/API/Occupancy.cpp
@@ -27,8 +34,10 @@ set(sources
   lib/API/Pointers.cpp
   lib/API/Pools.cpp
   lib/API/Properties.cpp
+  lib/API/RTC.cpp
   lib/API/Sets.cpp
   lib/API/Streams.cpp
+  lib/API/Textures.cpp
   lib/OpenCL/Backend.cpp
   lib/OpenCL/Events.cpp
   lib/OpenCL/IntegersForPointers.cpp

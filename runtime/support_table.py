@@ -25,14 +25,14 @@ INTRODUCTION = """\
 <!-- Written by runtime/support_table.py. -->
 
 A function that is not on this page is not declared, so using it is a compile error. That includes
-textures, surfaces, arrays, graphs, virtual memory, memory shared between processes, and hipRTC.
+texture references, mipmaps, virtual memory, and memory shared between processes.
 [hip-runtime.md](hip-runtime.md) describes how the host's functions behave.
 """
 
 
 def host_functions() -> dict[str, list[str]]:
     """By the section of the header that declares them."""
-    text = (HEADERS / "hip_runtime_api.h").read_text()
+    text = "".join((HEADERS / name).read_text() for name in ("hip_runtime_api.h", "hiprtc.h"))
     parts = re.split(r"^/\* (.+) \*/$", text, flags=re.M)
     return {
         title: re.findall(r"\b((?:__)?hip\w+)\(", body)
@@ -109,6 +109,8 @@ def page(gpucc: str) -> str:
 def export_problems(library: str) -> list[str]:
     symbols = subprocess.check_output(["llvm-nm", "-Dj", "--defined-only", library], text=True)
     declared = REGISTRATION.union(*host_functions().values())
+    for name in re.findall(r"#define (\w+) \1R0600", (HEADERS / "driver_types.h").read_text()):
+        declared ^= {name, f"{name}R0600"}
     declared |= set(re.findall(r"\w+_spt", (HEADERS / "detail/per_thread.h").read_text()))
     return [
         f"{name} is {'declared but not exported' if name in declared else 'not declared'}"

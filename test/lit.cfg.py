@@ -1,4 +1,5 @@
 import importlib
+import glob
 import os
 import pathlib
 import sys
@@ -23,6 +24,11 @@ config.environment.update(
     # Where the reproducers of crashes go.
     TMPDIR=config.test_exec_root,
 )
+
+if any(
+    glob.glob(f"{folder}/libamdhip64.so") for folder in ("/opt/rocm/lib", "/usr/lib*", "/usr/*/*")
+):
+    config.available_features.add("rocm")
 
 # conformance/lit_tests.py runs tests again, with these parameters and -Dlevel=-ON.
 opencl = lit_config.params.get("opencl", config.llvm_prefix)

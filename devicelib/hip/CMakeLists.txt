@@ -3,6 +3,7 @@
 file(GLOB headers CONFIGURE_DEPENDS *.h spirv/*.h
   ${PROJECT_SOURCE_DIR}/runtime/include/gpucc/hip_reductions.h
   ${PROJECT_SOURCE_DIR}/include/gpucc/Offload/Messages.h
+  ${PROJECT_SOURCE_DIR}/include/gpucc/Offload/Texture.h
   ${PROJECT_SOURCE_DIR}/include/gpucc/Transforms/Turns.h)
 
 # hip_library(<name> SOURCES <file>... FLAGS <flag>...)
@@ -30,9 +31,10 @@ endfunction()
 
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/gpucc/devicelib)
 hip_library(spirv64
-  SOURCES spirv/Collectives spirv/Heap spirv/Messages spirv/SubGroups spirv/Threads spirv/Turns
+  SOURCES spirv/Collectives spirv/Heap spirv/Messages spirv/SubGroups spirv/Textures
+    spirv/Threads spirv/Turns
   FLAGS --target=spirv64)
 hip_library(amdgpu
-  SOURCES amdgpu/Services amdgpu/Threads
+  SOURCES amdgpu/Services amdgpu/Textures amdgpu/Threads
   FLAGS --target=amdgcn-amd-amdhsa -nogpulib -Xclang -mcode-object-version=none
     -Xclang -fdenormal-fp-math-f32=dynamic)

@@ -6,6 +6,8 @@ gpucc_library(Driver LLVM
     Driver.cpp
     FeatureMacros.cpp
     FrontEnd.cpp
+    HIPCC.cpp
+    HIPRuntime.cpp
     Help.cpp
     HostLink.cpp
     Input.cpp

@@ -62,6 +62,17 @@ Expected<std::vector<DeviceCode>> deviceCodeIn(const Input &In) {
   return Found;
 }
 
+std::vector<TargetID> devicesIn(ArrayRef<MemoryBufferRef> Objects) {
+  std::vector<TargetID> Devices;
+  for (MemoryBufferRef Object : Objects)
+    if (auto All = expectedToOptional(deviceCodeIn(
+            {"", InputKind::HostBinary, "",
+             MemoryBuffer::getMemBuffer(Object,
+                                        /*RequiresNullTerminator=*/false)})))
+      append_range(Devices, map_range(*All, std::mem_fn(&DeviceCode::For)));
+  return Devices;
+}
+
 /// A library from --emit-static-lib has its device code already.
 static bool isUnlinked(MemoryBufferRef Object) {
   auto Binary = expectedToOptional(object::createBinary(Object));

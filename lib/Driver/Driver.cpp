@@ -2,6 +2,7 @@
 
 #include "Offload.h"
 #include "gpucc/Support/Files.h"
+#include "gpucc/Support/Installation.h"
 #include "gpucc/Support/LLD.h"
 #include "gpucc/Support/Transcript.h"
 #include "llvm/ADT/StringExtras.h"
@@ -199,7 +200,14 @@ bool runDriver(const Options &Opts) {
     return succeeded(
         writeFile("-", Opts.Help ? helpText().str() : versionText()));
   if (Opts.Verbose || Opts.DryRun)
-    messages() << versionText();
+    // CMake looks for its package for HIP in this folder.
+    messages() << versionText()
+               << "Found HIP installation: " << installedPath(ROCmFolder)
+               << '\n';
+  if (Opts.HasQuestion)
+    return answerQuestion(Opts);
+  if (is_contained(Opts.LinkerFlags, "--version") && Opts.Goal == Stage::Module)
+    return showLinkerVersion(Opts);
   if (Opts.Inputs.empty())
     return Opts.Verbose ||
            succeeded(createStringError("no input files; see gpucc --help"));
@@ -211,8 +219,10 @@ bool runDriver(const Options &Opts) {
   if (!Good)
     return false;
 
-  // Standard output has to be written in order.
-  bool SharesOutput = Opts.Goal == Stage::FrontEnd && Inputs.size() > 1;
+  // Standard output has to be written in order, and so has what Clang prints
+  // for -v.
+  bool SharesOutput =
+      Opts.Verbose || (Opts.Goal == Stage::FrontEnd && Inputs.size() > 1);
   Workers Threads(SharesOutput || !Opts.LLVMFlags.empty() ? 1 : Opts.Threads);
   if (Opts.Goal == Stage::Module)
     return succeeded(claimLinkerOutputs(Opts.LinkerFlags)) &&

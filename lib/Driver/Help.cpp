@@ -31,7 +31,7 @@ VULKAN:
 
 HIP, with hipcc's flags:
   --offload-arch=GPU        spirv64, vulkan, an AMD GPU or native; may be repeated.
-                            By default a program has code for the first two
+                            The default, generic, gives a program code for the first two
   --warp-size=N             8, 16 or 32 (the default) threads, on spirv64 and vulkan
   -fgpu-rdc                 device code may use that of other files
   --genco                   only the device code, as a bundle for hipModuleLoad
@@ -73,6 +73,9 @@ DRIVER:
   --help, --version         show this text, or the version
 
 ENVIRONMENT:
+  HIPCC_COMPILE_FLAGS_APPEND  more flags for a compile of HIP
+  HIPCC_LINK_FLAGS_APPEND   more flags for the link of a program
+  ROCM_PATH                 where AMD's runtime is
   GPUCC_TRANSLATOR          the llvm-spirv to run
   GPUCC_TRANSLATOR_TIMEOUT  the seconds that it may take; 0 is no limit
   GPUCC_MEMORY_LIMIT        the MiB that each thread may use (4096); 0 is no limit

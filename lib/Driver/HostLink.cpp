@@ -3,14 +3,15 @@
 // Clang's driver knows the system's start-up files and libraries, and gives the
 // linker's command. lld runs that in this process, unless another is asked for.
 
+#include "HIPRuntime.h"
 #include "Offload.h"
 
 #include "gpucc/Support/ChildProcess.h"
 #include "gpucc/Support/CrashHandler.h"
 #include "gpucc/Support/Files.h"
-#include "gpucc/Support/Installation.h"
 #include "gpucc/Support/LLD.h"
 #include "gpucc/Support/Transcript.h"
+#include "llvm/Config/llvm-config.h"
 #include "llvm/Object/ArchiveWriter.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
@@ -42,26 +43,6 @@ static std::vector<std::string> namedLibraries(const Options &Opts) {
   return Paths;
 }
 
-static void addRuntime(const Options &Opts,
-                       std::vector<std::string> &Arguments) {
-  bool UsesROCm = !Opts.ROCmPath.empty();
-  std::vector<std::string> Folders = {installedPath("lib")};
-  if (UsesROCm)
-    Folders = {Opts.ROCmPath + "/lib", Opts.ROCmPath + "/lib/x86_64-linux-gnu"};
-  // The OpenCL drivers there need its C++ library, and the first one loaded
-  // wins.
-  Folders.emplace_back(toolchainPath("lib"));
-  for (const std::string &Folder : Folders)
-    if (sys::fs::is_directory(Folder))
-      append_range(Arguments,
-                   std::vector<std::string>{"-L" + Folder, "-rpath", Folder});
-  if (Opts.LinkRuntime)
-    append_range(Arguments,
-                 std::vector<std::string>{
-                     "--push-state", "--as-needed",
-                     UsesROCm ? "-lamdhip64" : "-lgpucc-hip", "--pop-state"});
-}
-
 static std::optional<std::vector<std::string>>
 linkerCommand(const Options &Opts, ArrayRef<std::string> Files,
               StringRef Output) {
@@ -80,11 +61,10 @@ linkerCommand(const Options &Opts, ArrayRef<std::string> Files,
     append_range(Arguments, Flag->Spelling);
   // A Makefile for hipcc may name AMD's runtime itself.
   erase(Arguments, "-lamdhip64");
-
-  std::optional<std::vector<std::string>> Command = planLink(Arguments);
-  if (Command)
-    addRuntime(Opts, *Command);
-  return Command;
+  // Either runtime has hipRTC in it.
+  if (Opts.LinkRuntime && Opts.ROCmPath.empty())
+    erase(Arguments, "-lhiprtc");
+  return planLink(Arguments);
 }
 
 static Error runLinker(const Options &Opts, ArrayRef<std::string> Command,
@@ -104,9 +84,22 @@ static Error runLinker(const Options &Opts, ArrayRef<std::string> Command,
                                  Result.Failure);
 }
 
+bool showLinkerVersion(const Options &Opts) {
+  if (!Opts.NamesLinker)
+    return succeeded(writeFile("-", "LLD " LLVM_VERSION_STRING
+                                    " (compatible with GNU linkers)\n"));
+  auto Command = linkerCommand(Opts, {}, "/dev/null");
+  if (!Command)
+    return false;
+  auto Linker = reported(ChildProcess::start({Command->front(), "--version"}));
+  return Linker &&
+         succeeded(writeFile("-", (*Linker)->finish("", /*Seconds=*/0).Output));
+}
+
 /// \p Made has an object for each input, and perhaps one for the device code.
 static Expected<std::string> link(const Options &Opts, ArrayRef<Input> Inputs,
                                   ArrayRef<MemoryBufferRef> Made,
+                                  ArrayRef<TargetID> Devices,
                                   StringRef Output) {
   LinkFiles Files;
   std::vector<std::string> Paths(Made.size());
@@ -122,12 +115,16 @@ static Expected<std::string> link(const Options &Opts, ArrayRef<Input> Inputs,
   auto Command = linkerCommand(Opts, Paths, *Program);
   if (!Command)
     return createStringError("these flags leave nothing to link");
+  Expected<std::vector<std::string>> Runtime = runtimeFlags(Opts, Devices);
+  if (!Runtime)
+    return Runtime.takeError();
+  append_range(*Command, *Runtime);
   if (Opts.Verbose || Opts.DryRun)
     showStep(Opts.NamesLinker ? "linker" : "lld, in process", *Command);
   if (Opts.DryRun)
     return "";
   if (Error E = runLinker(Opts, *Command, Files))
-    return E;
+    return explainOldObjects(std::move(E));
   return Files.readOutput();
 }
 
@@ -204,11 +201,15 @@ bool buildProgram(const Options &Opts, ArrayRef<Input> Inputs,
   if (!DeviceObject)
     return false;
   if (!DeviceObject->empty())
-    Objects.emplace_back(*DeviceObject, "device-code.o");
+    Searched.push_back(Objects.emplace_back(*DeviceObject, "device-code.o"));
+  // A link often names no architecture, and one may have no kernels.
+  std::vector<TargetID> Devices = devicesIn(Searched);
+  if (Devices.empty())
+    Devices = Opts.OffloadTargets;
 
-  std::optional<std::string> Bytes =
-      reported(Opts.StaticLibrary ? archive(Objects)
-                                  : link(Opts, Inputs, Objects, Output));
+  std::optional<std::string> Bytes = reported(
+      Opts.StaticLibrary ? archive(Objects)
+                         : link(Opts, Inputs, Objects, Devices, Output));
   if (!Bytes || Opts.DryRun)
     return Bytes.has_value();
   return writeFiles(joinSideFiles(SideFiles)) &&

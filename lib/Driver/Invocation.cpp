@@ -16,6 +16,7 @@
 #include "clang/Lex/HeaderSearchOptions.h"
 #include "clang/Lex/PreprocessorOptions.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/TargetSelect.h"
 #include "llvm/Support/VirtualFileSystem.h"
 #include "llvm/Support/xxhash.h"
 #include "llvm/TargetParser/Host.h"
@@ -54,7 +55,10 @@ static void addHIPHeaders(const Job &J, const Input &In, Flags &Arguments) {
   if (Opts.NoGPUHeaders)
     return add(Arguments, {"-nogpuinc"});
 
-  add(Arguments, {"-D" + TargetID::platformOf(Opts.OffloadTargets).str()});
+  for (StringRef Macro : TargetID::platformOf(Opts.OffloadTargets))
+    add(Arguments, {"-D" + Macro.str()});
+  // Clang 19 is the first to refuse what ROCm's libraries are full of.
+  add(Arguments, {"-Wno-missing-template-arg-list-after-template-kw"});
   if (!Opts.ROCmPath.empty())
     return add(Arguments, {"--rocm-path=" + Opts.ROCmPath, "-idirafter",
                            Opts.ROCmPath + "/include"});
@@ -169,13 +173,11 @@ static void dependOnProfile(const Options &Opts, CompilerInvocation &Clang) {
   Preprocessor.Includes.push_back(Opts.ProfilePath);
 }
 
-/// Hands the first job of Clang's plan to \p Use. Returns false after printing
-/// an error.
-static bool
-withPlan(ArrayRef<std::string> Arguments,
-         llvm::function_ref<bool(const driver::Compilation &,
-                                 const driver::Command &, DiagnosticsEngine &)>
-             Use) {
+/// Returns false after printing an error.
+static bool withCompilation(
+    ArrayRef<std::string> Arguments,
+    llvm::function_ref<bool(const driver::Compilation &, DiagnosticsEngine &)>
+        Use) {
   std::string Resources = toolchainPath("clang");
   SmallVector<const char *> Pointers = {"clang", "--no-default-config",
                                         "-resource-dir", Resources.c_str()};
@@ -193,12 +195,29 @@ withPlan(ArrayRef<std::string> Arguments,
   driver::Driver Driver("gpucc", llvm::sys::getDefaultTargetTriple(), Diags);
   Driver.setCheckInputsExist(false);
   std::unique_ptr<driver::Compilation> Plan(Driver.BuildCompilation(Pointers));
-  if (!Plan || Plan->containsError() || Diags.hasErrorOccurred())
-    return false;
-  if (Plan->getJobs().empty())
-    return succeeded(
-        llvm::createStringError("these flags leave nothing to compile"));
-  return Use(*Plan, *Plan->getJobs().begin(), Diags);
+  return Plan && !Plan->containsError() && !Diags.hasErrorOccurred() &&
+         Use(*Plan, Diags);
+}
+
+/// Hands the first job of Clang's plan to \p Use.
+static bool
+withPlan(ArrayRef<std::string> Arguments,
+         llvm::function_ref<bool(const driver::Compilation &,
+                                 const driver::Command &, DiagnosticsEngine &)>
+             Use) {
+  return withCompilation(Arguments, [&](auto &Plan, auto &Diags) {
+    if (Plan.getJobs().empty())
+      return succeeded(
+          llvm::createStringError("these flags leave nothing to compile"));
+    return Use(Plan, *Plan.getJobs().begin(), Diags);
+  });
+}
+
+bool answerQuestion(const Options &Opts) {
+  llvm::InitializeNativeTarget();
+  Flags Arguments = {"--driver-mode=g++", "--target=" + Opts.HostTriple};
+  llvm::append_range(Arguments, Opts.ClangFlags);
+  return withCompilation(Arguments, [](auto &, auto &) { return true; });
 }
 
 std::optional<Flags> planLink(ArrayRef<std::string> Arguments) {

@@ -47,6 +47,15 @@ linkDeviceCode(const Options &Opts,
 /// The finished device code in a bundle, or in a host's object or program.
 llvm::Expected<std::vector<DeviceCode>> deviceCodeIn(const Input &In);
 
+/// The devices that have finished code in \p Objects, which may be archives.
+std::vector<TargetID> devicesIn(llvm::ArrayRef<llvm::MemoryBufferRef> Objects);
+
+/// Prints what Clang would for Options::HasQuestion.
+bool answerQuestion(const Options &Opts);
+
+/// For -Wl,--version, by which a build system tells linkers apart.
+bool showLinkerVersion(const Options &Opts);
+
 /// Compiles the sources among \p Inputs, and writes the program.
 bool buildProgram(const Options &Opts, llvm::ArrayRef<Input> Inputs,
                   Workers &Threads);

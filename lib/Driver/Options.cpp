@@ -5,13 +5,16 @@
 #include "gpucc/Config.h"
 #include "gpucc/Support/Expected.h"
 #include "gpucc/Support/Files.h"
+#include "gpucc/Support/Installation.h"
 #include "gpucc/Support/Text.h"
 #include "gpucc/Support/Transcript.h"
 #include "clang/Driver/Options.h"
+#include "llvm/ADT/BitVector.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Config/llvm-config.h"
 #include "llvm/Option/ArgList.h"
 #include "llvm/Support/CommandLine.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/VirtualFileSystem.h"
 #include "llvm/Support/xxhash.h"
@@ -200,6 +203,8 @@ bool Parser::takeShared(const opt::Arg &A) {
   case flag::OPT_rocm_path_EQ:
   case flag::OPT_hip_path_EQ:
     Opts.ROCmPath = A.getValue();
+    if (sys::fs::equivalent(Opts.ROCmPath, installedPath(ROCmFolder)))
+      Opts.ROCmPath.clear();
     return true;
   case flag::OPT_offload_device_only:
   case flag::OPT_offload_host_only:
@@ -268,6 +273,8 @@ void Parser::observe(const opt::Arg &A) {
     StandardsLanguage = Name.starts_with_insensitive("clc++") ? "clcpp"
                         : Name.starts_with_insensitive("cl")  ? "cl"
                                                               : "";
+  Opts.HasQuestion |= Is(flag::OPT_dumpversion, flag::OPT_dumpmachine) ||
+                      A.getSpelling().ltrim('-').starts_with("print-");
   if (Is(flag::OPT_L))
     Opts.LibraryFolders.emplace_back(A.getValue());
   if (Is(flag::OPT_fgpu_rdc, flag::OPT_fno_gpu_rdc))
@@ -277,12 +284,31 @@ void Parser::observe(const opt::Arg &A) {
   HasOptimizationLevel |= Is(flag::OPT_O_Group, flag::OPT_cl_opt_disable);
 }
 
+/// If the last flag lacks its value, \p Missing is its position.
+static opt::InputArgList parseAsClang(ArrayRef<std::string> Arguments,
+                                      unsigned &Missing) {
+  SmallVector<const char *> Pointers;
+  for (const std::string &Argument : Arguments)
+    Pointers.push_back(Argument.c_str());
+  unsigned Count = 0;
+  opt::InputArgList List = clang::driver::getDriverOptTable().ParseArgs(
+      Pointers, Missing, Count, opt::Visibility(flag::ClangOption));
+  if (!Count)
+    Missing = Arguments.size();
+  return List;
+}
+
 /// Clang has no -j, so it is taken out first, with its value.
 std::vector<std::string> Parser::takeThreads(ArrayRef<std::string> Arguments) {
+  unsigned Missing = 0;
+  BitVector IsValue(Arguments.size(), true);
+  for (const opt::Arg *A : parseAsClang(Arguments, Missing))
+    IsValue.reset(A->getIndex());
   std::vector<std::string> Rest;
   for (size_t I = 0; I < Arguments.size(); ++I) {
     StringRef Count = Arguments[I];
-    if (!Count.consume_front("-j") && !Count.consume_front("-parallel-jobs=")) {
+    if (IsValue[I] || (!Count.consume_front("-j") &&
+                       !Count.consume_front("-parallel-jobs="))) {
       Rest.push_back(Arguments[I]);
       continue;
     }
@@ -315,16 +341,12 @@ Expected<Options> Parser::parse(ArrayRef<std::string> Given) {
 
   std::vector<std::string> Rest = takeThreads(Given);
   ArrayRef Arguments(Rest);
-  SmallVector<const char *> Pointers;
-  for (const std::string &Argument : Arguments)
-    Pointers.push_back(Argument.c_str());
-  unsigned MissingIndex = 0, MissingCount = 0;
-  opt::InputArgList List = clang::driver::getDriverOptTable().ParseArgs(
-      Pointers, MissingIndex, MissingCount, opt::Visibility(flag::ClangOption));
+  unsigned Missing = 0;
+  opt::InputArgList List = parseAsClang(Arguments, Missing);
   if (&messages() == &errs())
     colorPlainErrors(wantsColor(List));
-  if (MissingCount)
-    fail("'" + Arguments[MissingIndex] + "' needs a value");
+  if (Missing < Arguments.size())
+    fail("'" + Arguments[Missing] + "' needs a value");
 
   for (auto It = List.begin(); It != List.end(); ++It) {
     const opt::Arg &A = **It;
@@ -375,9 +397,11 @@ expandResponseFiles(ArrayRef<const char *> Arguments) {
   return std::vector<std::string>(Expanded.begin(), Expanded.end());
 }
 
+/// Build systems look for the words "clang version" and "HIP version", and take
+/// the first number for Clang's.
 std::string versionText() {
-  return std::string("gpucc version ") + config::Version +
-         " (Clang and LLVM " LLVM_VERSION_STRING ")\n";
+  return std::string("clang version " LLVM_VERSION_STRING " (gpucc version ") +
+         config::Version + ")\nHIP version: " + config::HIPVersion + "\n";
 }
 
 } // namespace gpucc

@@ -97,6 +97,9 @@ std::vector<offload::Requirement> optionalFeaturesOf(const Module &M) {
   for (const Instruction &I : M.Capabilities) {
     auto C = I.as<Capability>(0);
     SmallVector<StringRef> Features = Least.featuresFor(C);
+    // No environment has it, but an extension.
+    if (C == Capability::ShaderClockKHR)
+      Features = {"cl_khr_kernel_clock"};
     if (Features.empty() ||
         any_of(Needs, [&](const FeatureNeed &N) { return N.Within == C; }))
       continue;

@@ -56,6 +56,14 @@ public:
     return std::move(Objects.extract(find(H)).mapped());
   }
 
+  /// As take(), for a handle that may be gone.
+  void drop(Handle H) {
+    std::unique_lock Guard(Lock);
+    // Its destructor may drop others.
+    auto Entry = Objects.extract(H);
+    Guard.unlock();
+  }
+
 private:
   auto find(Handle H) {
     auto Found = Objects.find(H);

@@ -39,7 +39,12 @@ static bool run(llvm::ArrayRef<const char *> Raw) {
   if (Command Run = Arguments.empty() ? nullptr : findCommand(Arguments[0]))
     return Run(llvm::ArrayRef(Arguments).drop_front());
   Options Opts;
-  return succeeded(parseOptions(Arguments).moveInto(Opts)) && runDriver(Opts);
+  if (!succeeded(parseOptions(Arguments).moveInto(Opts)))
+    return false;
+  std::vector<std::string> More = hipccFlags(Opts);
+  llvm::append_range(Arguments, More);
+  return (More.empty() || succeeded(parseOptions(Arguments).moveInto(Opts))) &&
+         runDriver(Opts);
 }
 
 int main(int Count, const char **Arguments) {

@@ -76,3 +76,8 @@ WRAPPING(_system, "")
 long clock64(void) { return __builtin_readcyclecounter(); }
 long __gpucc_clock(void) { return clock64(); }
 long wall_clock64(void) { return __ockl_steadyctr_u64(); }
+
+int __ockl_grid_is_valid(void);
+void __ockl_grid_sync(void);
+bool __gpucc_grid_is_valid(void) { return __ockl_grid_is_valid(); }
+void __gpucc_sync_grid(void) { __ockl_grid_sync(); }

@@ -54,3 +54,11 @@ static inline __attribute__((always_inline)) uint step_wrapping(uint *word, uint
 WRAPPING(, memory_scope_device)
 WRAPPING(_block, memory_scope_work_group)
 WRAPPING(_system, memory_scope_all_svm_devices)
+
+bool __gpucc_grid_is_valid(void) { return false; }
+
+ulong __attribute__((overloadable)) clock_read_sub_group(void);
+ulong __attribute__((overloadable)) clock_read_device(void);
+long clock64(void) { return clock_read_sub_group(); }
+long __gpucc_clock(void) { return clock64(); }
+long wall_clock64(void) { return clock_read_device(); }

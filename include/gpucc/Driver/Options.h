@@ -14,6 +14,9 @@
 
 namespace gpucc {
 
+/// The folder that has ROCm's layout and gpucc's tools, below the prefix.
+inline constexpr llvm::StringLiteral ROCmFolder = "lib/gpucc/rocm";
+
 /// Where a compile stops.
 enum class Stage {
   /// -E, -M and -fsyntax-only: Clang's front end does all that is asked.
@@ -95,6 +98,8 @@ struct Options {
   bool Help = false;
   bool Version = false;
   bool Verbose = false;
+  /// -dumpversion, -print-search-dirs or the like, which Clang answers.
+  bool HasQuestion = false;
   /// -###: show the steps, and run none.
   bool DryRun = false;
 
@@ -122,6 +127,10 @@ expandResponseFiles(llvm::ArrayRef<const char *> Arguments);
 
 /// Flags that gpucc does not know are left for Clang to judge.
 llvm::Expected<Options> parseOptions(llvm::ArrayRef<std::string> Arguments);
+
+/// What HIPCC_COMPILE_FLAGS_APPEND and its kin add to a command. They leave one
+/// for OpenCL alone.
+std::vector<std::string> hipccFlags(const Options &Opts);
 
 /// For the errors that belong to no job. The parser sets it.
 void colorPlainErrors(bool Enable);

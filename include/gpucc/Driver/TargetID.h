@@ -41,8 +41,11 @@ struct TargetID {
         const Options &Opts);
   /// Fails if a runtime could not choose among these.
   static llvm::Error checkTogether(llvm::ArrayRef<TargetID> Devices);
-  /// The macro by which HIP's headers know the platform that has them all.
-  static llvm::StringRef platformOf(llvm::ArrayRef<TargetID> Devices);
+  /// The macros by which HIP's headers know the platform that has them all.
+  static std::vector<llvm::StringRef>
+  platformOf(llvm::ArrayRef<TargetID> Devices);
+  /// There are some, and gpucc's runtime can run none.
+  static bool needAMDRuntime(llvm::ArrayRef<TargetID> Devices);
   static bool isModuleExtension(llvm::StringRef Extension);
 
   std::string name() const {

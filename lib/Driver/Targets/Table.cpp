@@ -22,7 +22,8 @@ struct Family {
   bool HasProcessors;
   /// In a bundle, the kind of its finished code, and what follows that.
   StringLiteral BundleKind, BundleTarget;
-  StringLiteral Platform, Extension;
+  bool RunsWithoutROCm;
+  StringLiteral Extension;
   /// By the API of the target environment, if it has one.
   TargetFactory *Create, *CreateForVulkan;
 };
@@ -42,13 +43,13 @@ static bool isAMDGPU(const Triple &T) {
 // clang-format off
 static constexpr Family Families[] = {
     {"spirv64", "", isSPIRV<64>, {"spirv64", "spirv"}, false, "hip", "spirv64----generic",
-     "__HIP_PLATFORM_SPIRV__", ".spv", createOpenCLTarget, createVulkanTarget},
+     true, ".spv", createOpenCLTarget, createVulkanTarget},
     {"spirv64", "vulkan", isSPIRV<64>, {"vulkan"}, false, "hip", "spirv-unknown-vulkan--generic",
-     "__HIP_PLATFORM_SPIRV__", ".spv", createVulkanTarget, createVulkanTarget},
+     true, ".spv", createVulkanTarget, createVulkanTarget},
     {"spirv32", "", isSPIRV<32>, {}, false, "hip", "spirv32----generic",
-     "__HIP_PLATFORM_SPIRV__", ".spv", createOpenCLTarget, createVulkanTarget},
+     true, ".spv", createOpenCLTarget, createVulkanTarget},
     {"amdgcn-amd-amdhsa", "", isAMDGPU, {}, true, "hipv4", "amdgcn-amd-amdhsa--",
-     "__HIP_PLATFORM_AMD__", ".hsaco", createAMDGPUTarget, nullptr}};
+     false, ".hsaco", createAMDGPUTarget, nullptr}};
 // clang-format on
 
 static const Family *findFamily(function_ref<bool(const Family &)> Wanted) {
@@ -163,6 +164,9 @@ static Expected<TargetID> parseOne(StringRef Text, StringRef Triple,
 Expected<std::vector<TargetID>>
 TargetID::parse(StringRef Triple, ArrayRef<std::string> Processors,
                 const Options &Opts) {
+  // CMake always names an architecture, so the default has a name.
+  if (all_of(Processors, [](StringRef Name) { return Name == "generic"; }))
+    Processors = {};
   std::optional<TargetID> Named = ofTriple(Triple);
   if (!Named && !Triple.empty())
     return createStringError("unknown target '" + Triple +
@@ -179,6 +183,8 @@ TargetID::parse(StringRef Triple, ArrayRef<std::string> Processors,
     // With no AMD GPU, the native device is whatever OpenCL has.
     std::vector<std::string> Meant =
         Processor == "native" ? nativeGPUs() : std::vector{Processor};
+    if (Processor == "generic")
+      Meant = {"spirv64", "vulkan"};
     if (Meant.empty())
       Meant = {"spirv64"};
     for (const std::string &Each : Meant)
@@ -216,11 +222,20 @@ Error TargetID::checkTogether(ArrayRef<TargetID> Devices) {
 }
 
 /// The later of two families decides.
-StringRef TargetID::platformOf(ArrayRef<TargetID> Devices) {
-  const Family *Last = std::begin(Families);
-  for (const TargetID &ID : Devices)
-    Last = std::max(Last, &familyOf(ID));
-  return Last->Platform;
+static bool runsWithoutROCm(const TargetID &ID) {
+  return familyOf(ID).RunsWithoutROCm;
+}
+
+/// Code that does not find AMD's macro takes the platform for NVIDIA's.
+std::vector<StringRef> TargetID::platformOf(ArrayRef<TargetID> Devices) {
+  std::vector<StringRef> Macros = {"__HIP_PLATFORM_AMD__"};
+  if (all_of(Devices, runsWithoutROCm))
+    Macros.emplace_back("__HIP_PLATFORM_SPIRV__");
+  return Macros;
+}
+
+bool TargetID::needAMDRuntime(ArrayRef<TargetID> Devices) {
+  return !Devices.empty() && none_of(Devices, runsWithoutROCm);
 }
 
 bool TargetID::isModuleExtension(StringRef Extension) {

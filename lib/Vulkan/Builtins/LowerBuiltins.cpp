@@ -35,6 +35,14 @@ static Value *lowerExtended(BuiltinCall &C) {
              : lowerInteger(C);
 }
 
+/// For HIP's library, which reads only these two, and as one number.
+static Value *lowerClock(BuiltinCall &C) {
+  spv::Scope Scope =
+      C.Name == "clock_read_device" ? spv::Scope::Device : spv::Scope::Subgroup;
+  return C.S.call(C.B, {Op::OpReadClockKHR}, Effects::Writes, C.Result,
+                  {C.B.getInt32(uint32_t(Scope))});
+}
+
 static Value *lower(BuiltinCall &C) {
   switch (C.Info.Group) {
   case BuiltinGroup::Extended:
@@ -65,6 +73,8 @@ static Value *lower(BuiltinCall &C) {
     return C.Name.starts_with("work_") ? lowerWorkGroup(C) : lowerSubGroup(C);
   case BuiltinGroup::Image:
     return lowerImage(C);
+  case BuiltinGroup::Clock:
+    return C.S.HIP ? lowerClock(C) : nullptr;
   default:
     return nullptr;
   }

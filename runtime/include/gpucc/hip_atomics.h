@@ -32,6 +32,18 @@ template <int Scope, class T> __GPUCC_AT_CALL T swap_if(T *at, T old, T value) {
       __ATOMIC_RELAXED, __ATOMIC_RELAXED, Scope);
   return __builtin_bit_cast(T, seen);
 }
+
+/// Replaces a word by what \p change makes of it, and returns the old one.
+template <class T, class Change> __GPUCC_DEVICE T update(T *at, Change change) {
+  auto *word = reinterpret_cast<unsigned *>(at);
+  for (unsigned seen = *word, old;; seen = old) {
+    T value = __builtin_bit_cast(T, seen);
+    old = swap_if<__HIP_MEMORY_SCOPE_AGENT>(
+        word, seen, __builtin_bit_cast(unsigned, change(value)));
+    if (old == seen)
+      return value;
+  }
+}
 } // namespace __gpucc
 
 #define __GPUCC_ATOMIC(name, operation, scope)                                 \

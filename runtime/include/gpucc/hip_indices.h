@@ -26,13 +26,7 @@ __GPUCC_INDEX(blockIdx, block_index)
 __GPUCC_INDEX(blockDim, block_size)
 __GPUCC_INDEX(gridDim, grid_size)
 
-#ifdef __AMDGCN_WAVEFRONT_SIZE__
 static constexpr int warpSize = __AMDGCN_WAVEFRONT_SIZE__;
-#elif defined __GPUCC_WARP_SIZE__
-static constexpr int warpSize = __GPUCC_WARP_SIZE__;
-#else
-static constexpr int warpSize = 32;
-#endif
 
 #define hipThreadIdx_x (__gpucc_thread_index(0))
 #define hipThreadIdx_y (__gpucc_thread_index(1))

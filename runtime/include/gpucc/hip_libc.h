@@ -20,15 +20,18 @@ __GPUCC_DEVICE void *memset(void *__to, int __byte, __SIZE_TYPE__ __n) {
 }
 __GPUCC_DEVICE __attribute__((noreturn)) void abort() { __builtin_trap(); }
 
-#if defined(__SPIRV__) && defined(__HIP_DEVICE_COMPILE__)
-#define __GPUCC_AMDGPU_ONLY(what)                                              \
-  __attribute__((error("SPIR-V devices have no " what)))
-#else
-#define __GPUCC_AMDGPU_ONLY(what)
-#endif
+// What libstdc++ calls when one of its own checks fails.
+namespace std {
+__GPUCC_DEVICE __attribute__((noreturn)) void
+__glibcxx_assert_fail(const char *__file, int __line, const char *__function,
+                      const char *__condition) noexcept {
+  __assert_fail(__condition, __file, __line, __function);
+}
+__GPUCC_DEVICE void __glibcxx_assert_fail() {}
+} // namespace std
 
-__device__ long clock() __asm__("__gpucc_clock") __GPUCC_AMDGPU_ONLY("clock");
+__device__ long clock() __asm__("__gpucc_clock");
 extern "C" {
-__device__ long long clock64() __GPUCC_AMDGPU_ONLY("clock");
-__device__ long long wall_clock64() __GPUCC_AMDGPU_ONLY("clock");
+__device__ long long clock64();
+__device__ long long wall_clock64();
 }

@@ -130,6 +130,14 @@ template <class A, class B>
 using common = typename enable_if<is_number<A>::value && is_number<B>::value,
                                   decltype(A() + B())>::type;
 
+/// In <cmath> an integer counts as a double.
+template <class T> __host__ __device__ double promote(T);
+__host__ __device__ float promote(float);
+template <class A, class B, class = common<A, B>>
+using real =
+    typename enable_if<!__is_same(A, long double) && !__is_same(B, long double),
+                       decltype(promote(A()) + promote(B()))>::type;
+
 template <class T> __GPUCC_BOTH T lesser(T a, T b) { return b < a ? b : a; }
 template <class T> __GPUCC_BOTH T greater(T a, T b) { return a < b ? b : a; }
 __GPUCC_BOTH float lesser(float a, float b) { return __builtin_fminf(a, b); }
@@ -137,6 +145,19 @@ __GPUCC_BOTH float greater(float a, float b) { return __builtin_fmaxf(a, b); }
 __GPUCC_BOTH double lesser(double a, double b) { return __builtin_fmin(a, b); }
 __GPUCC_BOTH double greater(double a, double b) { return __builtin_fmax(a, b); }
 } // namespace __gpucc
+
+// Of mixed types, for which <cmath> has only the host's.
+template <class __A, class __B, class __T = __gpucc::real<__A, __B>>
+__GPUCC_DEVICE __T remquo(__A __a, __B __b, int *__quotient) {
+  return remquo(__T(__a), __T(__b), __quotient);
+}
+__device__ float hypot(float, float, float) __asm__("norm3df");
+__device__ double hypot(double, double, double) __asm__("norm3d");
+template <class __A, class __B, class __C,
+          class __T = __gpucc::real<__gpucc::real<__A, __B>, __C>>
+__GPUCC_DEVICE __T hypot(__A __a, __B __b, __C __c) {
+  return hypot(__T(__a), __T(__b), __T(__c));
+}
 
 // Any min or max of the program's own, or from std, is a better match.
 template <class __A, class __B>

@@ -10,6 +10,23 @@
 
 #include "hip_attributes.h"
 
+#ifndef __AMDGCN_WAVEFRONT_SIZE__
+#ifdef __GPUCC_WARP_SIZE__
+#define __AMDGCN_WAVEFRONT_SIZE__ __GPUCC_WARP_SIZE__
+#else
+#define __AMDGCN_WAVEFRONT_SIZE__ 32
+#endif
+#define __AMDGCN_WAVEFRONT_SIZE __AMDGCN_WAVEFRONT_SIZE__
+#endif
+
+// Otherwise rocPRIM and hipCUB load and store in AMD's assembly.
+#ifndef __AMDGCN__
+#define ROCPRIM_THREAD_LOAD_USE_CACHE_MODIFIERS 0
+#define ROCPRIM_THREAD_STORE_USE_CACHE_MODIFIERS 0
+#define HIPCUB_THREAD_LOAD_USE_CACHE_MODIFIERS 0
+#define HIPCUB_THREAD_STORE_USE_CACHE_MODIFIERS 0
+#endif
+
 #ifndef __GPUCC_FULL_HEADERS__
 // C++17's special functions take three quarters of the time of <cmath>.
 #define _GLIBCXX_BITS_SPECFUN_H 1

@@ -46,47 +46,76 @@ typedef struct hipDeviceArch_t {
   unsigned hasSurfaceFuncs : 1, has3dGrid : 1, hasDynamicParallelism : 1;
 } hipDeviceArch_t;
 
-typedef struct hipDeviceProp_t {
-  /* Identity */
-  char name[256], gcnArchName[256];
-  hipUUID uuid;
-  int major, minor, gcnArch, asicRevision;
-  int pciDomainID, pciBusID, pciDeviceID;
-  int integrated, isMultiGpuBoard, multiGpuBoardGroupID, tccDriver;
-  hipDeviceArch_t arch;
+/* HIP 6 changed this layout, and with it the names of all that uses it. */
+#define hipDeviceProp_t hipDeviceProp_tR0600
+#define hipGetDeviceProperties hipGetDevicePropertiesR0600
+#define hipChooseDevice hipChooseDeviceR0600
 
-  /* Execution. Clock rates are in kilohertz. */
-  int multiProcessorCount, clockRate, clockInstructionRate, warpSize;
-  int maxThreadsPerBlock, maxThreadsDim[3], maxGridSize[3];
-  int maxThreadsPerMultiProcessor, maxBlocksPerMultiProcessor;
-  int regsPerBlock, regsPerMultiprocessor, singleToDoublePrecisionPerfRatio;
-  int computeMode, computePreemptionSupported, kernelExecTimeoutEnabled;
-  int concurrentKernels, deviceOverlap, asyncEngineCount;
-  int streamPrioritiesSupported, canUseStreamWaitValue;
+/* Clock rates are in kilohertz. */
+typedef struct hipDeviceProp_t {
+  char name[256];
+  hipUUID uuid;
+  char luid[8];
+  unsigned luidDeviceNodeMask;
+  size_t totalGlobalMem, sharedMemPerBlock;
+  int regsPerBlock, warpSize;
+  size_t memPitch;
+  int maxThreadsPerBlock, maxThreadsDim[3], maxGridSize[3], clockRate;
+  size_t totalConstMem;
+  int major, minor;
+  size_t textureAlignment, texturePitchAlignment;
+  int deviceOverlap, multiProcessorCount, kernelExecTimeoutEnabled, integrated;
+  int canMapHostMemory, computeMode;
+
+  int maxTexture1D, maxTexture1DMipmap, maxTexture1DLinear;
+  int maxTexture2D[2], maxTexture2DMipmap[2], maxTexture2DLinear[3];
+  int maxTexture2DGather[2], maxTexture3D[3], maxTexture3DAlt[3];
+  int maxTextureCubemap, maxTexture1DLayered[2], maxTexture2DLayered[3];
+  int maxTextureCubemapLayered[2];
+  int maxSurface1D, maxSurface2D[2], maxSurface3D[3];
+  int maxSurface1DLayered[2], maxSurface2DLayered[3];
+  int maxSurfaceCubemap, maxSurfaceCubemapLayered[2];
+  size_t surfaceAlignment;
+
+  int concurrentKernels, ECCEnabled, pciBusID, pciDeviceID, pciDomainID;
+  int tccDriver, asyncEngineCount, unifiedAddressing;
+  int memoryClockRate, memoryBusWidth, l2CacheSize, persistingL2CacheMaxSize;
+  int maxThreadsPerMultiProcessor, streamPrioritiesSupported;
+  int globalL1CacheSupported, localL1CacheSupported;
+  size_t sharedMemPerMultiprocessor;
+  int regsPerMultiprocessor, managedMemory;
+  int isMultiGpuBoard, multiGpuBoardGroupID, hostNativeAtomicSupported;
+  int singleToDoublePrecisionPerfRatio, pageableMemoryAccess;
+  int concurrentManagedAccess, computePreemptionSupported;
+  int canUseHostPointerForRegisteredMem;
   int cooperativeLaunch, cooperativeMultiDeviceLaunch;
+  size_t sharedMemPerBlockOptin;
+  int pageableMemoryAccessUsesHostPageTables, directManagedMemAccessFromHost;
+  int maxBlocksPerMultiProcessor, accessPolicyMaxWindowSize;
+  size_t reservedSharedMemPerBlock;
+  int hostRegisterSupported, sparseHipArraySupported;
+  int hostRegisterReadOnlySupported, timelineSemaphoreInteropSupported;
+  int memoryPoolsSupported, gpuDirectRDMASupported;
+  unsigned gpuDirectRDMAFlushWritesOptions;
+  int gpuDirectRDMAWritesOrdering;
+  unsigned memoryPoolSupportedHandleTypes;
+  int deferredMappingHipArraySupported, ipcEventSupported, clusterLaunch;
+  int unifiedFunctionPointers, reserved[63];
+  /* The libraries of ROCm 5 read gcnArch, which is zero. */
+  __extension__ union {
+    int hipReserved[32], gcnArch;
+  };
+
+  char gcnArchName[256];
+  size_t maxSharedMemoryPerMultiProcessor;
+  int clockInstructionRate;
+  hipDeviceArch_t arch;
+  unsigned *hdpMemFlushCntl, *hdpRegFlushCntl;
   int cooperativeMultiDeviceUnmatchedFunc;
   int cooperativeMultiDeviceUnmatchedGridDim;
   int cooperativeMultiDeviceUnmatchedBlockDim;
   int cooperativeMultiDeviceUnmatchedSharedMem;
-
-  /* Memory */
-  size_t totalGlobalMem, totalConstMem, memPitch;
-  size_t sharedMemPerBlock, sharedMemPerBlockOptin, reservedSharedMemPerBlock;
-  size_t sharedMemPerMultiprocessor, maxSharedMemoryPerMultiProcessor;
-  int memoryClockRate, memoryBusWidth, ECCEnabled, isLargeBar;
-  int l2CacheSize, persistingL2CacheMaxSize, accessPolicyMaxWindowSize;
-  int globalL1CacheSupported, localL1CacheSupported;
-  int unifiedAddressing, canMapHostMemory, hostNativeAtomicSupported;
-  int managedMemory, concurrentManagedAccess, directManagedMemAccessFromHost;
-  int pageableMemoryAccess, pageableMemoryAccessUsesHostPageTables;
-  int hostRegisterSupported, canUseHostPointerForRegisteredMem;
-  int memoryPoolsSupported, virtualMemoryManagementSupported;
-
-  /* Textures and surfaces */
-  size_t textureAlignment, texturePitchAlignment, surfaceAlignment;
-  int imageSupport, maxTexture1D, maxTexture1DLinear;
-  int maxTexture1DLayered[2], maxTexture2D[2], maxTexture2DLayered[3];
-  int maxTexture3D[3];
+  int isLargeBar, asicRevision;
 } hipDeviceProp_t;
 
 typedef enum hipDeviceAttribute_t {

@@ -145,7 +145,8 @@ public:
   }
 };
 
-/// The grid cannot be synchronised: its blocks need not run at the same time.
+/// Only an AMD GPU can synchronise it: elsewhere, its blocks need not run at
+/// the same time.
 class grid_group {
 public:
   static __GPUCC_DEVICE unsigned long long num_blocks() {
@@ -163,9 +164,11 @@ public:
     return block_rank() * thread_block().size() + thread_block().thread_rank();
   }
   static __GPUCC_DEVICE dim3 group_dim() { return gridDim; }
-  static __GPUCC_DEVICE bool is_valid() { return false; }
-  __device__ void sync() const
-      __attribute__((unavailable("gpucc cannot synchronise a whole grid")));
+  static __device__ bool is_valid() __asm__("__gpucc_grid_is_valid");
+#if defined(__SPIRV__) && defined(__HIP_DEVICE_COMPILE__)
+  __attribute__((error("only an AMD GPU can synchronise a whole grid")))
+#endif
+  static __device__ void sync() __asm__("__gpucc_sync_grid");
 };
 
 __GPUCC_DEVICE thread_block this_thread_block() { return {}; }

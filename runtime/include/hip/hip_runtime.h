@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "../gpucc/hip_attributes.h"
+#include "amd_detail/host_defines.h"
 #include "hip_runtime_api.h"
 #include "hip_vector_types.h"
 
@@ -15,9 +15,11 @@
 #ifdef __HIP__
 #include "../gpucc/hip_prelude.h"
 
+#include "../gpucc/hip_amdgcn.h"
 #include "../gpucc/hip_atomics.h"
 #include "../gpucc/hip_indices.h"
 #include "../gpucc/hip_intrinsics.h"
+#include "../gpucc/hip_textures.h"
 #include "../gpucc/hip_warp.h"
 
 #define HIP_KERNEL_NAME(...) __VA_ARGS__
@@ -51,6 +53,6 @@
 #define __HIP_ARCH_HAS_THREAD_FENCE_SYSTEM__ __GPUCC_ON_DEVICE
 #define __HIP_ARCH_HAS_SYNC_THREAD_EXT__ __GPUCC_ON_DEVICE
 #define __HIP_ARCH_HAS_3DGRID__ __GPUCC_ON_DEVICE
-#define __HIP_ARCH_HAS_SURFACE_FUNCS__ 0
+#define __HIP_ARCH_HAS_SURFACE_FUNCS__ __GPUCC_ON_DEVICE
 #define __HIP_ARCH_HAS_DYNAMIC_PARALLEL__ 0
 #endif

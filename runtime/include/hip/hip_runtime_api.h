@@ -7,8 +7,10 @@
 #ifndef GPUCC_HIP_RUNTIME_API_H
 #define GPUCC_HIP_RUNTIME_API_H
 
+#include "detail/graph_types.h"
 #include "driver_types.h"
 #include "hip_version.h"
+#include "texture_types.h"
 
 #ifdef HIP_API_PER_THREAD_DEFAULT_STREAM
 #include "detail/per_thread.h"
@@ -91,7 +93,7 @@ hipError_t hipStreamWaitEvent(hipStream_t, hipEvent_t,
 hipError_t hipStreamGetFlags(hipStream_t, unsigned *flags);
 hipError_t hipStreamGetPriority(hipStream_t, int *priority);
 hipError_t hipStreamGetDevice(hipStream_t, hipDevice_t *);
-hipError_t hipStreamIsCapturing(hipStream_t, hipStreamCaptureStatus *);
+int hipGetStreamDeviceId(hipStream_t);
 hipError_t hipStreamAddCallback(hipStream_t, hipStreamCallback_t,
                                 void *userData, unsigned flags);
 hipError_t hipLaunchHostFunc(hipStream_t, hipHostFn_t, void *userData);
@@ -282,6 +284,183 @@ hipError_t hipModuleLaunchKernel(hipFunction_t, unsigned blocksX,
                                  hipStream_t, void **kernelParams,
                                  void **extra);
 
+/* Arrays */
+hipChannelFormatDesc hipCreateChannelDesc(int x, int y, int z, int w,
+                                          hipChannelFormatKind);
+hipError_t hipMallocArray(hipArray_t *, const hipChannelFormatDesc *,
+                          size_t width, size_t height __GPUCC_DEFAULT(0),
+                          unsigned flags __GPUCC_DEFAULT(hipArrayDefault));
+hipError_t hipMalloc3DArray(hipArray_t *, const hipChannelFormatDesc *,
+                            hipExtent,
+                            unsigned flags __GPUCC_DEFAULT(hipArrayDefault));
+hipError_t hipFreeArray(hipArray_t);
+hipError_t hipArrayGetInfo(hipChannelFormatDesc *, hipExtent *, unsigned *flags,
+                           hipArray_t);
+hipError_t hipGetChannelDesc(hipChannelFormatDesc *, hipArray_const_t);
+hipError_t hipMemcpyToArray(hipArray_t, size_t xBytes, size_t y,
+                            const void *src, size_t bytes, hipMemcpyKind);
+hipError_t hipMemcpyFromArray(void *dst, hipArray_const_t, size_t xBytes,
+                              size_t y, size_t bytes, hipMemcpyKind);
+hipError_t hipMemcpy2DToArray(hipArray_t, size_t xBytes, size_t y,
+                              const void *src, size_t srcPitch, size_t rowBytes,
+                              size_t rows, hipMemcpyKind);
+hipError_t hipMemcpy2DToArrayAsync(hipArray_t, size_t xBytes, size_t y,
+                                   const void *src, size_t srcPitch,
+                                   size_t rowBytes, size_t rows, hipMemcpyKind,
+                                   hipStream_t __GPUCC_DEFAULT(0));
+hipError_t hipMemcpy2DFromArray(void *dst, size_t dstPitch, hipArray_const_t,
+                                size_t xBytes, size_t y, size_t rowBytes,
+                                size_t rows, hipMemcpyKind);
+hipError_t hipMemcpy2DFromArrayAsync(void *dst, size_t dstPitch,
+                                     hipArray_const_t, size_t xBytes, size_t y,
+                                     size_t rowBytes, size_t rows,
+                                     hipMemcpyKind,
+                                     hipStream_t __GPUCC_DEFAULT(0));
+
+/* Textures and surfaces */
+hipError_t hipCreateTextureObject(hipTextureObject_t *, const hipResourceDesc *,
+                                  const hipTextureDesc *,
+                                  const hipResourceViewDesc *);
+hipError_t hipDestroyTextureObject(hipTextureObject_t);
+hipError_t hipGetTextureObjectResourceDesc(hipResourceDesc *,
+                                           hipTextureObject_t);
+hipError_t hipGetTextureObjectTextureDesc(hipTextureDesc *, hipTextureObject_t);
+hipError_t hipCreateSurfaceObject(hipSurfaceObject_t *,
+                                  const hipResourceDesc *);
+hipError_t hipDestroySurfaceObject(hipSurfaceObject_t);
+
+/* Graphs */
+hipError_t hipGraphCreate(hipGraph_t *, unsigned flags);
+hipError_t hipGraphDestroy(hipGraph_t);
+hipError_t hipGraphClone(hipGraph_t *, hipGraph_t original);
+hipError_t hipGraphNodeFindInClone(hipGraphNode_t *, hipGraphNode_t original,
+                                   hipGraph_t clone);
+hipError_t hipGraphAddDependencies(hipGraph_t, const hipGraphNode_t *from,
+                                   const hipGraphNode_t *to, size_t count);
+hipError_t hipGraphRemoveDependencies(hipGraph_t, const hipGraphNode_t *from,
+                                      const hipGraphNode_t *to, size_t count);
+hipError_t hipGraphGetNodes(hipGraph_t, hipGraphNode_t *, size_t *count);
+hipError_t hipGraphGetRootNodes(hipGraph_t, hipGraphNode_t *, size_t *count);
+hipError_t hipGraphGetEdges(hipGraph_t, hipGraphNode_t *from,
+                            hipGraphNode_t *to, size_t *count);
+hipError_t hipGraphNodeGetDependencies(hipGraphNode_t, hipGraphNode_t *,
+                                       size_t *count);
+hipError_t hipGraphNodeGetDependentNodes(hipGraphNode_t, hipGraphNode_t *,
+                                         size_t *count);
+hipError_t hipGraphNodeGetType(hipGraphNode_t, hipGraphNodeType *);
+hipError_t hipGraphDestroyNode(hipGraphNode_t);
+
+/* Nodes of graphs */
+hipError_t hipGraphAddEmptyNode(hipGraphNode_t *, hipGraph_t,
+                                const hipGraphNode_t *after, size_t count);
+hipError_t hipGraphAddKernelNode(hipGraphNode_t *, hipGraph_t,
+                                 const hipGraphNode_t *after, size_t count,
+                                 const hipKernelNodeParams *);
+hipError_t hipGraphKernelNodeGetParams(hipGraphNode_t, hipKernelNodeParams *);
+hipError_t hipGraphKernelNodeSetParams(hipGraphNode_t,
+                                       const hipKernelNodeParams *);
+hipError_t hipGraphExecKernelNodeSetParams(hipGraphExec_t, hipGraphNode_t,
+                                           const hipKernelNodeParams *);
+hipError_t hipGraphAddMemcpyNode(hipGraphNode_t *, hipGraph_t,
+                                 const hipGraphNode_t *after, size_t count,
+                                 const hipMemcpy3DParms *);
+hipError_t hipGraphMemcpyNodeGetParams(hipGraphNode_t, hipMemcpy3DParms *);
+hipError_t hipGraphMemcpyNodeSetParams(hipGraphNode_t,
+                                       const hipMemcpy3DParms *);
+hipError_t hipGraphExecMemcpyNodeSetParams(hipGraphExec_t, hipGraphNode_t,
+                                           const hipMemcpy3DParms *);
+hipError_t hipGraphAddMemsetNode(hipGraphNode_t *, hipGraph_t,
+                                 const hipGraphNode_t *after, size_t count,
+                                 const hipMemsetParams *);
+hipError_t hipGraphMemsetNodeGetParams(hipGraphNode_t, hipMemsetParams *);
+hipError_t hipGraphMemsetNodeSetParams(hipGraphNode_t, const hipMemsetParams *);
+hipError_t hipGraphExecMemsetNodeSetParams(hipGraphExec_t, hipGraphNode_t,
+                                           const hipMemsetParams *);
+hipError_t hipGraphAddHostNode(hipGraphNode_t *, hipGraph_t,
+                               const hipGraphNode_t *after, size_t count,
+                               const hipHostNodeParams *);
+hipError_t hipGraphHostNodeGetParams(hipGraphNode_t, hipHostNodeParams *);
+hipError_t hipGraphHostNodeSetParams(hipGraphNode_t, const hipHostNodeParams *);
+hipError_t hipGraphExecHostNodeSetParams(hipGraphExec_t, hipGraphNode_t,
+                                         const hipHostNodeParams *);
+hipError_t hipGraphAddMemcpyNode1D(hipGraphNode_t *, hipGraph_t,
+                                   const hipGraphNode_t *after, size_t count,
+                                   void *dst, const void *src, size_t bytes,
+                                   hipMemcpyKind);
+hipError_t hipGraphMemcpyNodeSetParams1D(hipGraphNode_t, void *dst,
+                                         const void *src, size_t bytes,
+                                         hipMemcpyKind);
+hipError_t hipGraphExecMemcpyNodeSetParams1D(hipGraphExec_t, hipGraphNode_t,
+                                             void *dst, const void *src,
+                                             size_t bytes, hipMemcpyKind);
+hipError_t hipGraphAddMemcpyNodeToSymbol(hipGraphNode_t *, hipGraph_t,
+                                         const hipGraphNode_t *after,
+                                         size_t count, const void *symbol,
+                                         const void *src, size_t bytes,
+                                         size_t offset, hipMemcpyKind);
+hipError_t hipGraphMemcpyNodeSetParamsToSymbol(hipGraphNode_t,
+                                               const void *symbol,
+                                               const void *src, size_t bytes,
+                                               size_t offset, hipMemcpyKind);
+hipError_t hipGraphExecMemcpyNodeSetParamsToSymbol(
+    hipGraphExec_t, hipGraphNode_t, const void *symbol, const void *src,
+    size_t bytes, size_t offset, hipMemcpyKind);
+hipError_t hipGraphAddMemcpyNodeFromSymbol(hipGraphNode_t *, hipGraph_t,
+                                           const hipGraphNode_t *after,
+                                           size_t count, void *dst,
+                                           const void *symbol, size_t bytes,
+                                           size_t offset, hipMemcpyKind);
+hipError_t hipGraphMemcpyNodeSetParamsFromSymbol(hipGraphNode_t, void *dst,
+                                                 const void *symbol,
+                                                 size_t bytes, size_t offset,
+                                                 hipMemcpyKind);
+hipError_t hipGraphExecMemcpyNodeSetParamsFromSymbol(
+    hipGraphExec_t, hipGraphNode_t, void *dst, const void *symbol, size_t bytes,
+    size_t offset, hipMemcpyKind);
+hipError_t hipGraphAddEventRecordNode(hipGraphNode_t *, hipGraph_t,
+                                      const hipGraphNode_t *after, size_t count,
+                                      hipEvent_t);
+hipError_t hipGraphEventRecordNodeGetEvent(hipGraphNode_t, hipEvent_t *);
+hipError_t hipGraphEventRecordNodeSetEvent(hipGraphNode_t, hipEvent_t);
+hipError_t hipGraphExecEventRecordNodeSetEvent(hipGraphExec_t, hipGraphNode_t,
+                                               hipEvent_t);
+hipError_t hipGraphAddEventWaitNode(hipGraphNode_t *, hipGraph_t,
+                                    const hipGraphNode_t *after, size_t count,
+                                    hipEvent_t);
+hipError_t hipGraphEventWaitNodeGetEvent(hipGraphNode_t, hipEvent_t *);
+hipError_t hipGraphEventWaitNodeSetEvent(hipGraphNode_t, hipEvent_t);
+hipError_t hipGraphExecEventWaitNodeSetEvent(hipGraphExec_t, hipGraphNode_t,
+                                             hipEvent_t);
+hipError_t hipGraphAddChildGraphNode(hipGraphNode_t *, hipGraph_t,
+                                     const hipGraphNode_t *after, size_t count,
+                                     hipGraph_t child);
+hipError_t hipGraphChildGraphNodeGetGraph(hipGraphNode_t, hipGraph_t *);
+
+/* Executable graphs */
+hipError_t hipGraphInstantiate(hipGraphExec_t *, hipGraph_t,
+                               hipGraphNode_t *errorNode, char *log,
+                               size_t logBytes);
+hipError_t hipGraphInstantiateWithFlags(hipGraphExec_t *, hipGraph_t,
+                                        unsigned long long flags);
+hipError_t hipGraphLaunch(hipGraphExec_t, hipStream_t);
+hipError_t hipGraphUpload(hipGraphExec_t, hipStream_t);
+hipError_t hipGraphExecUpdate(hipGraphExec_t, hipGraph_t,
+                              hipGraphNode_t *errorNode,
+                              hipGraphExecUpdateResult *);
+hipError_t hipGraphNodeSetEnabled(hipGraphExec_t, hipGraphNode_t,
+                                  unsigned isEnabled);
+hipError_t hipGraphNodeGetEnabled(hipGraphExec_t, hipGraphNode_t,
+                                  unsigned *isEnabled);
+hipError_t hipGraphExecDestroy(hipGraphExec_t);
+
+/* Stream capture */
+hipError_t hipStreamBeginCapture(hipStream_t, hipStreamCaptureMode);
+hipError_t hipStreamEndCapture(hipStream_t, hipGraph_t *);
+hipError_t hipStreamIsCapturing(hipStream_t, hipStreamCaptureStatus *);
+hipError_t hipStreamGetCaptureInfo(hipStream_t, hipStreamCaptureStatus *,
+                                   unsigned long long *id);
+hipError_t hipThreadExchangeStreamCaptureMode(hipStreamCaptureMode *);
+
 #define HIP_SYMBOL(variable) variable
 
 #ifdef __cplusplus
@@ -289,6 +468,9 @@ hipError_t hipModuleLaunchKernel(hipFunction_t, unsigned blocksX,
 
 #ifndef __GPUCC_NO_OVERLOADS
 #include "detail/overloads.h"
+#if __cplusplus >= 201103L
+#include "channel_descriptor.h"
+#endif
 #endif
 #endif
 

@@ -10,10 +10,39 @@
 #ifdef __cplusplus
 template <class __T, unsigned __N> struct HIP_vector_type;
 
+#ifdef __HIP__
+namespace __gpucc {
+/// Clang's vector of three would have padding.
+template <class T, unsigned N> struct native {
+  typedef T type __attribute__((ext_vector_type(N), may_alias));
+};
+template <class T> struct native<T, 3> {
+  typedef T type[3] __attribute__((may_alias));
+};
+} // namespace __gpucc
+
+// With a union instead, the elements would not be plain members.
+#define __GPUCC_NATIVE(N, qualifier)                                           \
+  template <class __U = __T,                                                   \
+            class __V = typename __gpucc::native<__U, N>::type>                \
+  __GPUCC_BOTH qualifier typename __gpucc::native<__U, N>::type &__data()      \
+      qualifier {                                                              \
+    return reinterpret_cast<qualifier __V &>(*this);                           \
+  }
+#define __GPUCC_VECTOR_DATA(N)                                                 \
+  __GPUCC_NATIVE(N, )                                                          \
+  __GPUCC_NATIVE(N, const)                                                     \
+  template <class __V> __GPUCC_BOTH void __set(__V __v) { __data() = __v; }    \
+  __declspec(property(get = __data, put = __set)) int data;
+#else
+#define __GPUCC_VECTOR_DATA(N)
+#endif
+
 // The constructors are templates so that braces convert without complaint.
 #define __GPUCC_VECTOR_BASICS(N)                                               \
   using value_type = __T;                                                      \
   HIP_vector_type() = default;                                                 \
+  __GPUCC_VECTOR_DATA(N)                                                       \
   __GPUCC_BOTH __T &operator[](unsigned __i) { return (&x)[__i]; }             \
   __GPUCC_BOTH const __T &operator[](unsigned __i) const { return (&x)[__i]; } \
   template <class __U>                                                         \

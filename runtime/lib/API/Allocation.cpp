@@ -1,7 +1,6 @@
 // Allocating, registering and freeing memory.
 
-#include "Allocations.h"
-#include "Scheduler.h"
+#include "Capture.h"
 
 using namespace gpucc::hip;
 
@@ -137,8 +136,14 @@ hipError_t hipFreeHost(void *Pointer) { return hipHostFree(Pointer); }
 hipError_t hipFreeAsync(void *Pointer, hipStream_t Where) {
   return api([&] {
     std::shared_ptr<Stream> S = streamOf(Where);
-    if (AllocationRef A = takeAllocation(Pointer); A && !hasShutDown())
-      releaseAfter(S->submit(Marker()), A);
+    AllocationRef A = takeAllocation(Pointer);
+    if (!A || hasShutDown())
+      return;
+    if (!isCaptured(*S))
+      return releaseAfter(S->submit(Marker()), A);
+    // Each launch of the graph uses it again.
+    publish(A);
+    keepInCapture(*S, {nullptr, [A](void *) { withdraw(*A); }});
   });
 }
 

@@ -2,8 +2,8 @@
 //
 // As on AMD's GPUs, the addresses decide the direction, and not the kind.
 
+#include "Capture.h"
 #include "Registry.h"
-#include "Scheduler.h"
 #include <algorithm>
 
 using namespace gpucc::hip;
@@ -30,23 +30,47 @@ static bool canReadAtOnce(const Region &Pageable) {
          !platform().SharesEverything;
 }
 
-static void copy(const hipMemcpy3DParms &P, hipStream_t Where, Mode M) {
-  std::shared_ptr<Stream> S = streamOf(Where);
+/// Nothing if it is empty.
+static std::optional<Copy> regionsOf(const hipMemcpy3DParms &Given) {
+  hipMemcpy3DParms P = withoutArrays(Given);
   if (isEmpty(P.extent))
+    return std::nullopt;
+  Copy C = {{P.dstPtr, P.dstPos, P.extent}, {P.srcPtr, P.srcPos, P.extent}};
+  checkKind(C.To, C.From, P.kind);
+  return C;
+}
+
+hipMemcpy3DParms gpucc::hip::describe(const hipMemcpy3DParms &P) {
+  regionsOf(P);
+  return P;
+}
+
+void gpucc::hip::submit(const hipMemcpy3DParms &P, Stream &S) {
+  if (std::optional<Copy> C = regionsOf(P))
+    S.submit(std::move(*C));
+}
+
+void gpucc::hip::copy(const hipMemcpy3DParms &P, hipStream_t Where, Mode M) {
+  std::shared_ptr<Stream> S = streamOf(Where);
+  std::optional<Copy> C = regionsOf(P);
+  if (M == Mode::Sync)
+    refuseCapture(*S);
+  if (!C)
     return;
-  Region To(P.dstPtr, P.dstPos, P.extent), From(P.srcPtr, P.srcPos, P.extent);
-  checkKind(To, From, P.kind);
+  if (isCaptured(*S))
+    return capture(*S, P);
+  auto &[To, From] = *C;
 
   // The program may use pageable memory as soon as the call returns.
   bool Waits = M == Mode::Sync || !To.Home ||
                (!From.Home && (To.overlaps(From) || !canReadAtOnce(From)));
   if (!Waits && !From.Home) {
-    Region Staged = stagingFor(P.extent);
+    Region Staged = stagingFor(From.Extent);
     for (size_t I = 0; I < From.rows(); ++I)
-      std::copy_n(From.row(I), P.extent.width, Staged.row(I));
+      std::copy_n(From.row(I), From.Extent.width, Staged.row(I));
     From = std::move(Staged);
   }
-  Command Last = S->submit(Copy{std::move(To), std::move(From)});
+  Command Last = S->submit(std::move(*C));
   if (Waits)
     synchronize(Last, S->Owner);
 }
@@ -54,17 +78,26 @@ static void copy(const hipMemcpy3DParms &P, hipStream_t Where, Mode M) {
 static void copy2D(void *To, size_t ToPitch, const void *From, size_t FromPitch,
                    size_t RowBytes, size_t Rows, hipMemcpyKind Kind,
                    hipStream_t Where, Mode M) {
-  hipMemcpy3DParms P = {};
-  P.dstPtr = pitched(To, ToPitch);
-  P.srcPtr = pitched(From, FromPitch);
-  P.extent = {RowBytes, Rows, 1};
-  P.kind = Kind;
+  hipMemcpy3DParms P = plainCopy(To, From, RowBytes, Kind);
+  P.dstPtr.pitch = ToPitch;
+  P.srcPtr.pitch = FromPitch;
+  P.extent.height = Rows;
   copy(P, Where, M);
+}
+
+hipMemcpy3DParms gpucc::hip::plainCopy(void *To, const void *From, size_t Bytes,
+                                       hipMemcpyKind Kind) {
+  hipMemcpy3DParms P = {};
+  P.dstPtr = pitched(To, Bytes);
+  P.srcPtr = pitched(From, Bytes);
+  P.extent = {Bytes, 1, 1};
+  P.kind = Kind;
+  return P;
 }
 
 static void copy1D(void *To, const void *From, size_t Bytes, hipMemcpyKind Kind,
                    hipStream_t Where = nullptr, Mode M = Mode::Sync) {
-  copy2D(To, Bytes, From, Bytes, Bytes, 1, Kind, Where, M);
+  copy(plainCopy(To, From, Bytes, Kind), Where, M);
 }
 
 hipError_t hipMemcpy(void *To, const void *From, size_t Bytes,
@@ -147,8 +180,6 @@ hipError_t hipMemcpy2DAsync(void *To, size_t ToPitch, const void *From,
 
 static const hipMemcpy3DParms &checked(const hipMemcpy3DParms *P) {
   require(P != nullptr, "the parameters are null");
-  if (P->srcArray || P->dstArray)
-    fail(hipErrorNotSupported, "there are no arrays");
   return *P;
 }
 
@@ -160,9 +191,8 @@ hipError_t hipMemcpy3DAsync(const hipMemcpy3DParms *P, hipStream_t Where) {
   return api([&] { copy(checked(P), Where, Mode::Async); });
 }
 
-/// A part of a variable, on the device of \p Where.
-static char *partOf(const void *Symbol, size_t Offset, size_t Bytes,
-                    hipStream_t Where = nullptr) {
+char *gpucc::hip::partOf(const void *Symbol, size_t Offset, size_t Bytes,
+                         hipStream_t Where) {
   MemoryRange Whole = registeredVariable(Symbol, streamOf(Where)->Owner);
   if (checkedAdd(Offset, Bytes) > Whole.Size)
     fail(hipErrorInvalidValue,

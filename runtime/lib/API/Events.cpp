@@ -1,7 +1,7 @@
 // An event names a marker in a stream, and takes its time from that.
 
+#include "Capture.h"
 #include "Lifetime.h"
-#include "Scheduler.h"
 
 using namespace gpucc::hip;
 
@@ -14,11 +14,22 @@ public:
   /// Empty until the event is first recorded.
   Command marker() {
     std::lock_guard Guard(Lock);
+    if (!Captured.In.expired())
+      fail(hipErrorCapturedEvent, "the event was last recorded in a capture");
     return Recorded;
+  }
+  CapturePoint point() {
+    std::lock_guard Guard(Lock);
+    return Captured;
   }
   void record(Stream &S) {
     std::lock_guard Guard(Lock);
     Recorded = S.submit(Marker{IsTimed});
+    Captured = {};
+  }
+  void record(CapturePoint Point) {
+    std::lock_guard Guard(Lock);
+    Captured = std::move(Point);
   }
 
   Device &Owner;
@@ -27,6 +38,7 @@ public:
 private:
   std::mutex Lock;
   Command Recorded;
+  CapturePoint Captured;
 };
 
 struct Events : HandleTable<hipEvent_t, Event> {
@@ -60,15 +72,31 @@ hipError_t hipEventDestroy(hipEvent_t Handle) {
   return api([&] { immortal<Events>().take(Handle); });
 }
 
+hipEvent_t gpucc::hip::describe(hipEvent_t Handle) {
+  eventOf(Handle);
+  return Handle;
+}
+
+void gpucc::hip::submit(RecordEvent What, Stream &S) {
+  std::shared_ptr<Event> E = eventOf(What.Handle);
+  if (&S.Owner != &E->Owner)
+    fail(hipErrorInvalidHandle,
+         "the event and the stream belong to different devices");
+  S.Owner.requireNoFailure();
+  E->record(S);
+}
+
+void gpucc::hip::submit(WaitForEvent What, Stream &S) {
+  S.submit(Marker(), eventOf(What.Handle)->marker());
+}
+
 hipError_t hipEventRecord(hipEvent_t Handle, hipStream_t Where) {
   return api([&] {
     std::shared_ptr<Stream> S = streamOf(Where);
-    std::shared_ptr<Event> E = eventOf(Handle);
-    if (&S->Owner != &E->Owner)
-      fail(hipErrorInvalidHandle,
-           "the event and the stream belong to different devices");
-    S->Owner.requireNoFailure();
-    E->record(*S);
+    if (isCaptured(*S))
+      eventOf(Handle)->record(pointOf(*S));
+    else
+      submit(RecordEvent{Handle}, *S);
   });
 }
 
@@ -90,7 +118,10 @@ hipError_t hipStreamWaitEvent(hipStream_t Where, hipEvent_t Handle,
                               unsigned Flags) {
   return api([&] {
     requireFlags(Flags, 0);
-    streamOf(Where)->submit(Marker(), eventOf(Handle)->marker());
+    std::shared_ptr<Stream> S = streamOf(Where);
+    if (!join(*S, eventOf(Handle)->point()))
+      isCaptured(*S) ? capture(*S, WaitForEvent{Handle})
+                     : submit(WaitForEvent{Handle}, *S);
   });
 }
 

@@ -1,8 +1,8 @@
 // Launching a kernel. Its interface says which bytes the program has passed.
 
+#include "Capture.h"
 #include "Lifetime.h"
 #include "Registry.h"
-#include "Scheduler.h"
 #include <algorithm>
 
 using namespace gpucc;
@@ -104,18 +104,23 @@ static Launch describeLaunch(const Symbol &Function, const Configuration &C,
   return L;
 }
 
-static void launch(const SymbolRef &Function, const Configuration &C,
-                   const Arguments &Values) {
+/// \p Named is what the program calls the function.
+static void launch(const SymbolRef &Function, const void *Named,
+                   const Configuration &C, const Arguments &Values) {
   std::shared_ptr<Stream> S = streamOf(C.Where);
-  S->submit(describeLaunch(*Function, C, Values, S->Owner));
+  Launch L = describeLaunch(*Function, C, Values, S->Owner);
+  if (isCaptured(*S))
+    capture(*S, KernelWork{std::move(L), Named, &S->Owner});
+  else
+    S->submit(std::move(L));
 }
 
 hipError_t hipLaunchKernel(const void *Function, dim3 Grid, dim3 Block,
                            void **Values, size_t SharedBytes,
                            hipStream_t Where) {
   return api([&] {
-    launch(registeredKernel(Function), {Grid, Block, SharedBytes, Where},
-           {Values});
+    launch(registeredKernel(Function), Function,
+           {Grid, Block, SharedBytes, Where}, {Values});
   });
 }
 
@@ -137,8 +142,8 @@ hipError_t hipLaunchCooperativeKernel(const void *Function, dim3 Grid,
       fail(hipErrorNotSupported,
            backend().name() + " does not promise to run two blocks at once, so "
                               "a cooperative grid has only one");
-    launch(registeredKernel(Function), {Grid, Block, SharedBytes, Where},
-           {Values});
+    launch(registeredKernel(Function), Function,
+           {Grid, Block, SharedBytes, Where}, {Values});
   });
 }
 
@@ -166,10 +171,29 @@ hipError_t hipModuleLaunchKernel(hipFunction_t Function, unsigned GridX,
   return api([&] {
     require(!Values || !Extra, "give 'kernelParams' or 'extra', but not both");
     launch(
-        kernelOf(Function),
+        kernelOf(Function), Function,
         {{GridX, GridY, GridZ}, {BlockX, BlockY, BlockZ}, SharedBytes, Where},
         Extra ? argumentsIn(Extra) : Arguments{Values});
   });
+}
+
+/// A node that has been captured may have a module's function.
+static SymbolRef eitherKernel(void *Function) {
+  try {
+    return kernelOf(static_cast<hipFunction_t>(Function));
+  } catch (const Error &) {
+    return registeredKernel(Function);
+  }
+}
+
+KernelWork gpucc::hip::describe(const hipKernelNodeParams &P) {
+  require(!P.kernelParams || !P.extra,
+          "give 'kernelParams' or 'extra', but not both");
+  Device &D = currentDevice();
+  return {describeLaunch(
+              *eitherKernel(P.func), {P.gridDim, P.blockDim, P.sharedMemBytes},
+              P.extra ? argumentsIn(P.extra) : Arguments{P.kernelParams}, D),
+          P.func, &D};
 }
 
 hipError_t __hipPushCallConfiguration(dim3 Grid, dim3 Block, size_t SharedBytes,

@@ -1,12 +1,22 @@
 // A device's properties. Those of features that are not implemented are zero.
 
-#include "Allocations.h"
+#include "Array.h"
 #include "Lifetime.h"
 #include <algorithm>
 #include <cstdio>
 #include <cstring>
 
 using namespace gpucc::hip;
+
+namespace {
+
+/// With the attributes that have no member.
+struct Properties : hipDeviceProp_t {
+  int canUseStreamWaitValue = 0, virtualMemoryManagementSupported = 0;
+  int imageSupport = 1;
+};
+
+} // namespace
 
 static int saturate(uint64_t Value) {
   return std::min<uint64_t>(Value, INT32_MAX);
@@ -72,6 +82,16 @@ static void describeMemory(hipDeviceProp_t &P, const Device &D) {
       Allocation::DefaultAlignment;
 }
 
+static void describeTextures(hipDeviceProp_t &P) {
+  P.arch.hasSurfaceFuncs = 1;
+  P.maxTexture1DLinear = INT32_MAX;
+  P.maxTexture1D = P.maxSurface1D = MaxTexels;
+  for (int *Limits : {P.maxTexture2D, P.maxSurface2D})
+    std::fill_n(Limits, 2, MaxTexels);
+  for (int *Limits : {P.maxTexture2DLinear, P.maxTexture3D, P.maxSurface3D})
+    std::fill_n(Limits, 3, MaxTexels);
+}
+
 static const hipDeviceProp_t &propertiesOf(int Ordinal) {
   struct Cache : std::vector<hipDeviceProp_t> {
     Cache() {
@@ -80,17 +100,18 @@ static const hipDeviceProp_t &propertiesOf(int Ordinal) {
         describeIdentity(P, *D);
         describeExecution(P, *D);
         describeMemory(P, *D);
+        describeTextures(P);
       }
     }
   };
   return immortal<Cache>()[device(Ordinal).Ordinal];
 }
 
-hipError_t hipGetDeviceProperties(hipDeviceProp_t *Properties, int Ordinal) {
-  return api([&] { out(Properties) = propertiesOf(Ordinal); });
+hipError_t hipGetDeviceProperties(hipDeviceProp_t *Result, int Ordinal) {
+  return api([&] { out(Result) = propertiesOf(Ordinal); });
 }
 
-static int attribute(const hipDeviceProp_t &P, hipDeviceAttribute_t Which) {
+static int attribute(const Properties &P, hipDeviceAttribute_t Which) {
   switch (Which) {
 #define GPUCC_HIP_ATTRIBUTE(Name, Value, Member)                               \
   case Name:                                                                   \
@@ -102,7 +123,7 @@ static int attribute(const hipDeviceProp_t &P, hipDeviceAttribute_t Which) {
 
 hipError_t hipDeviceGetAttribute(int *Value, hipDeviceAttribute_t Which,
                                  int Ordinal) {
-  return api([&] { out(Value) = attribute(propertiesOf(Ordinal), Which); });
+  return api([&] { out(Value) = attribute({propertiesOf(Ordinal)}, Which); });
 }
 
 hipError_t hipChooseDevice(int *Ordinal, const hipDeviceProp_t *Wanted) {
@@ -110,10 +131,10 @@ hipError_t hipChooseDevice(int *Ordinal, const hipDeviceProp_t *Wanted) {
     require(Wanted != nullptr, "the properties are null");
     int Best = -1;
     for (const std::unique_ptr<Device> &D : platform().Devices) {
-      const hipDeviceProp_t &P = propertiesOf(D->Ordinal);
+      Properties P = {propertiesOf(D->Ordinal)}, Least = {*Wanted};
       int Met = 0;
 #define GPUCC_HIP_ATTRIBUTE(Name, Value, Member)                               \
-  Met += P.Member >= Wanted->Member;
+  Met += P.Member >= Least.Member;
 #include "hip/detail/attributes.def"
       if (Met > Best) {
         Best = Met;

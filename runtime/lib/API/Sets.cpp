@@ -1,8 +1,28 @@
 // Filling memory with a value of one, two or four bytes.
 
-#include "Scheduler.h"
+#include "Capture.h"
 
 using namespace gpucc::hip;
+
+static Fill describeFill(hipPitchedPtr Base, hipExtent Extent, uint32_t Value,
+                         size_t ValueBytes) {
+  Region R(Base, {}, Extent);
+  if (!R.Home)
+    fail(hipErrorInvalidValue,
+         hex(R.Start) + " is not in an allocation, or that has been freed");
+  require(uintptr_t(R.Start) % ValueBytes == 0 && R.RowPitch % ValueBytes == 0,
+          "the address is not aligned for the value");
+  return {std::move(R), Value, ValueBytes};
+}
+
+Fill gpucc::hip::describe(const hipMemsetParams &P) {
+  require(P.elementSize == 1 || P.elementSize == 2 || P.elementSize == 4,
+          "an element has 1, 2 or 4 bytes");
+  require(P.width && P.height, "the extent is empty");
+  size_t RowBytes = checkedMultiply(P.width, P.elementSize);
+  return describeFill(pitched(P.dst, P.height > 1 ? P.pitch : RowBytes),
+                      {RowBytes, P.height, 1}, P.value, P.elementSize);
+}
 
 template <typename T>
 static void fill(hipPitchedPtr Base, hipExtent Extent, T Value,
@@ -10,13 +30,12 @@ static void fill(hipPitchedPtr Base, hipExtent Extent, T Value,
   std::shared_ptr<Stream> S = streamOf(Where);
   if (isEmpty(Extent))
     return;
-  Region R(Base, {}, Extent);
-  if (!R.Home)
-    fail(hipErrorInvalidValue,
-         hex(R.Start) + " is not in an allocation, or that has been freed");
-  require(uintptr_t(R.Start) % sizeof Value == 0,
-          "the address is not aligned for the value");
-  S->submit(Fill{std::move(R), uint32_t(Value), sizeof Value});
+  Fill F = describeFill(Base, Extent, Value, sizeof Value);
+  if (M == Mode::Sync)
+    refuseCapture(*S);
+  if (isCaptured(*S))
+    return capture(*S, std::move(F));
+  S->submit(std::move(F));
   if (M == Mode::Sync)
     S->synchronize();
 }

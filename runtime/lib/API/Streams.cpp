@@ -1,6 +1,6 @@
 // Streams, and the host functions that run in them.
 
-#include "Scheduler.h"
+#include "Capture.h"
 
 using namespace gpucc::hip;
 
@@ -44,12 +44,18 @@ hipError_t hipStreamDestroy(hipStream_t Handle) {
   return api([&] { removeStream(Handle); });
 }
 
+static std::shared_ptr<Stream> runningStream(hipStream_t Handle) {
+  std::shared_ptr<Stream> S = streamOf(Handle);
+  refuseCapture(*S);
+  return S;
+}
+
 hipError_t hipStreamQuery(hipStream_t Handle) {
-  return poll([&] { return streamOf(Handle)->isIdle(); });
+  return poll([&] { return runningStream(Handle)->isIdle(); });
 }
 
 hipError_t hipStreamSynchronize(hipStream_t Handle) {
-  return api([&] { streamOf(Handle)->synchronize(); });
+  return api([&] { runningStream(Handle)->synchronize(); });
 }
 
 hipError_t hipStreamGetFlags(hipStream_t Handle, unsigned *Flags) {
@@ -64,12 +70,10 @@ hipError_t hipStreamGetDevice(hipStream_t Handle, hipDevice_t *Ordinal) {
   return api([&] { out(Ordinal) = streamOf(Handle)->Owner.Ordinal; });
 }
 
-hipError_t hipStreamIsCapturing(hipStream_t Handle,
-                                hipStreamCaptureStatus *Status) {
-  return api([&] {
-    streamOf(Handle);
-    out(Status) = hipStreamCaptureStatusNone;
-  });
+int hipGetStreamDeviceId(hipStream_t Handle) {
+  int Ordinal = -1;
+  hipStreamGetDevice(Handle, &Ordinal);
+  return Ordinal;
 }
 
 hipError_t hipStreamAddCallback(hipStream_t Handle,
@@ -78,22 +82,31 @@ hipError_t hipStreamAddCallback(hipStream_t Handle,
   return api([&] {
     require(Callback != nullptr, "the callback is null");
     requireFlags(Flags, 0);
-    std::shared_ptr<Stream> S = streamOf(Handle);
+    std::shared_ptr<Stream> S = runningStream(Handle);
     S->submit(
         HostCall{[=, &D = S->Owner] { Callback(Handle, D.Failure, Data); }});
   });
 }
 
+hipHostNodeParams gpucc::hip::describe(const hipHostNodeParams &P) {
+  require(P.fn != nullptr, "the function is null");
+  return P;
+}
+
+void gpucc::hip::submit(const hipHostNodeParams &P, Stream &S) {
+  S.Owner.requireNoFailure();
+  S.submit(HostCall{[P, &D = S.Owner] {
+    // Unlike a callback, it could not be told that its input is wrong.
+    if (D.Failure == hipSuccess)
+      P.fn(P.userData);
+  }});
+}
+
 hipError_t hipLaunchHostFunc(hipStream_t Handle, hipHostFn_t Function,
                              void *Data) {
   return api([&] {
-    require(Function != nullptr, "the function is null");
+    hipHostNodeParams Call = describe(hipHostNodeParams{Function, Data});
     std::shared_ptr<Stream> S = streamOf(Handle);
-    S->Owner.requireNoFailure();
-    S->submit(HostCall{[=, &D = S->Owner] {
-      // Unlike a callback, it could not be told that its input is wrong.
-      if (D.Failure == hipSuccess)
-        Function(Data);
-    }});
+    isCaptured(*S) ? capture(*S, Call) : submit(Call, *S);
   });
 }
