@@ -67,8 +67,12 @@ def device_functions(gpucc: str) -> dict[str, list[str]]:
     text = subprocess.check_output(command, input=source, text=True)
     parts = re.split(r'^# \d+ "(.*)".*$', text, flags=re.M)
     code: dict[str, str] = collections.defaultdict(str)
+    header = None
     for path, lines in zip(parts[1::2], parts[2::2], strict=True):
-        if header := re.search(r"(?:hip|gpucc)/hip_(\w+)\.h$", path):
+        # What an .inc file declares belongs to the header that includes it.
+        if not path.endswith(".inc"):
+            header = re.search(r"(?:hip|gpucc)/hip_(\w+)\.h$", path)
+        if header:
             code[header[1].replace("_", " ").capitalize()] += lines
 
     found = {}
@@ -109,7 +113,9 @@ def page(gpucc: str) -> str:
 def export_problems(library: str) -> list[str]:
     symbols = subprocess.check_output(["llvm-nm", "-Dj", "--defined-only", library], text=True)
     declared = REGISTRATION.union(*host_functions().values())
-    for name in re.findall(r"#define (\w+) \1R0600", (HEADERS / "driver_types.h").read_text()):
+    for name in re.findall(
+        r"#define (\w+)(?<!_t) \1R0600", (HEADERS / "driver_types.h").read_text()
+    ):
         declared ^= {name, f"{name}R0600"}
     declared |= set(re.findall(r"\w+_spt", (HEADERS / "detail/per_thread.h").read_text()))
     return [

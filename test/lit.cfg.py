@@ -1,5 +1,5 @@
-import importlib
 import glob
+import importlib
 import os
 import pathlib
 import sys

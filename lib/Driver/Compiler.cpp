@@ -129,7 +129,7 @@ Compiler::Compiler(const Job &J, const Input &In, const gpucc::Invocation &How,
                  J.To->features(getLangOpts().getOpenCLCompatibleVersion(),
                                 As.ShowAllFeatures));
   if (auto Limit = J.To->maxArgumentBytes(); Limit && !As.ShowAllFeatures)
-    Warnings.MaxArgumentBytes = *Limit;
+    Warnings.MaxArgumentBytes = Limit;
 }
 
 bool Compiler::run(FrontendAction &Action) {

@@ -24,13 +24,13 @@ static bool hasExtension(const InputName &In, ArrayRef<StringRef> Extensions) {
          is_contained(Extensions, sys::path::extension(In.Path).lower());
 }
 
-static bool isHostSource(const InputName &In) {
+static bool compilesAsWithHIPCC(const InputName &In) {
   return is_contained({"hip", "c", "c++"}, In.Language) ||
          hasExtension(In, {".hip", ".cu", ".cpp", ".cc", ".cxx", ".c"});
 }
 
 std::vector<std::string> hipccFlags(const Options &Opts) {
-  bool Compiles = any_of(Opts.Inputs, isHostSource);
+  bool Compiles = any_of(Opts.Inputs, compilesAsWithHIPCC);
   bool Links = Opts.Goal == Stage::Module && !Opts.DeviceOnly &&
                (Compiles || any_of(Opts.Inputs, [](const InputName &In) {
                   return hasExtension(In, {".o", ".a", ".so"});

@@ -60,9 +60,9 @@ static Expected<std::string> findAMDRuntime(const Options &Opts,
 }
 
 Expected<Flags> runtimeFlags(const Options &Opts, ArrayRef<TargetID> Devices) {
-  bool IsAMDs = !Opts.ROCmPath.empty() || TargetID::needAMDRuntime(Devices);
+  bool UsesROCm = !Opts.ROCmPath.empty() || TargetID::needAMDRuntime(Devices);
   std::string Folder = installedPath("lib");
-  if (IsAMDs && Opts.LinkRuntime)
+  if (UsesROCm && Opts.LinkRuntime)
     if (Error E =
             findAMDRuntime(Opts, Devices.empty() ? TargetID() : Devices[0])
                 .moveInto(Folder))
@@ -75,10 +75,10 @@ Expected<Flags> runtimeFlags(const Options &Opts, ArrayRef<TargetID> Devices) {
     append_range(All, Flags{"-L" + Each, "-rpath", Each});
   if (!Opts.LinkRuntime)
     return All;
-  append_range(All,
-               Flags{"--push-state", "--as-needed",
-                     Folder + (IsAMDs ? "/libamdhip64.so" : "/libgpucc-hip.so"),
-                     "--pop-state"});
+  append_range(
+      All, Flags{"--push-state", "--as-needed",
+                 Folder + (UsesROCm ? "/libamdhip64.so" : "/libgpucc-hip.so"),
+                 "--pop-state"});
   if (Opts.ROCmPath.empty())
     for (StringRef Function : OldFunctions)
       All.push_back(("--wrap=" + Function).str());

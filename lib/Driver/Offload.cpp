@@ -163,6 +163,7 @@ std::optional<Product> Passes::combine(std::vector<File> &SideFiles) {
   }
 
   std::vector<DeviceCode> Devices;
+  Devices.reserve(DeviceCount);
   for (size_t I = 0; I < DeviceCount; ++I)
     Devices.push_back({Jobs[I].To->ID, std::move(Products[I].Bytes),
                        std::move(Products[I].Companions)});

@@ -88,8 +88,8 @@ static std::string convert(const char *&Format, Pieces &Values) {
   // OpenCL's vectors.
   unsigned Lanes = 1;
   if (take(Format, 'v'))
-    Lanes =
-        std::clamp(atoi(takeAny(Format, Digits).substr(0, 2).c_str()), 1, 16);
+    Lanes = std::clamp(std::stoi("0" + takeAny(Format, Digits).substr(0, 2)), 1,
+                       16);
   std::string Length = takeAny(Format, "hljztLq");
   char Kind = *Format;
   if (!Kind)

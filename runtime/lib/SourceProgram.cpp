@@ -1,5 +1,5 @@
 // The compiler runs as another process. In this one, its LLVM would meet that
-// of PoCL or of a Vulkan driver.
+// of a driver.
 
 #include "SourceProgram.h"
 #include "Error.h"

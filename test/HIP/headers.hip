@@ -41,6 +41,10 @@ __global__ void k(int index, uint4 v, float3 three) {
   auto [x, y, z] = three;
   HOLDS(x + y + z == 18);
 
+  __shared__ unsigned short pair[2];
+  pair[0] = 1, pair[1] = 2;
+  HOLDS(atomicCAS(pair + 1, 2, 7) == 2 && atomicCAS(pair, 2, 8) == 1 && pair[0] + pair[1] == 8);
+
   int quotient = 0;
   HOLDS(std::abs(std::hypot(hide(2.0f), 3.0f, 6.0f) - 7) < 1e-5f);
   HOLDS(std::remquo(hide(7.0f), 2.0f, &quotient) == -1 && quotient == 4);

@@ -128,9 +128,26 @@ __global__ void threaded(int *scratch) {
 // Few made-up inputs send both of two partners the same way.
 __global__ void seldomTogether(int *scratch, const int *kinds) {
   unsigned t = threadIdx.x;
-  if (unsigned(kinds[t]) % 16 == 3 && t < 2) {
-    scratch[t] = t + 200;
-    HOLDS(scratch[t ^ 1] == (t ^ 1) + 200);
+  switch (unsigned(kinds[t]) % 16) {
+  default:
+    scratch[t + 32] += scratch[t + 32];
+    break;
+  case 3:
+    if (t < 2) {
+      scratch[t] = t + 200;
+      HOLDS(scratch[t ^ 1] == (t ^ 1) + 200);
+    }
+  }
+}
+
+// No made-up input gets here, and the other side of the min() has no exchange.
+__global__ void behindArgument(int *scratch, int mode) {
+  unsigned t = threadIdx.x;
+  if (mode == 77) {
+    for (int round = 300; round < 302; ++round) {
+      scratch[t] = t + round;
+      HOLDS(scratch[min(t / 32 * 32 + 2, 63)] == round + 2);
+    }
   }
 }
 
@@ -150,5 +167,6 @@ int main() {
   int *kinds = allocate<int>(32);
   kinds[0] = kinds[1] = 3;
   seldomTogether<<<1, 32>>>(b, kinds);
+  behindArgument<<<1, 32>>>(b, 77);
   return verdict();
 }

@@ -71,11 +71,12 @@ static void fuzzManifest(StringRef Text) {
 
 /// The runtime's reader, which takes a bundle apart too.
 static void fuzzImage(StringRef Bytes) {
-  try {
-    hip::readImage(Bytes, {&offload::BundleEntry::isSPIRV}).requireSupport({});
-  } catch (const hip::Error &Refusal) {
-    expect(Refusal.Code != hipSuccess);
-  }
+  for (bool IsShader : {false, true})
+    try {
+      hip::readImage(Bytes, {IsShader}).requireSupport({});
+    } catch (const hip::Error &Refusal) {
+      expect(Refusal.Code != hipSuccess);
+    }
 }
 
 static void fuzzCodeObject(StringRef Bytes) {

@@ -48,7 +48,7 @@ static opencl::Launch launchOf(const FunctionInterface &Kernel) {
 /// Describes the shaders of a HIP program as the launcher expects, with their
 /// push constants as one argument. Those that can, get hardware warps.
 static void bindForHIP(KernelInterface &Interface,
-                       const offload::Manifest &Manifest) {
+                       const offload::Manifest &Manifest, bool HasWarps) {
   Parameter Pushed = {"launch", "", TypeId(Interface.Types.size())};
   Pushed.Bound = {ResourceKind::PushConstant};
   Interface.Types.push_back(
@@ -58,12 +58,29 @@ static void bindForHIP(KernelInterface &Interface,
     F.Arguments = {Pushed};
     F.WorkGroupSize.clear();
     for (const offload::Kernel &K : Manifest.Kernels)
-      if (K.Symbol == F.Symbol && K.HasHardwareWarps)
+      if (K.Symbol == F.Symbol && K.HasHardwareWarps && HasWarps)
         F.SubGroupSize = Manifest.WarpSize;
     for (uint32_t I = 0; I < 3 && !F.SubGroupSize; ++I)
       F.Constants.push_back(
           {offload::WorkGroupSize + I, ConstantKind::WorkGroupSize, I});
   }
+}
+
+static bool hasSubGroupsOf(unsigned Lanes, const DeviceProfile &Device) {
+  return Device.Limits.at("minSubgroupSize") <= Lanes &&
+         Lanes <= Device.Limits.at("maxSubgroupSize");
+}
+
+static void chooseSharedMemoryWarps(words::Module &Code) {
+  uint32_t Constant = 0;
+  std::vector<words::Instruction> All = *words::instructionsOf(Code);
+  for (words::Instruction I : All)
+    if (spv::Op(I.opcode()) == spv::Op::OpDecorate &&
+        spv::Decoration(I[2]) == spv::Decoration::SpecId &&
+        I[3] == offload::HardwareWarps)
+      Constant = I[1];
+    else if (spv::Op(I.opcode()) == spv::Op::OpSpecConstant && I[2] == Constant)
+      Code[I.Words + 3 - Code.data()] = 0;
 }
 
 int main(int Count, char **Arguments) {
@@ -76,18 +93,25 @@ int main(int Count, char **Arguments) {
   if (!Documents.empty())
     Interface = Check(expected(interfaceFromJSON(Documents[0])));
   words::Module Words = toWords(M);
-  if (M.MemoryModel[0].as<spv::AddressingModel>(0) ==
-      spv::AddressingModel::PhysicalStorageBuffer64)
-    for (const std::string &JSON :
-         Check(expected(embeddedDocuments(offload::ManifestDocument, Words))))
-      bindForHIP(Interface, Check(expected(offload::manifestFromJSON(JSON))));
-  if (!Interface.IsVulkan)
-    Check(createStringError(Input + " is not a Vulkan shader of gpucc's"));
-
   const char *Named = getenv("GPUCC_DEVICE");
   vulkan::Device On =
       Check(expected(vulkan::findDevices(Named ? Named : "")))[0];
+  bool HasWarps = true;
+  if (M.MemoryModel[0].as<spv::AddressingModel>(0) ==
+      spv::AddressingModel::PhysicalStorageBuffer64)
+    for (const std::string &JSON :
+         Check(expected(embeddedDocuments(offload::ManifestDocument, Words)))) {
+      offload::Manifest Manifest =
+          Check(expected(offload::manifestFromJSON(JSON)));
+      HasWarps = hasSubGroupsOf(Manifest.WarpSize, On.Profile);
+      bindForHIP(Interface, Manifest, HasWarps);
+    }
+  if (!Interface.IsVulkan)
+    Check(createStringError(Input + " is not a Vulkan shader of gpucc's"));
+
   vulkan::FittedModule Code = Check(spirv::fitToDevice(M, On.Profile));
+  if (!HasWarps)
+    chooseSharedMemoryWarps(Code.Words);
   if (Enable.getNumOccurrences()) {
     Code.Words = Words;
     Code.Needs = {Enable.begin(), Enable.end()};

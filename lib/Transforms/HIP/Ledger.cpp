@@ -52,9 +52,11 @@ void Ledger::overwrite(Cell &C, const Access &A, unsigned Lane,
     if (IsAtomic && Load.Active & bitOf(Lane))
       Peeks.insert(Load.By);
     else if (!IsAtomic && Load.Active & ~bitOf(Lane) &&
-             // Many lanes that test a global flag and set it race on purpose.
+             // Many lanes that test a global flag and set it race on purpose,
+             // unless they wait for this store anyway.
              (!(Load.Active & bitOf(Lane)) || A.IsShared ||
-              A.By->isVolatile() || Load.Time < FencedAt))
+              A.By->isVolatile() || Load.Time < FencedAt ||
+              OfThisRun.contains({A.By, Load.By})))
       cross(Load, A, Lane);
 
   bool Differs = C.Store.By && C.Store.Active & ~bitOf(Lane) &&

@@ -77,7 +77,9 @@ private:
   bool followsData(Value *Root) const;
   void noteSplit(Instruction &Branch, BasicBlock *Next);
   BasicBlock *crowdedSide(Instruction &Branch);
+  BasicBlock *wayOf(Instruction &Branch, unsigned Lane);
   BasicBlock *detour(Instruction &Branch);
+  void findUnexplored();
   void leave(BasicBlock &Block);
 
   Function &Kernel;
@@ -91,14 +93,16 @@ private:
   SetVector<Value *> Objects;
   DenseMap<Value *, uint64_t> Addresses;
   DenseSet<const BasicBlock *> Visited;
+  /// The blocks that no earlier run has visited, and all that dominate one.
+  DenseSet<const BasicBlock *> Unexplored, Promising;
   /// The loops whose body has run twice in a row.
   DenseSet<const Loop *> Repeated;
 
   /// Where the data has sent only some lanes to accesses, and in which trial.
   MapVector<Edge, const Trial *> Thinned;
   DenseSet<Edge> Crowded;
-  /// The branch that a run in a crowd is to get to.
-  BasicBlock *Goal = nullptr;
+  /// Where a run in a crowd is to get to.
+  std::optional<Edge> Goal;
   /// The loads that have read inputs.
   DenseSet<const Value *> Readers;
 
@@ -484,12 +488,22 @@ BasicBlock *Warp::crowdedSide(Instruction &Branch) {
   for (BasicBlock *Next : successors(&Branch)) {
     if (!Thinned.lookup({From, Next}))
       continue;
-    bool LeadsToGoal = Blocks.Dominators.dominates({From, Next}, Goal);
+    bool LeadsToGoal = Edge(From, Next) == Goal ||
+                       Blocks.Dominators.dominates({From, Next}, Goal->first);
     if (LeadsToGoal || (!Side && !Crowded.contains({From, Next})))
       Side = Next;
   }
   Crowded.insert({From, Side});
   return Side;
+}
+
+BasicBlock *Warp::wayOf(Instruction &Branch, unsigned Lane) {
+  uint64_t Choice = wordsOf(Branch.getOperand(0))[Lane];
+  auto *Switch = dyn_cast<SwitchInst>(&Branch);
+  if (!Switch)
+    return Branch.getSuccessor(!Choice);
+  auto *T = cast<IntegerType>(Switch->getCondition()->getType());
+  return Switch->findCaseValue(ConstantInt::get(T, Choice))->getCaseSuccessor();
 }
 
 /// Where all lanes are to go whatever the branch says, if anywhere.
@@ -524,11 +538,30 @@ BasicBlock *Warp::detour(Instruction &Branch) {
     return Next;
   }
 
-  if (IsFree)
-    for (BasicBlock *Next : successors(&Branch))
-      if (!Visited.contains(Next))
-        return Next;
-  return nullptr;
+  // New code first runs as its values lead. Another way may give an address
+  // that no input would, as the other side of a min() does.
+  auto LeadsOn = [&](BasicBlock *Next) {
+    return Unexplored.contains(Next) ||
+           (Promising.contains(Next) && Next->getUniquePredecessor());
+  };
+  if (!IsFree || Unexplored.contains(Branch.getParent()) ||
+      LeadsOn(wayOf(Branch, countr_zero(Active))))
+    return nullptr;
+  auto Next = find_if(successors(&Branch), LeadsOn);
+  return Next == succ_end(&Branch) ? nullptr : *Next;
+}
+
+void Warp::findUnexplored() {
+  Unexplored.clear();
+  Promising.clear();
+  for (BasicBlock *Block : Blocks.Order) {
+    if (Visited.contains(Block))
+      continue;
+    Unexplored.insert(Block);
+    for (const DomTreeNode *Above = Blocks.Dominators[Block];
+         Above && Promising.insert(Above->getBlock()).second;)
+      Above = Above->getIDom();
+  }
 }
 
 void Warp::leave(BasicBlock &Block) {
@@ -538,17 +571,8 @@ void Warp::leave(BasicBlock &Block) {
   BasicBlock *Forced =
       Branch.getNumSuccessors() == 1 ? Branch.getSuccessor(0) : detour(Branch);
   SmallMapVector<BasicBlock *, Lanes, 2> Ways;
-  for (unsigned Lane : each(Active)) {
-    uint64_t Choice = Forced ? 0 : wordsOf(Branch.getOperand(0))[Lane];
-    BasicBlock *Next = Forced;
-    if (auto *Switch = dyn_cast<SwitchInst>(&Branch); Switch && !Next)
-      Next =
-          Switch
-              ->findCaseValue(ConstantInt::get(
-                  cast<IntegerType>(Switch->getCondition()->getType()), Choice))
-              ->getCaseSuccessor();
-    Ways[Next ? Next : Branch.getSuccessor(!Choice)] |= Lanes(1) << Lane;
-  }
+  for (unsigned Lane : each(Active))
+    Ways[Forced ? Forced : wayOf(Branch, Lane)] |= Lanes(1) << Lane;
   for (auto [Next, Going] : Ways) {
     if (Ways.size() > 1)
       noteSplit(Branch, Next);
@@ -576,6 +600,8 @@ void Warp::leave(BasicBlock &Block) {
 bool Warp::run(const Trial &T) {
   size_t Known = Visited.size() + Repeated.size();
   Now = &T;
+  if (T.Explores)
+    findUnexplored();
   Values.clear();
   Memory.clear();
   Rounds.clear();
@@ -605,7 +631,7 @@ bool Warp::runInCrowd() {
   if (Next == Thinned.end())
     return false;
   auto [Way, In] = *Next;
-  Goal = Way.first;
+  Goal = Way;
   run(*In);
   Crowded.insert(Way);
   return true;

@@ -73,6 +73,15 @@ __GPUCC_ATOMICS(, __HIP_MEMORY_SCOPE_AGENT)
 __GPUCC_ATOMICS(_block, __HIP_MEMORY_SCOPE_WORKGROUP)
 __GPUCC_ATOMICS(_system, __HIP_MEMORY_SCOPE_SYSTEM)
 
+template <class = void>
+__GPUCC_AT_CALL unsigned short
+atomicCAS(unsigned short *__at, unsigned short __old, unsigned short __value) {
+  __hip_atomic_compare_exchange_strong(__at, &__old, __value, __ATOMIC_RELAXED,
+                                       __ATOMIC_RELAXED,
+                                       __HIP_MEMORY_SCOPE_AGENT);
+  return __old;
+}
+
 // -munsafe-fp-atomics decides whether a sum is the hardware's own.
 __GPUCC_ATOMIC(safeAtomicAdd, fetch_add, __HIP_MEMORY_SCOPE_AGENT)
 __GPUCC_ATOMIC(unsafeAtomicAdd, fetch_add, __HIP_MEMORY_SCOPE_AGENT)

@@ -115,6 +115,7 @@ std::vector<Offer> OpenCLBackend::devices(const std::string &Text, bool) {
     fail(hipErrorNoDevice, Matching.failure().Message);
   Found = std::move(*Matching);
   std::vector<Offer> Offers;
+  Offers.reserve(Found.size());
   for (const opencl::Device &D : Found)
     Offers.push_back({Offers.size(), uintptr_t(platformOf(D)), describe(D),
                       missingFeatures(D), profileForModules(D),

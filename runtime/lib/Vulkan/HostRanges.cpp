@@ -26,6 +26,7 @@ static std::vector<HostRange> mappings(bool AlsoReserved) {
   std::vector<HostRange> Ranges;
   HostRange R = {};
   char Reads = 0, Writes = 0;
+  // NOLINTNEXTLINE(bugprone-unchecked-string-to-number-conversion): they fit.
   while (fscanf(File.get(), "%" SCNxPTR "-%" SCNxPTR " %c%c%*[^\n]", &R.Start,
                 &R.End, &Reads, &Writes) == 4)
     if (AlsoReserved || Reads != '-' || Writes != '-')

@@ -302,6 +302,8 @@ void Timeline::advance(Guard &G) {
     });
     if (Next == Waiting.end())
       break;
+    // The list may change while the lock is released.
+    // NOLINTNEXTLINE(performance-unnecessary-copy-initialization)
     std::shared_ptr<Line> L = *Next;
     leave(*L, G);
     if (L->Steps.empty())
