@@ -1,5 +1,6 @@
 #include "gpucc/Support/Workers.h"
 #include "gpucc/Support/CrashHandler.h"
+#include "gpucc/Support/Heap.h"
 #include "gpucc/Support/MemoryWatch.h"
 #include "gpucc/Support/Transcript.h"
 #include "llvm/ADT/Sequence.h"
@@ -106,6 +107,7 @@ bool Workers::run(ArrayRef<size_t> Order, function_ref<bool(size_t)> Task,
     Line.show(count(Done, true), Count);
     for (size_t Wanted = Next + 1; Wanted < Count && takeThread(); ++Wanted)
       Threads.emplace_back(std::optional(StackBytes), [&] {
+        auto Skipped = preferHugePages();
         CrashStack ForThisThread;
         MemoryShare Share;
         while (TakeOne())

@@ -5,6 +5,7 @@
 #include "gpucc/Driver/Driver.h"
 #include "gpucc/Support/CrashHandler.h"
 #include "gpucc/Support/Files.h"
+#include "gpucc/Support/Heap.h"
 #include "clang/Basic/Stack.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Process.h"
@@ -17,10 +18,9 @@ using namespace gpucc;
 
 /// A small compile would otherwise grow its heap in hundreds of steps.
 static void tuneHeap() {
-  constexpr int Reserve = 64 << 20;
-  mallopt(M_TOP_PAD, Reserve);
-  mallopt(M_MMAP_THRESHOLD, Reserve / 2);
-  mallopt(M_TRIM_THRESHOLD, 2 * Reserve);
+  mallopt(M_TOP_PAD, HeapReserve);
+  mallopt(M_MMAP_THRESHOLD, HeapReserve / 2);
+  mallopt(M_TRIM_THRESHOLD, 2 * HeapReserve);
 }
 
 static bool run(llvm::ArrayRef<const char *> Raw) {
@@ -49,6 +49,7 @@ static bool run(llvm::ArrayRef<const char *> Raw) {
 
 int main(int Count, const char **Arguments) {
   tuneHeap();
+  auto Skipped = preferHugePages();
   clang::noteBottomOfStack();
   installCrashHandler();
   guardFiles();

@@ -1,8 +1,8 @@
 // A device that has a clock gives it to kernels, and one that lacks it says so.
 //
-// REQUIRES: both
+// REQUIRES: lavapipe
 // RUN: %compile %s -o %t && %lavapipe %t
-// RUN: %fails %t | grep 'hipErrorNoBinaryForGpu: .*cl_khr_kernel_clock'
+// RUN: %if both %{ %fails %t | grep 'hipErrorNoBinaryForGpu: .*cl_khr_kernel_clock' %}
 
 #include "check.h"
 
