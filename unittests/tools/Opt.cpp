@@ -54,6 +54,16 @@ struct Givens {
 
 } // namespace
 
+namespace gpucc {
+/// A faulty pass, for the test that such a pass is found.
+struct UseBeforeDefinitionPass : PassInfoMixin<UseBeforeDefinitionPass> {
+  PreservedAnalyses run(Function &F, FunctionAnalysisManager &) {
+    F.front().front().moveAfter(F.front().front().getNextNode());
+    return PreservedAnalyses::none();
+  }
+};
+} // namespace gpucc
+
 template <typename Pass, typename T> static Pass construct(T &Given) {
   if constexpr (std::is_default_constructible_v<Pass>)
     return Pass();
@@ -75,6 +85,8 @@ static void registerPasses(PassBuilder &Builder, Givens &With) {
 #define FUNCTION_PASS(Name, Namespace, Class)                                  \
   REGISTER(Name, FunctionPassManager, Namespace::Class())
 #include "gpucc/Transforms/Passes.def"
+  REGISTER("use-before-definition", FunctionPassManager,
+           UseBeforeDefinitionPass())
 }
 
 int main(int Count, char **Arguments) {
