@@ -18,6 +18,11 @@ gpucc_library(Driver LLVM
     Optimize.cpp
     Options.cpp
     Plugins.cpp
+    Preamble/Build.cpp
+    Preamble/Find.cpp
+    Preamble/Layer.cpp
+    Preamble/Opening.cpp
+    Preamble/Resume.cpp
     Printer.cpp
     SideFiles.cpp
     SourceWatch.cpp

@@ -12,6 +12,7 @@
 #include "clang/Lex/HeaderSearchOptions.h"
 #include "clang/Lex/Preprocessor.h"
 #include "clang/Lex/PreprocessorOptions.h"
+#include "llvm/Support/Path.h"
 
 using namespace clang;
 
@@ -22,8 +23,21 @@ namespace {
 /// known to succeed, and for one pass only.
 class DependencyFile final : public DependencyFileGenerator {
 public:
-  using DependencyFileGenerator::DependencyFileGenerator;
+  DependencyFile(const DependencyOutputOptions &Options, const Input &In,
+                 const Preamble &Start)
+      : DependencyFileGenerator(Options), HasLayers(!Start.Layers.empty()) {
+    if (HasLayers && In.Path != "-")
+      addDependency(llvm::sys::path::remove_leading_dotslash(In.Path));
+    Start.addDependencies(*this);
+  }
+  void attachToASTReader(ASTReader &Reader) override {
+    if (!HasLayers)
+      DependencyFileGenerator::attachToASTReader(Reader);
+  }
   void finishedMainFile(DiagnosticsEngine &) override {}
+
+private:
+  const bool HasLayers;
 };
 
 class SourcePrinter final : public Printer {
@@ -68,7 +82,8 @@ bool Compiler::missesVendorHeader() const {
 }
 
 Compiler::Compiler(const Job &J, const Input &In, const gpucc::Invocation &How,
-                   Mode As) {
+                   Mode As, Preamble Layers)
+    : Start(std::move(Layers)) {
   setInvocation(std::make_shared<CompilerInvocation>(*How.Clang));
   // A pipe cannot be read twice.
   FrontendInputFile &Main = getFrontendOpts().Inputs[0];
@@ -94,12 +109,6 @@ Compiler::Compiler(const Job &J, const Input &In, const gpucc::Invocation &How,
 
   DiagnosticOptions &Style = getDiagnosticOpts();
   Warnings = WarningPolicy::take(Style.Warnings, Style.IgnoreWarnings);
-  if (!As.FullHeaders) {
-    Style.Warnings.emplace_back("fatal-errors");
-    getLangOpts().SpellChecking = false;
-  } else if (J.usesOwnHeaders(In)) {
-    getPreprocessorOpts().addMacroDef("__GPUCC_FULL_HEADERS__");
-  }
   if (As.Quiet) {
     Style.setFormat(DiagnosticOptions::Clang);
     Style.ShowCarets = false;
@@ -110,7 +119,8 @@ Compiler::Compiler(const Job &J, const Input &In, const gpucc::Invocation &How,
     getDependencyOutputOpts() = DependencyOutputOptions();
   }
   if (!getDependencyOutputOpts().OutputFile.empty()) {
-    Dependencies = std::make_shared<DependencyFile>(getDependencyOutputOpts());
+    Dependencies =
+        std::make_shared<DependencyFile>(getDependencyOutputOpts(), In, Start);
     addDependencyCollector(Dependencies);
     getDependencyOutputOpts().OutputFile.clear();
   }
@@ -132,10 +142,18 @@ Compiler::Compiler(const Job &J, const Input &In, const gpucc::Invocation &How,
     Warnings.MaxArgumentBytes = Limit;
 }
 
-bool Compiler::run(FrontendAction &Action) {
+bool Compiler::run(FrontendAction &Action,
+                   IntrusiveRefCntPtr<llvm::vfs::FileSystem> Disk) {
   setCrashActivity("running Clang's front end");
   noteBottomOfStack();
-  return !getDiagnostics().hasErrorOccurred() && ExecuteAction(Action);
+  if (getDiagnostics().hasErrorOccurred())
+    return false;
+  if (!Start.Layers.empty())
+    return Start.resume(*this, Action,
+                        Disk ? Disk : llvm::vfs::getRealFileSystem());
+  if (Disk)
+    createFileManager(Disk);
+  return ExecuteAction(Action);
 }
 
 std::vector<std::string> Compiler::dependencies() const {
@@ -143,25 +161,29 @@ std::vector<std::string> Compiler::dependencies() const {
                       : std::vector<std::string>();
 }
 
-bool withLeanHeaders(const Job &J, const Input &In,
-                     const gpucc::Invocation &How, Compiler::Mode As,
-                     llvm::function_ref<bool(Compiler &)> Compile) {
+bool withCompiler(const Job &J, const Input &In, const gpucc::Invocation &How,
+                  Compiler::Mode As,
+                  llvm::function_ref<bool(Compiler &)> Compile) {
+  std::optional<Preamble> Start =
+      How.endsInFrontEnd() ? Preamble() : reported(Preamble::find(J, In, How));
+  if (!Start)
+    return false;
   bool Retry = false;
   auto Run = [&] {
-    Compiler Clang(J, In, How, As);
+    Compiler Clang(J, In, How, As, *Start);
     bool Succeeded = Compile(Clang);
-    Retry = !Succeeded && (!As.FullHeaders || Clang.missesVendorHeader());
+    Retry =
+        !Succeeded && (!Start->Layers.empty() || Clang.missesVendorHeader());
     return Succeeded;
   };
-  // The output of -E has to compile whatever it holds.
-  As.FullHeaders = !J.usesOwnHeaders(In) || How.endsInFrontEnd();
-  Transcript Lean;
-  bool Succeeded = Lean.record(Run);
+  Transcript First;
+  bool Succeeded = First.record(Run);
   if (!Retry) {
-    Lean.replay();
+    First.replay();
     return Succeeded;
   }
-  As.FullHeaders = As.VendorHeader = true;
+  Start = Preamble();
+  As.VendorHeader = true;
   return Run();
 }
 

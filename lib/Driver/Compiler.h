@@ -3,7 +3,7 @@
 #ifndef GPUCC_LIB_DRIVER_COMPILER_H
 #define GPUCC_LIB_DRIVER_COMPILER_H
 
-#include "Job.h"
+#include "Preamble/Preamble.h"
 #include "gpucc/CodeGen/Warnings.h"
 #include "clang/Frontend/CompilerInstance.h"
 
@@ -20,15 +20,15 @@ public:
     bool Quiet = false;
     /// Let the source use the OpenCL features that the target lacks.
     bool ShowAllFeatures = false;
-    /// Include all that AMD's HIP headers do. See hip_prelude.h.
-    bool FullHeaders = true;
     /// Include the OpenCL header that has the vendors' built-ins.
     bool VendorHeader = false;
   };
 
-  Compiler(const Job &J, const Input &In, const gpucc::Invocation &How,
-           Mode As);
-  bool run(clang::FrontendAction &Action);
+  Compiler(const Job &J, const Input &In, const gpucc::Invocation &How, Mode As,
+           Preamble Start = {});
+  /// Without a \p Disk, the files are the real ones.
+  bool run(clang::FrontendAction &Action,
+           llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> Disk = nullptr);
 
   /// The files that were read, if the flags ask for a dependency file.
   std::vector<std::string> dependencies() const;
@@ -39,15 +39,17 @@ public:
   WarningPolicy Warnings;
 
 private:
+  const Preamble Start;
   std::shared_ptr<clang::DependencyCollector> Dependencies;
   bool LacksVendorHeader = false;
 };
 
-/// Runs \p Compile with the headers that most sources need, and again with all
-/// of them if it may have failed for want of those. Only the last run is heard.
-bool withLeanHeaders(const Job &J, const Input &In, const Invocation &How,
-                     Compiler::Mode As,
-                     llvm::function_ref<bool(Compiler &)> Compile);
+/// Runs \p Compile without parsing the headers that it can spare: HIP's are
+/// precompiled, and OpenCL's of the vendors' built-ins is left out. If it may
+/// have failed for that, it is run again with them, and only then heard.
+bool withCompiler(const Job &J, const Input &In, const Invocation &How,
+                  Compiler::Mode As,
+                  llvm::function_ref<bool(Compiler &)> Compile);
 
 } // namespace gpucc
 

@@ -65,7 +65,7 @@ std::optional<Product> Job::runFrontEndOnly() const {
     Result.Read = Clang.dependencies();
     return true;
   };
-  if (!withLeanHeaders(*this, Inputs.front(), Invocations.front(), {}, Run))
+  if (!withCompiler(*this, Inputs.front(), Invocations.front(), {}, Run))
     return std::nullopt;
   return Result;
 }
@@ -111,7 +111,7 @@ Unit Attempt::compileSource(const Input &In, const Invocation &How) {
 
   Unit Result;
   Compiler::Mode As = {/*Quiet=*/TrackLines, Why == ToShowAllFeatures};
-  FrontEndFailed |= !withLeanHeaders(J, In, How, As, [&](Compiler &Clang) {
+  FrontEndFailed |= !withCompiler(J, In, How, As, [&](Compiler &Clang) {
     CodeGenOptions &Code = Clang.getCodeGenOpts();
     // IR that is linked later cannot be compiled again to find a line.
     if (TrackLines || (J.stopsAtIR() && !J.Opts.DebugInfo)) {

@@ -105,7 +105,9 @@ bool Passes::run(Workers &Threads) {
       J.Side->Name = Index < DeviceCount ? J.PassName : "the host";
     return Result.has_value();
   };
-  return Threads.run(Jobs.size(), Run, Workers::Repeats::Drop);
+  // The devices' passes may all be waiting for one prelude.
+  return Threads.run(Jobs.size(), Run, Workers::Repeats::Drop,
+                     Host ? DeviceCount : 0);
 }
 
 bool Passes::agree() const {

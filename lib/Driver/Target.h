@@ -75,6 +75,9 @@ public:
   /// The back end reads the flags that name its side files, such as
   /// -gsplit-dwarf.
   bool UsesClangsBackEnd = false;
+  /// One of a family whose macros are all that the system's headers can tell
+  /// apart.
+  bool HasProcessors = false;
 };
 
 /// A target whose jobs take the steps of an Attempt.

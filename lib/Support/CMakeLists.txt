@@ -1,6 +1,7 @@
 gpucc_library(Support LLVM
   SOURCES
     BitcodeLibrary.cpp
+    Cache.cpp
     ChildProcess.cpp
     Contained.cpp
     CrashHandler.cpp

@@ -68,8 +68,10 @@ bool Workers::runFiles(ArrayRef<size_t> Sizes,
 }
 
 bool Workers::run(size_t Count, function_ref<bool(size_t)> Task,
-                  Repeats Repeated) {
-  return run(to_vector(seq(Count)), Task, Repeated, /*ShowProgress=*/false);
+                  Repeats Repeated, size_t First) {
+  auto Order = to_vector(seq(Count));
+  std::rotate(Order.begin(), Order.begin() + First, Order.end());
+  return run(Order, Task, Repeated, /*ShowProgress=*/false);
 }
 
 bool Workers::run(ArrayRef<size_t> Order, function_ref<bool(size_t)> Task,

@@ -25,9 +25,10 @@ public:
   bool runFiles(llvm::ArrayRef<size_t> Sizes,
                 llvm::function_ref<bool(size_t)> Task);
 
-  /// Returns true if all tasks did. Their messages appear in the tasks' order.
+  /// Returns true if all tasks did. Their messages appear in the tasks' order,
+  /// although \p First is begun before the others.
   bool run(size_t Count, llvm::function_ref<bool(size_t)> Task,
-           Repeats Repeated = Repeats::Print);
+           Repeats Repeated = Repeats::Print, size_t First = 0);
 
 private:
   bool run(llvm::ArrayRef<size_t> Order, llvm::function_ref<bool(size_t)> Task,

@@ -22,7 +22,7 @@ namespace {
 class AMDGPUTarget final : public DeviceTarget {
 public:
   explicit AMDGPUTarget(const TargetID &ID) : DeviceTarget(ID) {
-    HasLaunchBounds = true;
+    HasLaunchBounds = HasProcessors = true;
   }
 
 private:

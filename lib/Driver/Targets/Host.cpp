@@ -136,7 +136,7 @@ std::optional<Product> HostTarget::compile(Job &J) {
   J.listenTo(Context, Diags);
   const Input &In = J.Inputs.front();
   Product Result;
-  if (!withLeanHeaders(J, In, J.Invocations.front(), {}, [&](Compiler &Clang) {
+  if (!withCompiler(J, In, J.Invocations.front(), {}, [&](Compiler &Clang) {
         Clang.getCodeGenOpts().DisableLLVMPasses = true;
         Clang.getCodeGenOpts().ClearASTBeforeBackend = false;
         Context.setDiscardValueNames(Clang.getCodeGenOpts().DiscardValueNames);

@@ -1,15 +1,15 @@
 // gpucc includes this ahead of every HIP source: the keywords, and the parts of
 // the C and C++ libraries that device code may use.
 //
-// It is kept lean, because parsing headers is most of a HIP compile. Programs
-// written for AMD's headers may rely on those including much more. If a lean
-// compile fails, gpucc tries again with __GPUCC_FULL_HEADERS__ defined.
+// Programs rely on all that AMD's headers include, so that is here too. gpucc
+// precompiles this once for all AMD GPUs, if it tests no macro of any one.
 
 #pragma once
 #pragma clang system_header
 
 #include "hip_attributes.h"
 
+#ifndef __AMDGCN__
 #ifndef __AMDGCN_WAVEFRONT_SIZE__
 #ifdef __GPUCC_WARP_SIZE__
 #define __AMDGCN_WAVEFRONT_SIZE__ __GPUCC_WARP_SIZE__
@@ -20,16 +20,10 @@
 #endif
 
 // Otherwise rocPRIM and hipCUB load and store in AMD's assembly.
-#ifndef __AMDGCN__
 #define ROCPRIM_THREAD_LOAD_USE_CACHE_MODIFIERS 0
 #define ROCPRIM_THREAD_STORE_USE_CACHE_MODIFIERS 0
 #define HIPCUB_THREAD_LOAD_USE_CACHE_MODIFIERS 0
 #define HIPCUB_THREAD_STORE_USE_CACHE_MODIFIERS 0
-#endif
-
-#ifndef __GPUCC_FULL_HEADERS__
-// C++17's special functions take three quarters of the time of <cmath>.
-#define _GLIBCXX_BITS_SPECFUN_H 1
 #endif
 
 // The library's headers pick these up, so they come first.
@@ -39,7 +33,8 @@
 #include <math.h>
 #include <stdlib.h>
 
-#ifdef __GPUCC_FULL_HEADERS__
+// AMD's hipRTC has none of these.
+#ifndef __HIPCC_RTC__
 #include <algorithm>
 #include <complex>
 #include <cstdint>

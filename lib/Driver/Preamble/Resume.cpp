@@ -1,0 +1,179 @@
+// Puts Clang in the state that it would have had after parsing the layers.
+
+#include "Preamble.h"
+#include "clang/AST/ASTContext.h"
+#include "clang/Frontend/CompilerInstance.h"
+#include "clang/Frontend/FrontendAction.h"
+#include "clang/Frontend/MultiplexConsumer.h"
+#include "clang/Frontend/Utils.h"
+#include "clang/Lex/Preprocessor.h"
+#include "clang/Lex/PreprocessorOptions.h"
+#include "clang/Sema/Sema.h"
+#include "clang/Serialization/ASTReader.h"
+
+using namespace clang;
+
+namespace gpucc {
+namespace {
+
+/// Clang hands a layer's definitions over before the ABI's hook is in place,
+/// and not in the order of their initialisation. This holds them back.
+class Restorer final : public MultiplexConsumer {
+public:
+  Restorer(std::vector<std::unique_ptr<ASTConsumer>> Wrapped,
+           CompilerInstance &Clang, const Layer &Top)
+      : MultiplexConsumer(std::move(Wrapped)), Clang(Clang), Top(Top) {}
+
+  void HandleInterestingDecl(DeclGroupRef Group) override {
+    if (IsReady)
+      return MultiplexConsumer::HandleInterestingDecl(Group);
+    llvm::append_range(Held, Group);
+  }
+  void InitializeSema(Sema &S) override;
+
+private:
+  void restoreLists(Sema &S);
+
+  CompilerInstance &Clang;
+  const Layer &Top;
+  std::vector<Decl *> Held;
+  bool IsReady = false;
+};
+
+class Resumed final : public WrapperFrontendAction {
+public:
+  Resumed(FrontendAction &Action, const Preamble &From)
+      : WrapperFrontendAction(std::unique_ptr<FrontendAction>(&Action)),
+        From(From) {}
+  Resumed(const Resumed &) = delete;
+  Resumed &operator=(const Resumed &) = delete;
+  /// The action is the caller's.
+  ~Resumed() override { std::ignore = WrappedAction.release(); }
+
+private:
+  bool BeginSourceFileAction(CompilerInstance &Clang) override;
+  std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &Clang,
+                                                 StringRef File) override {
+    std::vector<std::unique_ptr<ASTConsumer>> Wrapped;
+    Wrapped.push_back(WrapperFrontendAction::CreateASTConsumer(Clang, File));
+    return Wrapped[0] ? std::make_unique<Restorer>(std::move(Wrapped), Clang,
+                                                   *From.Layers.back())
+                      : nullptr;
+  }
+  void ExecuteAction() override;
+
+  const Preamble &From;
+};
+
+} // namespace
+
+void Restorer::restoreLists(Sema &S) {
+  ASTReader &Reader = *Clang.getASTReader();
+  serialization::ModuleFile &File =
+      Reader.getModuleManager().getPrimaryModule();
+  auto Read = [&](uint64_t ID) {
+    return Reader.GetLocalDecl(File, LocalDeclID::get(Reader, File, ID));
+  };
+  for (uint64_t ID : Top.UsedByHost)
+    S.getASTContext().CUDADeviceVarODRUsedByHost.insert(
+        cast<VarDecl>(Read(ID)));
+  // Nobody sees this text: a compile that fails is repeated without layers.
+  unsigned Fault = S.Diags.getCustomDiagID(DiagnosticsEngine::Error,
+                                           "a function has a fault");
+  for (uint64_t ID : Top.FaultyIfEmitted) {
+    auto *Function = cast<FunctionDecl>(Read(ID));
+    S.DeviceDeferredDiags[Function].emplace_back(Function->getLocation(),
+                                                 S.PDiag(Fault));
+  }
+}
+
+void Restorer::InitializeSema(Sema &S) {
+  MultiplexConsumer::InitializeSema(S);
+  restoreLists(S);
+  const ASTReader &Reader = *Clang.getASTReader();
+  llvm::stable_sort(Held, [&](const Decl *A, const Decl *B) {
+    // The top layer is the first to be loaded.
+    unsigned OfA = Reader.getOwningModuleFile(A)->Index,
+             OfB = Reader.getOwningModuleFile(B)->Index;
+    if (OfA != OfB)
+      return OfA > OfB;
+    if (A->getLocation().isInvalid() || B->getLocation().isInvalid())
+      return A->getLocation().isValid() < B->getLocation().isValid();
+    return S.SourceMgr.isBeforeInTranslationUnit(A->getLocation(),
+                                                 B->getLocation());
+  });
+  IsReady = true;
+  for (Decl *D : Held)
+    HandleInterestingDecl(DeclGroupRef(D));
+}
+
+bool Resumed::BeginSourceFileAction(CompilerInstance &Clang) {
+  // A file keeps the name under which it is first opened.
+  for (const auto &Each : From.Layers)
+    for (const std::string &Name : Each->Spellings)
+      if (auto File = Clang.getFileManager().getOptionalFileRef(Name))
+        Clang.getSourceManager().getMemoryBufferForFileOrNone(*File);
+  return WrapperFrontendAction::BeginSourceFileAction(Clang);
+}
+
+/// Clang has the source include its own opening, and would say so above each
+/// diagnostic in a header. It also renames the source to its absolute path.
+static void detachOpening(SourceManager &Sources) {
+  FileID Opening = Sources.getPreambleFileID();
+  auto &Entry = const_cast<SrcMgr::SLocEntry &>(Sources.getSLocEntry(Opening));
+  const SrcMgr::FileInfo Old = Entry.getFile();
+  unsigned Created = Sources.getNumCreatedFIDsForFileID(Opening);
+  Entry = SrcMgr::SLocEntry::get(
+      Entry.getOffset(),
+      SrcMgr::FileInfo::get(
+          {}, const_cast<SrcMgr::ContentCache &>(Old.getContentCache()),
+          Old.getFileCharacteristic(),
+          Old.getContentCache().OrigEntry->getName()));
+  Sources.setNumCreatedFIDsForFileID(Opening, Created);
+}
+
+void Resumed::ExecuteAction() {
+  CompilerInstance &Clang = getCompilerInstance();
+  Clang.getPreprocessor().setCounterValue(From.Layers.back()->Counter);
+  if (From.OpeningBytes)
+    detachOpening(Clang.getSourceManager());
+  WrapperFrontendAction::ExecuteAction();
+}
+
+/// The path under which Clang is shown the layer with this index.
+static std::string pathOf(size_t Index) {
+  return "/<gpucc>/" + std::to_string(Index) + ".pch";
+}
+
+bool Preamble::resume(CompilerInstance &Clang, FrontendAction &Action,
+                      IntrusiveRefCntPtr<llvm::vfs::FileSystem> Disk) const {
+  auto Memory = llvm::makeIntrusiveRefCnt<llvm::vfs::InMemoryFileSystem>();
+  for (auto [Index, Each] : llvm::enumerate(Layers))
+    Memory->addFile(pathOf(Index), /*ModificationTime=*/0,
+                    llvm::MemoryBuffer::getMemBuffer(
+                        Each->AST, "", /*RequiresNullTerminator=*/false));
+  auto Both =
+      llvm::makeIntrusiveRefCnt<llvm::vfs::OverlayFileSystem>(std::move(Disk));
+  Both->pushOverlay(Memory);
+  Clang.createFileManager(Both);
+
+  PreprocessorOptions &Options = Clang.getPreprocessorOpts();
+  Options.ImplicitPCHInclude = pathOf(Layers.size() - 1);
+  Options.PrecompiledPreambleBytes = {OpeningBytes, /*EndsLine=*/true};
+  Options.DisablePCHOrModuleValidation = DisableValidationForModuleKind::PCH;
+  Options.UsePredefines = false;
+  Options.Macros = Macros;
+  Options.Includes.clear();
+  Options.MacroIncludes.clear();
+  Resumed Wrapper(Action, *this);
+  return Clang.ExecuteAction(Wrapper);
+}
+
+void Preamble::addDependencies(DependencyCollector &To) const {
+  for (const auto &Each : Layers)
+    for (const auto &[Name, IsSystem] : Each->Dependencies)
+      To.maybeAddDependency(Name, /*FromModule=*/false, IsSystem,
+                            /*IsModuleFile=*/false, /*IsMissing=*/false);
+}
+
+} // namespace gpucc
