@@ -7,7 +7,7 @@ import sys
 from collections.abc import Callable
 
 from bench import calls, code_size, compile_time, growth, hip_runtime, kernel_time, scale
-from bench.vulkan import code, hip, shaders
+from bench.vulkan import code, hip, real_code, shaders
 from conformance.real import real_files
 from conformance.setup import Runtime, Setup, run
 
@@ -30,6 +30,7 @@ BENCHMARKS: dict[str, Callable[[Setup], bool]] = {
     "hip-reduce": hip_runtime.beside_sub_groups,
     "hip-compile": compile_time.both_beside_one,
     "hip-radv": code.beside_code_object,
+    "radv": real_code.beside_code_objects,
     "calls": calls.compare_modes,
     "reader": reader,
     "vulkan": shaders.against_glsl,

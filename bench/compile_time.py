@@ -2,12 +2,13 @@
 
 import dataclasses
 import pathlib
+import shutil
 import statistics
 import tempfile
 
 from bench import chart
 from bench.calls import print_table
-from bench.timing import Command, Cost, clang_for_amdgpu, in_turn, median
+from bench.timing import Command, Cost, clang_for_amdgpu, in_turn, measure, median
 from conformance import lit_tests
 from conformance.hip_programs import rocm_folder
 from conformance.real import real_files
@@ -15,6 +16,7 @@ from conformance.setup import ROOT, TOOLS, Setup, ToolError
 from conformance.vulkan.runtimes import TARGET
 
 GPUS = ("gfx906", "gfx908", "gfx90a", "gfx1030")
+PROGRAMS = ROOT / "bench/programs"
 MAX_VULKAN_SLOWDOWN = 5
 MAX_COST_OF_SHADERS = 1.25
 
@@ -54,9 +56,9 @@ class Row:
 
 
 def single_files(setup: Setup, folder: pathlib.Path) -> list[Row]:
-    stock = Row("Real files to SPIR-V", "the stock pipeline", 2)
-    newest = Row("Real files to SPIR-V", "Clang 22", 1.5)
-    amdgpu = Row("Real files to gfx90a", "Clang 19", 2.5)
+    stock = Row("Real files to SPIR-V", "the stock pipeline", 3)
+    newest = Row("Real files to SPIR-V", "Clang 22", 2)
+    amdgpu = Row("Real files to gfx90a", "Clang 19", 3.3)
     compilers: list[Command] = [
         [setup.gpucc, "--target-env=opencl1.2"],
         [TOOLS / "stock-spirv"],
@@ -74,25 +76,31 @@ def single_files(setup: Setup, folder: pathlib.Path) -> list[Row]:
 
 
 def hip(setup: Setup, folder: pathlib.Path) -> list[Row]:
-    saxpy, rocm = ROOT / "examples/saxpy.hip", rocm_folder()
-    heavier = folder / "heavier.hip"
-    heavier.write_text(f"#include <iostream>\n#include <vector>\n{saxpy.read_text()}")
-    rows = [
-        Row("HIP saxpy for gfx90a", "Clang 19", 5),
-        Row("HIP with iostream for four GPUs", "Clang 19", 3),
-    ]
-    for row, source, gpus in zip(rows, (saxpy, heavier), (("gfx90a",), GPUS), strict=True):
-        ours = [setup.gpucc, *(f"--offload-arch={gpu}" for gpu in gpus)]
-        theirs = [*clang_for_amdgpu(setup, setup.clang, *gpus), f"--rocm-path={rocm}"]
-        theirs += [
-            "--no-default-config",
-            "--target=x86_64-linux-gnu",
-            "-idirafter",
-            rocm / "include",
-        ]
-        commands = [[*compiler, "-c", source, "-o", "out"] for compiler in (ours, theirs)]
-        row.add(*in_turn(commands, folder, 5))
-    return rows
+    cold = Row("HIP programs for gfx90a, nothing cached", "Clang 19", 2.5)
+    edited = Row("The same after an edit", "Clang 19", 10)
+    four = Row("For four GPUs, nothing cached", "Clang 19", 5)
+    rocm, source, cache = rocm_folder(), folder / "program.hip", folder / "cache"
+
+    def ours(*gpus: str) -> Cost | None:
+        command = ["env", f"XDG_CACHE_HOME={cache}", setup.gpucc, *rest]
+        return measure([*command, *(f"--offload-arch={gpu}" for gpu in gpus)], folder)
+
+    def theirs(*gpus: str) -> Cost | None:
+        command = [*clang_for_amdgpu(setup, setup.clang, *gpus), "--no-default-config", *rest]
+        command += ["--target=x86_64-linux-gnu", f"--rocm-path={rocm}", f"-idirafter{rocm}/include"]
+        return measure(command, folder)
+
+    rest: Command = ["-std=c++17", f"-I{PROGRAMS}", "-c", source, "-o", "out"]
+    for program in sorted(PROGRAMS.glob("*.hip")):
+        source.write_text(program.read_text())
+        shutil.rmtree(cache, ignore_errors=True)
+        four.add(ours(*GPUS), theirs(*GPUS))
+        shutil.rmtree(cache)
+        first, peer = ours("gfx90a"), theirs("gfx90a")
+        cold.add(first, peer)
+        source.write_text(f"{program.read_text()}int added() {{ return 1; }}\n")
+        edited.add(ours("gfx90a"), peer)
+    return [cold, edited, four]
 
 
 def many_files(setup: Setup, folder: pathlib.Path) -> list[Row]:

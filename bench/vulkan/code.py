@@ -1,11 +1,11 @@
 """The machine code that RADV makes of HIP kernels, beside their code object for the same chip."""
 
 import pathlib
-import re
 import tempfile
 
 from bench.calls import print_table
 from bench.code_size import usage
+from bench.vulkan.real_code import instructions
 from conformance.gpu.compilers import RADV
 from conformance.real import RealFile
 from conformance.setup import ROOT, Setup, ToolError
@@ -27,9 +27,7 @@ def beside_code_object(setup: Setup) -> bool:
         for name, block in BLOCKS.items():
             listing = RADV(setup.build, "navi21").machine_code(module, f"--local={block}")
             symbol = next(symbol for symbol in listing if name in symbol)
-            # What follows the last of these is padding.
-            code = listing[symbol].rpartition("s_endpgm")[0]
-            counts[name] = len(re.findall(r"^\s+\w", code, re.M)) + 1, native[f" {symbol}"][0]
+            counts[name] = instructions(listing[symbol]), native[f" {symbol}"][0]
     columns = {
         "RADV": {name: str(ours) for name, (ours, _) in counts.items()},
         "gfx1030": {name: str(peer) for name, (_, peer) in counts.items()},

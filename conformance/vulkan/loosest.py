@@ -1,7 +1,8 @@
 """Rewrites a shader to compute as loosely as Vulkan's table of precision lets a driver.
 
 lavapipe divides and takes roots exactly, which hides whatever relies on that. A GPU multiplies by
-a reciprocal, which may be flushed, and need not give a double more bits than a float has.
+a reciprocal, which may be flushed, and need not give a double more bits than a float has. It need
+not fuse Fma either.
 """
 
 import itertools
@@ -14,6 +15,7 @@ LOOSE = re.compile(
     r"(?P<result>%\w+) = (?:OpFDiv %(?P<divides>\w+) (?P<x>%\w+)"
     r"|OpExtInst %(?P<roots>\w+) (?P<set>%\w+) (?P<root>Sqrt|InverseSqrt)) (?P<y>%\w+)"
 )
+FMA = re.compile(r"(%\w+) = OpExtInst (%\w+) %\w+ Fma (%\w+) (%\w+) (%\w+)")
 #: For each type, the smallest normal number, and an error that keeps a result within its bound.
 LIMITS = {
     "half": ("0x1p-14", "1"),
@@ -55,7 +57,15 @@ def loosen(module: pathlib.Path, tools: pathlib.Path) -> None:
             value = emit("OpFMul", f"{value} %{kind}_error")
         return "\n".join([*lines, f"{found['result']} = OpCopyObject %{kind} {value}"])
 
-    text = LOOSE.sub(rewrite, text)
+    def unfuse(found: re.Match[str]) -> str:
+        result, kind, x, y, z = found.groups()
+        exact.append(f"OpDecorate {result}_product NoContraction\n")
+        product = f"{result}_product = OpFMul {kind} {x} {y}"
+        return f"{product}\n{result} = OpFAdd {kind} {result}_product {z}"
+
+    text = FMA.sub(unfuse, LOOSE.sub(rewrite, text))
+    # The launcher then cannot say that the device fuses.
+    text = re.sub(r"OpDecorate %fused_widths SpecId \d+\n", "", text)
     constants = [] if "%bool = " in text else ["%bool = OpTypeBool\n"]
     for kind, (tiny, error) in LIMITS.items():
         if f"%{kind} = " in text:

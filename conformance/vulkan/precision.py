@@ -41,7 +41,10 @@ def fma(x: Array, y: Array, z: Array, kind: str) -> Array:
     function = getattr(LIBM, name)
     function.restype = c_type
     each = np.vectorize(lambda *xs: function(*map(c_type, xs)), otypes=[np.longdouble])
-    return np.asarray(each(x, y, z))
+    rounded, rough = np.asarray(each(x, y, z)), x * y + z
+    # OpenCL lets a result be flushed that is denormal before it is rounded.
+    tiny = np.finfo(TYPES[kind]).tiny
+    return np.where((np.abs(rounded) == tiny) & (np.abs(rough) < tiny), rough, rounded)
 
 
 def sinpi(x: Array) -> Array:

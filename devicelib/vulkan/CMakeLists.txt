@@ -9,8 +9,8 @@ set(flags --no-default-config --target=spirv64 -cl-std=CL3.0 -O2 -c -emit-llvm -
 # Its divisors are in range, which -fapprox-func tells ScaleDivisions.cpp.
 set(flags32 -DBITS=32 -cl-single-precision-constant -fapprox-func)
 set(flags64 -DBITS=64)
-set(sources64 exact exponential roots special trigonometric)
-set(sources32 ${sources64} half quick)
+set(sources64 exact exponential quick roots special trigonometric)
+set(sources32 ${sources64} half)
 
 set(parts "")
 foreach(bits 32 64)

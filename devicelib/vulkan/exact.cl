@@ -110,53 +110,46 @@ int FN(remquo_second)(real x, real y) {
   return has_sign(x) != has_sign(y) ? -low : low;
 }
 
-typedef struct {
-  word high, low;
-} wide;
-
-/// Sets the lowest bit if any that is lost was set.
-HELPER wide shift_down(wide x, uint count) {
-  if (count >= 2 * BITS)
-    return (wide){0, (x.high | x.low) != 0};
-  if (count >= BITS) {
-    x = (wide){0, x.high | (x.low != 0)};
-    count -= BITS;
-  }
-  uint back = BITS - 1 - count;
-  return (wide){x.high >> count, x.high << 1 << back | x.low >> count | (x.low << 1 << back != 0)};
+/// As exact_product, for numbers that cannot overflow. Halves that are rounded
+/// leave no error in a double either.
+HELPER pair whole_product(real a, real b) {
+  const word half_way = (word)1 << FRACTION_BITS / 2;
+  real a1 = upper_half(from_bits(bits_of(a) + half_way)), a2 = a - a1;
+  real b1 = upper_half(from_bits(bits_of(b) + half_way)), b2 = b - b1;
+  real product = a * b;
+  return (pair)(product, mad(a2, b2, mad(a2, b1, mad(a1, b2, mad(a1, b1, -product)))));
 }
 
-HELPER wide negated(wide x) { return (wide){~x.high + (x.low == 0), -x.low}; }
+/// Works on numbers near 1, where sums and products have exact errors.
+HELPER real emulated_fma(real x, real y, real z) {
+  unpacked a = unpack(x), b = unpack(y), c = unpack(z);
+  int exponent = a.exponent + b.exponent;
+  // Further down, only the addend's sign counts. Further up, only the addend.
+  int gap = clamp(c.exponent - exponent, -3 * FRACTION_BITS, FRACTION_BITS + 6);
+  pair product = whole_product(copysign(fraction_of(a), x), copysign(fraction_of(b), y));
+  pair high = exact_sum(product.x, is_zero(z) ? 0 : copysign(fraction_of(c), z) * two_to(gap));
+  pair sum = exact_sum(high.x, made_odd(exact_sum(high.y, product.y)));
+
+  // What is left over matters if a denormal has to be rounded again.
+  word bits = (bits_of(sum.x) << (BITS - 1 - FRACTION_BITS) | SIGN_BIT) >> 1;
+  bits += sum.y == 0 ? 0 : has_sign(sum.y) == has_sign(sum.x) ? 1 : -1;
+  exponent += (int)(magnitude_of(sum.x) >> FRACTION_BITS) - BIAS - (BITS - 2);
+  real result = sum.x == 0 ? 0 : copysign(from_integer(bits, exponent), sum.x);
+
+  if (!is_finite(x) || !is_finite(y))
+    return x * y + z;
+  if (is_zero(x) || is_zero(y))
+    return is_zero(z) ? x * y + z : z;
+  return !is_finite(z) || (!is_zero(z) && gap == FRACTION_BITS + 6) ? z : result;
+}
+
+__attribute__((const)) uint __vk_fused_widths(void);
+__attribute__((const)) real BY_PRECISION(__glsl_Fma_f32, __glsl_Fma_f64)(real, real, real);
 
 real FN(fma)(real x, real y, real z) {
-  if (!is_ordinary(x) || !is_ordinary(y))
-    return is_ordinary(z) && is_finite(x) && is_finite(y) ? z : x * y + z;
-  if (!is_finite(z))
-    return z;
-  // Both terms have their units at bit 2 * BITS - 4, which leaves room for a
-  // carry and a sign.
-  unpacked a = unpack(x), b = unpack(y), c = unpack(z);
-  word first = a.significand << (BITS - 1 - FRACTION_BITS), second = b.significand << (BITS - 3 - FRACTION_BITS);
-  wide product = {mul_hi(first, second), first * second};
-  wide addend = {is_zero(z) ? 0 : c.significand << (BITS - 4 - FRACTION_BITS), 0};
-  int of_product = a.exponent + b.exponent, of_addend = is_zero(z) ? of_product : c.exponent;
-  int exponent = max(of_product, of_addend);
-  product = shift_down(product, exponent - of_product);
-  addend = shift_down(addend, exponent - of_addend);
-
-  bool is_negative = has_sign(x) != has_sign(y);
-  if (is_negative != has_sign(z))
-    addend = negated(addend);
-  wide sum = {product.high + addend.high + (product.low + addend.low < product.low), product.low + addend.low};
-  if (sum.high & SIGN_BIT) {
-    sum = negated(sum);
-    is_negative = !is_negative;
-  }
-  if (!sum.high && !sum.low)
-    return 0;
-  int excess = BITS - clz(sum.high);
-  real size = from_integer(shift_down(sum, excess).low, exponent - (2 * BITS - 4) + excess);
-  return is_negative ? -size : size;
+  if (__vk_fused_widths() & BITS)
+    return BY_PRECISION(__glsl_Fma_f32, __glsl_Fma_f64)(x, y, z);
+  return emulated_fma(x, y, z);
 }
 
 // A quotient and a root are first estimated. The remainder that this leaves is

@@ -11,17 +11,37 @@ typedef struct {
   real head, tail;
 } exponential;
 
+/// (e^x - 1 - x) / x^2, for |x| up to half of log 2.
+HELPER real exp_series(real x) {
+  const int terms = BY_PRECISION(7, 14);
+  real series = 1 / factorial(terms);
+  UNROLLED for (int n = terms - 1; n >= 2; --n) series = mad(series, x, 1 / factorial(n));
+  return series;
+}
+
 HELPER exponential exponential_of(pair x) {
   real twos = rint(x.x * (1 / LN2.x));
   pair r = exact_sum(x.x - twos * LN2_SHORT.x, x.y - twos * LN2_SHORT.y);
-  real series = 0;
-  UNROLLED for (int n = BY_PRECISION(8, 14); n >= 2; --n) series = mad(series, r.x, 1 / factorial(n));
-  return (exponential){twos, r.x, mad(r.x * r.x, series, mad(r.y, r.x, r.y))};
+  return (exponential){twos, r.x, mad(r.x * r.x, exp_series(r.x), mad(r.y, r.x, r.y))};
 }
 
 /// In two steps, because 2^twos may be out of range where the result is not.
-HELPER real scaled(real x, int twos) { return x * two_to(twos / 2) * two_to(twos - twos / 2); }
+HELPER real scaled(real x, int twos) { return x * two_to(twos >> 1) * two_to(twos - (twos >> 1)); }
 
+#if BITS == 32
+HELPER real scaled_exp(real x, int twos) { return scaled(1 + mad(x * x, exp_series(x), x), twos); }
+
+SMALL real FN(exp_of_pair)(pair x, int twos) {
+  real head = clamp(x.x, (real)-EXP_LIMIT, (real)EXP_LIMIT), n = rint(head * (1 / LN2.x));
+  real rest = mad(n, -LN2_SHORT.x, head) + mad(n, -LN2_SHORT.y, head == x.x ? x.y : 0);
+  return x.x == x.x ? scaled_exp(rest, (int)n + twos) : x.x;
+}
+
+real FN(exp2)(real x) {
+  real head = clamp(x, -160.0, 160.0), n = rint(head);
+  return x == x ? scaled_exp((head - n) * LN2.x, n) : x;
+}
+#else
 real FN(exp_of_pair)(pair x, int twos) {
   if (!(fabs(x.x) < EXP_LIMIT))
     return x.x > 0 ? INF : x.x < 0 ? 0 : x.x;
@@ -30,8 +50,10 @@ real FN(exp_of_pair)(pair x, int twos) {
   return scaled(sum.x + (sum.y + e.tail), e.twos + twos);
 }
 
-SMALL real FN(exp)(real x) { return FN(exp_of_pair)(pair_of(x), 0); }
 real FN(exp2)(real x) { return FN(exp_of_pair)(pair_multiply(pair_of(x), LN2), 0); }
+#endif
+
+real FN(exp)(real x) { return FN(exp_of_pair)(pair_of(x), 0); }
 real FN(exp10)(real x) { return FN(exp_of_pair)(pair_multiply(pair_of(x), LN10), 0); }
 
 real FN(expm1)(real x) {
@@ -50,23 +72,27 @@ typedef struct {
 } logarithm;
 
 HELPER logarithm logarithm_of(real x) {
-  unpacked u = unpack(x);
-  real m = fraction_of(u);
-  bool is_high = m > (real)M_SQRT2;
-  return (logarithm){u.exponent + is_high, (is_high ? m * 0.5 : m) - 1};
+  // A denormal is a whole number of the smallest.
+  word bits = magnitude_of(x);
+  bool is_denormal = bits < LEADING_BIT;
+  bits = is_denormal ? bits_of((real)bits) : bits;
+  int twos = (signed_word)(bits - bits_of((real)M_SQRT1_2)) >> FRACTION_BITS;
+  return (logarithm){twos - (is_denormal ? BIAS - 1 + FRACTION_BITS : 0),
+                     from_bits(bits - ((word)twos << FRACTION_BITS)) - 1};
 }
 
 /// The sum of 2 z^(n - first) / (2n + 1) for n from `first`.
 HELPER real odd_series(real z, int first) {
-  real series = 0;
-  UNROLLED for (int n = BY_PRECISION(4, 10) + first; n >= first; --n) series = mad(series, z, (real)2 / (2 * n + 1));
+  const int last = BY_PRECISION(3, 10) + first;
+  real series = (real)2 / (2 * last + 1);
+  UNROLLED for (int n = last - 1; n >= first; --n) series = mad(series, z, (real)2 / (2 * n + 1));
   return series;
 }
 
 /// With s = f / (2 + f), log(1 + f) = 2 atanh(s), and 2s = f - sf.
 HELPER real log_near_one(real f) {
   real s = f / (2 + f), z = s * s;
-  return f - s * (f - z * odd_series(z, 1));
+  return mad(s, mad(z, odd_series(z, 1), -f), f);
 }
 
 HELPER real unless_special(real x, real result) {
@@ -75,12 +101,12 @@ HELPER real unless_special(real x, real result) {
 
 real FN(log)(real x) {
   logarithm l = logarithm_of(x);
-  return unless_special(x, l.twos * LN2_SHORT.x + (l.twos * LN2_SHORT.y + log_near_one(l.rest)));
+  return unless_special(x, mad(l.twos, LN2_SHORT.x, mad(l.twos, LN2_SHORT.y, log_near_one(l.rest))));
 }
 
 real FN(log2)(real x) {
   logarithm l = logarithm_of(x);
-  return unless_special(x, l.twos + log_near_one(l.rest) * (real)M_LOG2E);
+  return unless_special(x, mad(log_near_one(l.rest), (real)M_LOG2E, l.twos));
 }
 
 real FN(log10)(real x) {
@@ -105,16 +131,26 @@ pair FN(log_as_pair)(real x) {
   return pair_add(pair_multiply(pair_of(l.twos), LN2), near_one);
 }
 
+/// For a float, five more bits are enough to keep a power within its bound.
+HELPER pair log_for_power(real x) {
+  if (BITS == 64)
+    return FN(log_as_pair)(x);
+  logarithm l = logarithm_of(x);
+  real f = l.rest, s = f / (2 + f), z = s * s;
+  pair back = exact_product(s, f);
+  real error = 2 * (mad(s, -2, f) - back.x - back.y) / (2 + f);
+  real tail = mad(s * z, mad(z, odd_series(z, 2), TWO_THIRDS.x), mad(error, z, error));
+  pair head = ordered_sum(l.twos * LN2_SHORT.x, 2 * s);
+  return ordered_sum(head.x, head.y + mad(l.twos, LN2_SHORT.y, tail));
+}
+
 /// |x|^y, or its y-th root, for a y that is not zero.
-static __attribute__((noinline)) real power(real x, pair y, bool is_root) {
-  if (is_nan(x) || is_nan(y.x))
-    return NOT_A_NUMBER;
-  if (fabs(x) == 1)
-    return 1;
+HELPER real power(real x, pair y, bool is_root) {
+  pair l = log_for_power(fabs(x));
+  real result = FN(exp_of_pair)(is_root ? pair_divide(l, y) : pair_multiply(l, y), 0);
   if (is_zero(x) || !is_finite(x) || !is_finite(y.x))
-    return (fabs(x) > 1) != has_sign(y.x) ? INF : 0;
-  pair l = FN(log_as_pair)(fabs(x));
-  return FN(exp_of_pair)(is_root ? pair_divide(l, y) : pair_multiply(l, y), 0);
+    result = (fabs(x) > 1) != has_sign(y.x) ? INF : 0;
+  return x != x || y.x != y.x ? NOT_A_NUMBER : fabs(x) == 1 ? 1 : result;
 }
 
 HELPER pair pair_of_int(int n) { return exact_sum(n & ~0xfff, n & 0xfff); }
@@ -163,10 +199,23 @@ real FN(cosh)(real x) {
   return fabs(x) > ONE_SIDED ? half_power : half_power + 0.25 / half_power;
 }
 
+#if BITS == 32
+DECLARE_GLSL(Exp);
+
+/// Below 1, a part of Lambert's continued fraction. From there on, the result
+/// shows less than a third of the error that Vulkan allows its exponential.
+real FN(tanh)(real x) {
+  real a = fmin(fabs(x), ONE_SIDED), z = a * a;
+  real above = a * z * mad(mad(z, 27, 2772), z, 45045), below = mad(mad(mad(z, 28, 3150), z, 62370), z, 135135);
+  real size = (a < 1 ? a : 1) - (a < 1 ? above : 2) / (a < 1 ? below : GLSL(Exp, 2 * a) + 1);
+  return !(fabs(x) >= 0x1p-12) ? x : copysign(size, x);
+}
+#else
 real FN(tanh)(real x) {
   real t = FN(expm1)(2 * fabs(x));
   return fabs(x) < two_to(-FRACTION_BITS) ? x : copysign(fabs(x) > ONE_SIDED ? 1 : t / (t + 2), x);
 }
+#endif
 
 real FN(asinh)(real x) {
   real a = fabs(x);

@@ -29,12 +29,18 @@ half __vk_fract_f16(half x) {
   return fmin(wide - floor(wide), 1 - 0x1p-11);
 }
 
-/// The product is exact in a float. An inexact sum is made odd, so that rounding
-/// it a second time does no harm.
+/// The product is exact in a float.
 half __vk_fma_f16(half x, half y, half z) {
   pair sum = exact_sum((float)x * y, z);
-  word bits = bits_of(sum.x);
-  if (is_finite(sum.x) && sum.y != 0 && !(bits & 1))
-    bits += has_sign(sum.y) == has_sign(sum.x) ? 1 : -1;
-  return from_bits(bits);
+  return is_finite(sum.x) ? made_odd(sum) : sum.x;
 }
+
+// Vulkan's exponentials of a float have bits to spare over a half's range.
+
+DECLARE_GLSL(Exp2);
+
+HELPER half power_of_two(float x) { return x == x ? GLSL(Exp2, clamp(x, -32.0, 32.0)) : x; }
+
+SMALL half __vk_exp_f16(half x) { return power_of_two(x * (1 / LN2.x)); }
+SMALL half __vk_exp2_f16(half x) { return power_of_two(x); }
+SMALL half __vk_exp10_f16(half x) { return power_of_two(x * (LN10.x / LN2.x)); }

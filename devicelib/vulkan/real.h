@@ -112,6 +112,13 @@ HELPER pair exact_sum(real a, real b) {
   return (pair)(sum, (a - (sum - from_b)) + (b - from_b));
 }
 
+/// An inexact sum gets an odd last bit, so that rounding it again does no harm.
+HELPER real made_odd(pair sum) {
+  word bits = bits_of(sum.x);
+  return from_bits(
+      sum.y == 0 ? bits : (bits - (has_sign(sum.y) != has_sign(sum.x))) | 1);
+}
+
 HELPER real upper_half(real x) {
   return from_bits(bits_of(x) & ~(word)0 << (FRACTION_BITS / 2 + 1));
 }
@@ -119,7 +126,8 @@ HELPER real upper_half(real x) {
 HELPER pair exact_product(real a, real b) {
   real product = a * b, a1 = upper_half(a), a2 = a - a1, b1 = upper_half(b),
        b2 = b - b1;
-  return (pair)(product, a1 * b1 - product + a1 * b2 + a2 * b1 + a2 * b2);
+  return (pair)(product,
+                mad(a2, b2, mad(a2, b1, mad(a1, b2, mad(a1, b1, -product)))));
 }
 
 HELPER pair pair_of(real x) { return (pair)(x, 0); }
@@ -131,7 +139,7 @@ HELPER pair pair_add(pair a, pair b) {
 
 HELPER pair pair_multiply(pair a, pair b) {
   pair product = exact_product(a.x, b.x);
-  return (pair)(product.x, product.y + (a.x * b.y + a.y * b.x));
+  return (pair)(product.x, mad(a.x, b.y, mad(a.y, b.x, product.y)));
 }
 
 HELPER pair pair_divide(pair a, pair b) {

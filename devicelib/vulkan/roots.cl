@@ -2,17 +2,15 @@
 
 #include "real.h"
 
-DECLARE_GLSL(Sqrt);
 DECLARE_GLSL(InverseSqrt);
 
 #if BITS == 32
-/// Vulkan's may be 4.5 ULP out, so one of Newton's steps follows it.
+/// Vulkan's may be 4.5 ULP out, so one of Newton's steps follows.
 real FN(sqrt)(real x) {
   const int lift = FRACTION_BITS + 2;
   bool is_small = x < 1;
-  real a = is_small ? x * two_to(2 * lift) : x * 0.25, root = GLSL(Sqrt, a);
-  pair square = exact_product(root, root);
-  root += (a - square.x - square.y) / (2 * root);
+  real a = x * (is_small ? two_to(2 * lift) : 0.25), inverse = GLSL(InverseSqrt, a), root = a * inverse;
+  root = mad(0.5 * inverse, mad(-root, root, a), root);
   return a > 0 && a < INF ? root * (is_small ? two_to(-lift) : 2) : x < 0 ? NOT_A_NUMBER : a;
 }
 #else

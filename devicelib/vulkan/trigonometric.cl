@@ -29,20 +29,22 @@ HELPER angle reduce_large(real x) {
   }
   // The top two bits count quadrants. The rest is a signed fraction of one.
   int quadrant = (product[0] + (SIGN_BIT >> 2)) >> (BITS - 2);
-  product[0] = (signed_word)(product[0] << 2) >> 2;
-  pair fraction = pair_of(((signed_word)product[0] >> BITS / 2) * two_to(2 - BITS / 2));
-  UNROLLED for (int i = 1; i < 6; ++i) {
-    word piece = product[i / 2] << (i % 2 * BITS / 2) >> BITS / 2;
-    fraction = pair_add(fraction, pair_of(piece * two_to(2 - (i + 1) * BITS / 2)));
-  }
-  return (angle){pair_multiply(fraction, HALF_PI), quadrant};
+  word high = product[0] << 2 | product[1] >> (BITS - 2), low = product[1] << 2 | product[2] >> (BITS - 2);
+  word sign = (signed_word)high >> (BITS - 1);
+  // No number is so close to a multiple of pi/2 that a whole word cancels.
+  int zeros = clz(high ^ sign);
+  word size = (high ^ sign) << zeros | (low ^ sign) >> (BITS - zeros);
+  word last = size & (((word)1 << (BITS - 1 - FRACTION_BITS)) - 1);
+  real unit = from_bits(bits_of(two_to(-BITS - zeros)) | (sign & SIGN_BIT));
+  return (angle){pair_multiply((pair)(size - last, last) * unit, HALF_PI), quadrant};
 }
 
-/// Of a finite number that is not negative.
-static __attribute__((noinline)) real4 reduce(real x) {
-  if (x > MANY_QUADRANTS) {
+/// Of the size of x. The rest is NaN unless that is finite.
+static __attribute__((noinline, const)) real4 reduce(real x) {
+  x = fabs(x);
+  if (!(x <= MANY_QUADRANTS)) {
     angle a = reduce_large(x);
-    return (real4)(a.rest, a.quadrant, 0);
+    return (real4)(is_finite(x) ? ordered_sum(a.rest.x, a.rest.y) : NOT_A_NUMBER, a.quadrant, 0);
   }
   real n = rint(x * (1 / HALF_PI.x));
   real4 parts = -n * HALF_PI_SHORT;
@@ -51,7 +53,7 @@ static __attribute__((noinline)) real4 reduce(real x) {
 }
 
 HELPER angle in_radians(real x) {
-  real4 reduced = reduce(is_finite(x) ? fabs(x) : 0);
+  real4 reduced = reduce(x);
   return (angle){reduced.s01, reduced.s2};
 }
 
@@ -65,32 +67,34 @@ HELPER angle in_half_turns(real x) {
 
 /// The sum of (-z)^k / (first + 2k)!.
 HELPER real alternating_series(real z, int first) {
-  real series = 0;
-  UNROLLED for (int k = BY_PRECISION(3, 7); k >= 0; --k) series = mad(series, -z, 1 / factorial(first + 2 * k));
+  const int last = BY_PRECISION(3, 7);
+  real series = 1 / factorial(first + 2 * last);
+  UNROLLED for (int k = last - 1; k >= 0; --k) series = mad(series, -z, 1 / factorial(first + 2 * k));
   return series;
 }
 
 HELPER real sine(angle a, int more_quadrants) {
   real r = a.rest.x, z = r * r;
-  real near_sine = r + (a.rest.y * (1 - 0.5 * z) - r * z * alternating_series(z, 3));
   pair start = ordered_sum(1, -0.5 * z);
-  real near_cosine = start.x + (start.y - r * a.rest.y + z * z * alternating_series(z, 4));
+  real near_sine = r + mad(-r * z, alternating_series(z, 3), a.rest.y * start.x);
+  real near_cosine = start.x + mad(z * z, alternating_series(z, 4), mad(-r, a.rest.y, start.y));
   int quadrant = a.quadrant + more_quadrants;
   real size = quadrant & 1 ? near_cosine : near_sine;
   // A zero stays positive.
   return quadrant & 2 ? 0 - size : size;
 }
 
-HELPER real even(real x, real result) { return is_finite(x) ? result : NOT_A_NUMBER; }
-HELPER real odd(real x, real result) { return even(x, has_sign(x) ? -result : result); }
+HELPER real if_finite(real x, real result) { return is_finite(x) ? result : NOT_A_NUMBER; }
+HELPER real odd(real x, real result) { return from_bits(bits_of(result) ^ (bits_of(x) & SIGN_BIT)); }
 HELPER real tangent(angle a) { return sine(a, 0) / sine(a, 1); }
 
-real FN(sin)(real x) { return odd(x, sine(in_radians(x), 0)); }
-real FN(cos)(real x) { return even(x, sine(in_radians(x), 1)); }
+// Inlined, the sine and the cosine of one angle share its reduction.
+SMALL real FN(sin)(real x) { return odd(x, sine(in_radians(x), 0)); }
+SMALL real FN(cos)(real x) { return sine(in_radians(x), 1); }
 real FN(tan)(real x) { return odd(x, tangent(in_radians(x))); }
-real FN(sinpi)(real x) { return odd(x, sine(in_half_turns(x), 0)); }
-real FN(cospi)(real x) { return even(x, sine(in_half_turns(x), 1)); }
-real FN(tanpi)(real x) { return odd(x, tangent(in_half_turns(x))); }
+real FN(sinpi)(real x) { return if_finite(x, odd(x, sine(in_half_turns(x), 0))); }
+real FN(cospi)(real x) { return if_finite(x, sine(in_half_turns(x), 1)); }
+real FN(tanpi)(real x) { return if_finite(x, odd(x, tangent(in_half_turns(x)))); }
 
 /// multiple * pi/4 + x.
 HELPER real plus_eighths(real multiple, real x) {

@@ -109,8 +109,13 @@ static Expected<std::vector<Listed>> findAll(StringRef API,
   if (API != "vulkan")
     Add(opencl::findDevices(Wanted), opencl::profileOf);
   if (API != "opencl")
-    Add(vulkan::findDevices(Wanted),
-        [](const vulkan::Device &D) { return D.Profile; });
+    Add(vulkan::findDevices(Wanted), [](const vulkan::Device &D) {
+      DeviceProfile Profile = D.Profile;
+      for (unsigned Bits : {32, 64})
+        if (vulkan::fusedWidths(D) & Bits)
+          Profile.Features.insert(DeviceProfile::fusion(Bits));
+      return Profile;
+    });
   if (All.empty())
     return Faults;
   consumeError(std::move(Faults));

@@ -27,6 +27,7 @@ gpucc_library(Device
     Vulkan/Dispatch.cpp
     Vulkan/Features.cpp
     Vulkan/Formats.cpp
+    Vulkan/FusionProbe.cpp
     Vulkan/Grid.cpp
     Vulkan/Limits.cpp
     Vulkan/Loader.cpp

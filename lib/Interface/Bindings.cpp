@@ -32,7 +32,7 @@ std::string FunctionInterface::describe(const SpecializationConstant &C) const {
   std::string Text(nameOf(C.Kind));
   if (C.isOfArgument())
     return Text + " of '" + Arguments[C.Index].Name + "'";
-  if (C.Kind != ConstantKind::WorkDimensions)
+  if (C.Kind < ConstantKind::WorkDimensions)
     Text += {' ', "xyz"[C.Index]};
   return Text;
 }

@@ -38,8 +38,9 @@ template <> struct Names<ResourceKind> {
 };
 template <> struct Names<ConstantKind> {
   static constexpr std::string_view All[] = {
-      "work-group-size", "global-offset", "work-dimensions", "local-elements",
-      "buffer-identity", "sampler-state", "channel-order",   "channel-type"};
+      "work-group-size", "global-offset",  "work-dimensions",
+      "fused-widths",    "local-elements", "buffer-identity",
+      "sampler-state",   "channel-order",  "channel-type"};
 };
 template <> struct Names<HiddenKind> {
   static constexpr std::string_view All[] = {"variables", "messages"};

@@ -37,6 +37,7 @@ gpucc_library(Vulkan LLVM
     SeparateQuietLoops.cpp
     Shader.cpp
     Structurize.cpp
+    UnrollOverArrays.cpp
   LINK gpuccHIP)
 
 add_subdirectory(${PROJECT_SOURCE_DIR}/devicelib/vulkan devicelib)

@@ -31,7 +31,7 @@ static bool lower(PassRunner &Passes, Shader &S) {
   bool HidesBuffers = !S.HIP && !S.Opts.ClspvReflection;
   if (HidesBuffers)
     Passes.run(hip::LinkPrintfPass(S.Diags));
-  Passes.run(SimplifyGlobalsPass());
+  Passes.run(onEachFunction(UnrollOverArraysPass()), SimplifyGlobalsPass());
   if (HidesBuffers)
     Passes.run(HideVariablesPass(S));
   if (!Passes.run(DropHintsPass(CoreOnly), LowerSynchronizationPass(S.Target),

@@ -27,7 +27,11 @@ public:
   void run();
 
 private:
+  bool isWord(const Value *V) const {
+    return computeKnownBits(V, F.getDataLayout()).countMaxActiveBits() <= 32;
+  }
   Value *lowHalf(Value *V, unsigned Depth = 0);
+  void divide(BinaryOperator &Division);
   Value *compareMixed(ICmpInst &Compare);
   Value *compareCounter(ICmpInst &Compare);
   Value *compare(ICmpInst &Compare) {
@@ -116,16 +120,13 @@ static bool isGuarded(const BasicBlock *From, const BasicBlock *To,
 /// A loop that goes on while `(i += step) < n` keeps i below n. If n and the
 /// step are words, so is i, and a sum that carries ends the loop.
 Value *Narrower::compareCounter(ICmpInst &Compare) {
-  auto IsWord = [&](const Value *V) {
-    return computeKnownBits(V, F.getDataLayout()).countMaxActiveBits() <= 32;
-  };
   auto *Next = dyn_cast<BinaryOperator>(Compare.getOperand(0));
   PHINode *Counter = nullptr;
   Value *Start = nullptr, *Step = nullptr, *Limit = Compare.getOperand(1);
   if (Compare.getPredicate() != ICmpInst::ICMP_ULT || !Next ||
       Next->getOpcode() != Instruction::Add ||
-      !matchSimpleRecurrence(Next, Counter, Start, Step) || !IsWord(Start) ||
-      !IsWord(Step) || !IsWord(Limit) ||
+      !matchSimpleRecurrence(Next, Counter, Start, Step) || !isWord(Start) ||
+      !isWord(Step) || !isWord(Limit) ||
       !isGuarded(
           Counter->getIncomingBlock(Counter->getIncomingValue(0) != Next),
           Counter->getParent(), &Compare))
@@ -136,7 +137,35 @@ Value *Narrower::compareCounter(ICmpInst &Compare) {
       B.CreateBinaryIntrinsic(Intrinsic::uadd_sat, Low[0], Low[1]), Low[2]);
 }
 
+/// `get_global_id(0) / n` divides a word. A larger divisor does not go into it.
+void Narrower::divide(BinaryOperator &Division) {
+  IRBuilder<> B(&Division);
+  unsigned Opcode = Division.getOpcode();
+  bool IsSigned = Opcode == Instruction::SDiv || Opcode == Instruction::SRem;
+  bool IsRest = Opcode == Instruction::URem || Opcode == Instruction::SRem;
+  Value *Divisor = Division.getOperand(1);
+  Value *Size =
+      IsSigned ? B.CreateBinaryIntrinsic(Intrinsic::abs, Divisor, B.getFalse())
+               : Divisor;
+  Value *Fits = B.CreateICmpULE(Size, B.getInt64(UINT32_MAX));
+  Value *Low = B.CreateTrunc(Division.getOperand(0), Word);
+  Value *By = B.CreateSelect(Fits, B.CreateTrunc(Size, Word), B.getInt32(1));
+  Value *Result = B.CreateZExt(
+      IsRest ? B.CreateSelect(Fits, B.CreateURem(Low, By), Low)
+             : B.CreateSelect(Fits, B.CreateUDiv(Low, By), B.getInt32(0)),
+      Division.getType());
+  if (IsSigned && !IsRest)
+    Result =
+        B.CreateSelect(B.CreateIsNeg(Divisor), B.CreateNeg(Result), Result);
+  replaceAndErase(Division, Result);
+}
+
 void Narrower::run() {
+  for (Instruction &I : make_early_inc_range(instructions(F)))
+    if (I.isIntDivRem() && I.getType()->isIntegerTy(64) &&
+        isWord(I.getOperand(0)))
+      divide(cast<BinaryOperator>(I));
+
   SmallVector<std::pair<Instruction *, Value *>> Replacements;
   for (Instruction *I : to_vector(make_pointer_range(instructions(F)))) {
     if (!isa<TruncInst, ICmpInst>(I) ||

@@ -98,6 +98,7 @@ uint32_t Shader::requireConstant(Kernel &K, ConstantKind Kind, uint32_t Index) {
 
   // The defaults suit a host that knows only of the work-group size.
   uint32_t Default = Kind == ConstantKind::GlobalOffset     ? 0
+                     : Kind == ConstantKind::FusedWidths    ? 0
                      : Kind == ConstantKind::WorkDimensions ? 3
                      : Kind == ConstantKind::BufferIdentity ? Index + 1
                                                             : 1;

@@ -1,17 +1,18 @@
 // A module on its way from kernels to shaders, and the passes that take it
 // there.
 //
-//   FlattenChains.cpp   long chains of calls, in linear time
-//   Bindings.cpp        a descriptor for each argument
-//   CheckSupport.cpp    what Vulkan cannot express
-//   Inline.cpp          whatever has a pointer or an image goes into its kernel
-//   Builtins/           calls of built-ins to IR, primitives and the library
-//   Memory/             pointers to (region, offset), accesses to primitives
-//   NarrowIndices.cpp   size_t arithmetic to 32 bits, where only those count
-//   ScaleDivisions.cpp  divisors into the range that Vulkan can divide by
-//   LowerIntrinsics.cpp LLVM's intrinsics to primitives
-//   Structurize.cpp     any control flow to nested selections and loops
-//   Emit/               that IR to SPIR-V
+//   UnrollOverArrays.cpp  loops that keep private arrays in memory
+//   FlattenChains.cpp     long chains of calls, in linear time
+//   Bindings.cpp          a descriptor for each argument
+//   CheckSupport.cpp      what Vulkan cannot express
+//   Inline.cpp            what has a pointer or an image goes into its kernel
+//   Builtins/             calls of built-ins to IR, primitives and the library
+//   Memory/               pointers to (region, offset), accesses to primitives
+//   NarrowIndices.cpp     size_t arithmetic to 32 bits, where only those count
+//   ScaleDivisions.cpp    divisors into the range that Vulkan can divide by
+//   LowerIntrinsics.cpp   LLVM's intrinsics to primitives
+//   Structurize.cpp       any control flow to nested selections and loops
+//   Emit/                 that IR to SPIR-V
 //
 // A shader's memory and most of its instructions have no form in LLVM's IR. So
 // they are calls of declarations, the primitives, which the optimiser can still

@@ -19,6 +19,8 @@ static cl::opt<std::string> Only("kernel", cl::desc("Build only this kernel"));
 static cl::list<unsigned>
     Local("local", cl::CommaSeparated,
           cl::desc("The work-group size, unless a kernel requires one"));
+static cl::opt<uint32_t>
+    Fused("fused", cl::desc("What a probe of the device would find"));
 static cl::opt<std::string>
     Save("save", cl::desc("Write the module as the driver gets it"));
 static cl::list<std::string> Enable(
@@ -42,6 +44,11 @@ static opencl::Launch launchOf(const FunctionInterface &Kernel) {
     A.ImageFormat = {CL_RGBA, CL_FLOAT};
     A.LocalBytes = P.Bound->Kind == ResourceKind::Workgroup ? 1024 : 0;
   }
+  uint32_t Widths = Fused;
+  for (const SpecializationConstant &C : Kernel.Constants)
+    if (C.Kind == ConstantKind::FusedWidths)
+      L.SpecializationConstants[C.Id].assign(reinterpret_cast<char *>(&Widths),
+                                             sizeof Widths);
   return L;
 }
 

@@ -40,6 +40,11 @@ struct DeviceProfile {
   /// The formats that a linear sampler can read. Nothing if that is not known.
   std::optional<Names> FilteredFormats;
 
+  /// The feature of a Vulkan device that fusedWidths() has found to fuse.
+  static std::string fusion(unsigned Bits) {
+    return "fusedMultiplyAdd" + std::to_string(Bits);
+  }
+
   bool has(std::string_view Macro) const {
     return Extensions.count(Macro) || Features.count(Macro) ||
            SPIRVExtensions.count(Macro);

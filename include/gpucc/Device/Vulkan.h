@@ -43,6 +43,10 @@ struct SubGroups {
 /// driver's, in any case. GPUs come first.
 Result<std::vector<Device>> findDevices(const std::string &Text);
 
+/// The value of ConstantKind::FusedWidths. The first call runs a small shader,
+/// and a device on which that fails has none.
+uint32_t fusedWidths(const Device &On);
+
 /// Binds the arguments as \p Kernel says, and returns its time in seconds. An
 /// error from a validation layer is a failure.
 Result<double> run(const Device &On, const FittedModule &Code,

@@ -6,6 +6,7 @@
 
 #include "gpucc/Device/Vulkan.h"
 #include <functional>
+#include <mutex>
 #include <utility>
 
 #define VK_NO_PROTOTYPES
@@ -85,6 +86,8 @@ struct Connection {
   std::vector<VkExtensionProperties> Extensions;
   /// A compute pipeline can ask for a size of sub-group.
   bool ChoosesSubGroupSize = false;
+  std::once_flag Probed;
+  uint32_t FusedWidths = 0;
 
   DeviceProfile::Names Enabled;
   VkDevice Handle = nullptr;

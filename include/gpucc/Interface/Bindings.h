@@ -56,6 +56,10 @@ enum class ConstantKind {
   GlobalOffset,
   WorkDimensions,
 
+  // Of the device.
+  /// The sum of the widths, of 32 and 64, for which it rounds GLSL's Fma once.
+  FusedWidths,
+
   // Of an argument.
   /// How many elements a pointer to local memory points to.
   LocalElements,

@@ -38,6 +38,8 @@ enum ShaderConstant : uint32_t {
   /// 1 if each warp is a full sub-group, and 0 if warps are to be built from
   /// shared memory.
   HardwareWarps = 7,
+  /// As ConstantKind::FusedWidths.
+  FusedWidths = 8,
   ShaderConstantCount
 };
 

@@ -145,7 +145,12 @@ Grid planGrid(const Device &On, const FittedModule &Code,
 
   bool TakesOffset = false;
   for (const SpecializationConstant &C : Kernel.Constants) {
-    uint32_t Value = valueOf(C, Interface, Kernel, What, G);
+    if (What.SpecializationConstants.count(C.Id) &&
+        C.Kind == ConstantKind::FusedWidths)
+      continue;
+    uint32_t Value = C.Kind == ConstantKind::FusedWidths
+                         ? fusedWidths(On)
+                         : valueOf(C, Interface, Kernel, What, G);
     G.Constants[C.Id].assign(reinterpret_cast<char *>(&Value), sizeof Value);
     TakesOffset |= C.Kind == ConstantKind::GlobalOffset;
   }

@@ -2,8 +2,10 @@
 #include "gpucc/Support/Expected.h"
 #include "gpucc/Support/Files.h"
 #include "gpucc/Support/Installation.h"
+#include "llvm/ADT/SetVector.h"
 #include "llvm/Bitcode/BitcodeReader.h"
 #include "llvm/Linker/Linker.h"
+#include <spirv/unified1/GLSL.std.450.h>
 
 using namespace llvm;
 
@@ -33,7 +35,10 @@ Function *Library::find(const Twine &Name, Type *T) {
                 : nullptr;
 }
 
-bool Library::has(const Twine &Name, Type *T) { return find(Name, T); }
+bool Library::has(const Twine &Name, Type *T) {
+  return find(Name, T) || (T->getScalarType()->isHalfTy() &&
+                           find(Name, Type::getFloatTy(T->getContext())));
+}
 
 static Value *callOnLanes(IRBuilderBase &B, Function &Callee,
                           ArrayRef<Value *> Arguments) {
@@ -55,9 +60,28 @@ static Value *callOnLanes(IRBuilderBase &B, Function &Callee,
                    });
 }
 
+/// Whether GLSL's Fma is known to be fused, or the flags do not mind.
+static bool takesOwnFma(const Shader &S, IRBuilderBase &B, Type *T) {
+  const std::optional<DeviceProfile> &Device = S.Target.profile();
+  return B.getFastMathFlags().approxFunc() ||
+         B.GetInsertBlock()
+             ->getParent()
+             ->getFnAttribute("less-precise-fpmad")
+             .getValueAsBool() ||
+         (Device &&
+          Device->has(DeviceProfile::fusion(T->getScalarSizeInBits())));
+}
+
 Value *Library::call(IRBuilderBase &B, const Twine &Name,
                      ArrayRef<Value *> Arguments) {
   Type *First = Arguments[0]->getType();
+  if (Name.str() == "fma" && takesOwnFma(S, B, First))
+    return fromLanes(B, First, [&](unsigned Lane) {
+      return S.callGLSL(B, GLSLstd450Fma,
+                        {laneOf(B, Arguments[0], Lane),
+                         laneOf(B, Arguments[1], Lane),
+                         laneOf(B, Arguments[2], Lane)});
+    });
   Function *Found = find(Name, First);
   if (!Found && First->getScalarType()->isHalfTy()) {
     SmallVector<Value *> Wide(Arguments);
@@ -78,6 +102,21 @@ Value *Library::call(IRBuilderBase &B, const Twine &Name,
           .getCallee());
   Callee->setCallingConv(Found->getCallingConv());
   return callOnLanes(B, *Callee, Arguments);
+}
+
+/// Makes \p Query a specialisation constant of each kernel that reaches it.
+static void askForFusedWidths(Shader &S, Function &Query) {
+  uint32_t Id = offload::FusedWidths;
+  SmallSetVector<Function *, 8> Callers;
+  Callers.insert(&Query);
+  for (size_t I = 0; I < Callers.size() && !S.HIP; ++I) {
+    if (Kernel *K = S.kernelOf(*Callers[I]))
+      Id = S.requireConstant(*K, ConstantKind::FusedWidths, 0);
+    for (User *Call : Callers[I]->users())
+      if (isa<Instruction>(Call))
+        Callers.insert(cast<Instruction>(Call)->getFunction());
+  }
+  S.declare(Query, {Op::OpSpecConstant, Id}, Effects::None);
 }
 
 bool Library::link() {
@@ -101,6 +140,8 @@ bool Library::link() {
                                       {I->getOperand(0), I->getOperand(1)}));
     }
 
+  if (Function *Query = S.IR.getFunction("__vk_fused_widths"))
+    askForFusedWidths(S, *Query);
   // `__glsl_Sqrt` and the like are the instructions of GLSL.std.450.
   for (Function &F : S.IR)
     if (StringRef Name = F.getName().split("__glsl_").second;

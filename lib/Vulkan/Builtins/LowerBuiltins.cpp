@@ -164,6 +164,11 @@ static Value *lowerMath(Shader &S, Library &Functions, Instruction &I) {
                           "sin", "sinh", "sqrt", "tan", "tanh"},
                          Name))
     return nullptr;
+  if (I.hasApproxFunc()) {
+    B.setFastMathFlags(I.getFastMathFlags());
+    if (Functions.has("relaxed_" + Name, I.getType()))
+      return Functions.call(B, "relaxed_" + Name, X);
+  }
   return Functions.call(B,
                         Name == "powi"   ? "pown"
                         : Name == "sqrt" ? Functions.nameOfRoot(I.getType())

@@ -156,7 +156,7 @@ Id Builder::lengthOf(const Variable &V) {
   Id Count = specializationConstant(V.SizedBy[0]);
   for (uint32_t Factor : drop_begin(V.SizedBy))
     Count = Apply(Op::OpIMul, Count, specializationConstant(Factor));
-  uint64_t Size = V.Element->getScalarSizeInBits() / 8;
+  uint64_t Size = V.Element->getPrimitiveSizeInBits() / 8;
   if (V.BytesPerUnit % Size == 0)
     return V.BytesPerUnit == Size
                ? Count

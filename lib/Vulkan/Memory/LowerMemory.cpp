@@ -134,6 +134,12 @@ Type *MemoryLowering::elementFor(const Region &R, Type *T) {
   const Usage &U = Usages[&R];
   bool HasViews = isInStorageBuffer(R) || R.Kind == Region::Physical;
   unsigned Bits = bitsOf(T);
+  // A driver does not join the accesses to lanes again.
+  if (R.Kind == Region::Local && R.Size % (Bits / 8) == 0 &&
+      all_of(U.Types, [&](Type *Other) {
+        return Other->isVectorTy() && bitsOf(Other) == Bits;
+      }))
+    return U.Types.front();
   if (!HasViews) {
     for (Type *Other : U.Types)
       Bits = std::min(Bits, Other->getScalarSizeInBits());

@@ -3,6 +3,7 @@
 #include "Operation.h"
 #include "gpucc/Offload/ShaderABI.h"
 #include <array>
+#include <spirv/unified1/spirv.h>
 
 namespace gpucc::hip::vk {
 namespace {
@@ -56,6 +57,7 @@ public:
 private:
   /// Of a block whose warps are sub-groups. Zero if there can be none.
   uint64_t MaxThreadsInSubGroups = 0;
+  uint32_t FusedWidths = 0;
   std::mutex Lock;
   std::map<Constants, Variant> Variants;
 };
@@ -92,6 +94,20 @@ static uint64_t maxThreadsInSubGroups(uint32_t Lanes) {
   return std::min(Most, Lanes * P.Limits.at("maxComputeWorkgroupSubgroups"));
 }
 
+static void requireCompiler() {
+  requireDriver();
+  if (context().Profile.Platform == "llvmpipe")
+    requireLoaderIsFree("lavapipe");
+}
+
+static bool asksForFusion(const words::Module &Words) {
+  auto All = words::instructionsOf(Words);
+  return All && std::any_of(All->begin(), All->end(), [](words::Instruction I) {
+           return I.opcode() == SpvOpDecorate && I[2] == SpvDecorationSpecId &&
+                  I[3] == offload::FusedWidths;
+         });
+}
+
 Shader::Shader(const ShaderModule &Home, const offload::Kernel &Needs)
     : WarpSize(Home.Code.Manifest.WarpSize) {
   words::Module Words = onlyKernel(Home.Words, Needs.Symbol);
@@ -104,6 +120,10 @@ Shader::Shader(const ShaderModule &Home, const offload::Kernel &Needs)
   MaxThreads = context().limits().maxComputeWorkGroupInvocations;
   if (Needs.HasHardwareWarps)
     MaxThreadsInSubGroups = maxThreadsInSubGroups(WarpSize);
+  if (asksForFusion(Words)) {
+    requireCompiler();
+    FusedWidths = vulkan::fusedWidths(context());
+  }
 }
 
 /// Keeps three leading bits, so that a size that varies takes few pipelines and
@@ -138,6 +158,7 @@ Pipeline &Shader::suitedTo(const Launch &L, bool) {
   Set(offload::BlockSize, L.Block);
   Values[offload::DynamicSharedBytes] = dynamicBytesOf(L);
   Values[offload::HardwareWarps] = HasSubGroups;
+  Values[offload::FusedWidths] = FusedWidths;
 
   std::lock_guard Guard(Lock);
   return Variants.try_emplace(Values, *this, *L.Code, Values).first->second;
@@ -155,9 +176,7 @@ static void checkArgumentBlock(const Kernel &K) {
 }
 
 Variant::Variant(const Shader &Of, const Kernel &K, const Constants &Values) {
-  requireDriver();
-  if (context().Profile.Platform == "llvmpipe")
-    requireLoaderIsFree("lavapipe");
+  requireCompiler();
   checkArgumentBlock(K);
   VkSpecializationMapEntry Entries[offload::ShaderConstantCount];
   for (uint32_t Id = 0; Id < Values.size(); ++Id)

@@ -33,3 +33,14 @@ define i32 @high_bits_count(i64 %x) {
   %r = trunc i64 %shifted to i32
   ret i32 %r
 }
+
+; CHECK-LABEL: @divided(
+; CHECK-NOT: div i64
+; CHECK: udiv i32
+; CHECK: udiv i64 %n,
+define i64 @divided(i32 %id, i64 %n) {
+  %word = zext i32 %id to i64
+  %narrow = udiv i64 %word, %n
+  %wide = udiv i64 %n, %narrow
+  ret i64 %wide
+}
