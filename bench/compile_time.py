@@ -10,7 +10,7 @@ from bench import chart
 from bench.calls import print_table
 from bench.timing import Command, Cost, clang_for_amdgpu, in_turn, measure, median
 from conformance import lit_tests
-from conformance.hip_programs import rocm_folder
+from conformance.hip_amd import amd_headers
 from conformance.real import real_files
 from conformance.setup import ROOT, TOOLS, Setup, ToolError
 from conformance.vulkan.runtimes import TARGET
@@ -79,7 +79,7 @@ def hip(setup: Setup, folder: pathlib.Path) -> list[Row]:
     cold = Row("HIP programs for gfx90a, nothing cached", "Clang 19", 2.5)
     edited = Row("The same after an edit", "Clang 19", 10)
     four = Row("For four GPUs, nothing cached", "Clang 19", 5)
-    rocm, source, cache = rocm_folder(), folder / "program.hip", folder / "cache"
+    headers, source, cache = amd_headers(), folder / "program.hip", folder / "cache"
 
     def ours(*gpus: str) -> Cost | None:
         command = ["env", f"XDG_CACHE_HOME={cache}", setup.gpucc, *rest]
@@ -87,7 +87,8 @@ def hip(setup: Setup, folder: pathlib.Path) -> list[Row]:
 
     def theirs(*gpus: str) -> Cost | None:
         command = [*clang_for_amdgpu(setup, setup.clang, *gpus), "--no-default-config", *rest]
-        command += ["--target=x86_64-linux-gnu", f"--rocm-path={rocm}", f"-idirafter{rocm}/include"]
+        command += ["--target=x86_64-linux-gnu", "--hip-version=6.2.0", "-D__HIP_PLATFORM_AMD__"]
+        command += [f"--rocm-path={headers.parent}", f"-idirafter{headers}"]
         return measure(command, folder)
 
     rest: Command = ["-std=c++17", f"-I{PROGRAMS}", "-c", source, "-o", "out"]

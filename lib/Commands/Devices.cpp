@@ -91,8 +91,8 @@ static void arrange(std::vector<Listed> &All) {
 }
 
 /// Fails only if neither API has a device.
-static Expected<std::vector<Listed>> findAll(StringRef API,
-                                             const std::string &Wanted) {
+static Expected<std::vector<Listed>>
+findAll(StringRef API, const std::string &Wanted, bool Probes) {
   if (!is_contained({"", "opencl", "vulkan"}, API))
     return createStringError("unknown API '" + API +
                              "'; choose opencl or vulkan");
@@ -106,16 +106,18 @@ static Expected<std::vector<Listed>> findAll(StringRef API,
       for (const auto &D : *Devices)
         All.push_back({ProfileOf(D), identityOf(D)});
   };
-  if (API != "vulkan")
-    Add(opencl::findDevices(Wanted), opencl::profileOf);
-  if (API != "opencl")
-    Add(vulkan::findDevices(Wanted), [](const vulkan::Device &D) {
-      DeviceProfile Profile = D.Profile;
+  // lavapipe cannot compile the probe once PoCL's LLVM is loaded.
+  Result<std::vector<vulkan::Device>> OfVulkan =
+      API == "opencl" ? std::vector<vulkan::Device>()
+                      : vulkan::findDevices(Wanted);
+  if (OfVulkan && Probes)
+    for (vulkan::Device &D : *OfVulkan)
       for (unsigned Bits : {32, 64})
         if (vulkan::fusedWidths(D) & Bits)
-          Profile.Features.insert(DeviceProfile::fusion(Bits));
-      return Profile;
-    });
+          D.Profile.Features.insert(DeviceProfile::fusion(Bits));
+  if (API != "vulkan")
+    Add(opencl::findDevices(Wanted), opencl::profileOf);
+  Add(std::move(OfVulkan), [](const vulkan::Device &D) { return D.Profile; });
   if (All.empty())
     return Faults;
   consumeError(std::move(Faults));
@@ -135,7 +137,8 @@ bool runDevices(ArrayRef<std::string> Arguments) {
     return false;
 
   setCrashActivity("asking the drivers for their devices");
-  std::optional<std::vector<Listed>> All = reported(findAll(API, Wanted));
+  std::optional<std::vector<Listed>> All =
+      reported(findAll(API, Wanted, /*Probes=*/Format == "json"));
   if (!All)
     return false;
   std::string Text;

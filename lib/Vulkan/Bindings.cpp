@@ -55,7 +55,6 @@ static void layOutArgumentBlocks(Shader &S) {
   }
   S.Constants[offload::DynamicSharedBytes] = {"dynamic-shared-bytes", 1};
   S.Constants[offload::HardwareWarps] = {"hardware-warps", 1};
-  S.Constants[offload::FusedWidths] = {"fused-widths", 0};
 
   for (offload::Kernel &Launch : S.HIP->Kernels) {
     Kernel *K = S.kernelOf(*S.IR.getFunction(Launch.Symbol));

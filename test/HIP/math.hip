@@ -107,6 +107,12 @@ __global__ void others() {
   sincosf(x, &sine, &cosine);
   HOLDS(sine == sinf(x) && cosine == cosf(x));
   HOLDS(isnan(nanf("")) && std::isinf(x / hide(0.f)) && isfinite(x) && signbit(-x));
+  HOLDS(fmaf(hide(1 + 0x1p-23f), 1 + 0x1p-23f, -1 - 0x1p-22f) == 0x1p-46f);
+  HOLDS(__isnanf(hide(NAN)) && !__isnan(x) && __isinff(x / hide(0.f)) && __finite(x) && __signbitf(-x));
+  HOLDS(__bitextract_u64(hide(0xabcULL << 40), 44, 4) == 0xb && __bitinsert_u64(hide(~0ULL), 2, 60, 2) >> 56 == 0xef);
+  __shared__ float extreme;
+  extreme = 1;
+  HOLDS(unsafeAtomicMax(&extreme, 3) == 1 && safeAtomicMin(&extreme, 2) == 3 && __ldcs(&extreme) == 2);
   HOLDS(isinf(erfinvf(hide(1.f))) && isnan(erfinvf(x)) && isnan(y0f(-x)));
   HOLDS(nextafterf(x, 3) == x + 0x1p-22f);
   HOLDS(fabsf(__sinf(x) - sinf(x)) < 1e-3f && fabsf(__expf(x) - expf(x)) < 1e-3f);

@@ -84,6 +84,10 @@ __global__ void arithmetic(__hip_bfloat16 *sums) {
   __hip_bfloat16 a = hide(1.5f), b = hide(257);
   HOLDS(b == 256 && a * b == 384 && a + b == 258 && -a < a && __hfma(a, a, a) == 3.75f);
   HOLDS(hsqrt(b) == 16 && __bfloat162int_ru(a) == 2 && __hmax(a, b) == b);
+  HOLDS(__bfloat162short_rd(-a) == -2 && __bfloat162short_rn(b * b) == 0x7fff && __bfloat162ushort_ru(-a) == 0);
+  __hip_bfloat16 none = hide(NAN);
+  HOLDS(__hisnan(__hmax_nan(none, a)) && __hisnan(__hmin_nan(a, none)) && __hmin_nan(b, a) == a);
+  HOLDS(__low2float(__hisinf2({hide(INFINITY), a})) == 1 && __high2float(__hisinf2({none, a})) == 0);
   // A float would round this to a tie first.
   HOLDS(__int2bfloat16_rn(hide(0x40400001)) == 0x40800000);
   __hip_bfloat162 pair = __hmul2(__halves2bfloat162(a, b), __float2bfloat162_rn(2));

@@ -116,6 +116,8 @@ static void askForFusedWidths(Shader &S, Function &Query) {
       if (isa<Instruction>(Call))
         Callers.insert(cast<Instruction>(Call)->getFunction());
   }
+  if (S.HIP)
+    S.Constants[Id] = {std::string(nameOf(ConstantKind::FusedWidths)), 0};
   S.declare(Query, {Op::OpSpecConstant, Id}, Effects::None);
 }
 

@@ -86,3 +86,10 @@ atomicCAS(unsigned short *__at, unsigned short __old, unsigned short __value) {
 __GPUCC_ATOMIC(safeAtomicAdd, fetch_add, __HIP_MEMORY_SCOPE_AGENT)
 __GPUCC_ATOMIC(unsafeAtomicAdd, fetch_add, __HIP_MEMORY_SCOPE_AGENT)
 __GPUCC_ATOMIC(atomicAddNoRet, fetch_add, __HIP_MEMORY_SCOPE_AGENT)
+#define __GPUCC_ALSO(name, as)                                                 \
+  __GPUCC_DEVICE float name(float *__at, float __x) { return as(__at, __x); }  \
+  __GPUCC_DEVICE double name(double *__at, double __x) { return as(__at, __x); }
+__GPUCC_ALSO(safeAtomicMax, atomicMax)
+__GPUCC_ALSO(safeAtomicMin, atomicMin)
+__GPUCC_ALSO(unsafeAtomicMax, atomicMax)
+__GPUCC_ALSO(unsafeAtomicMin, atomicMin)

@@ -76,6 +76,26 @@ __GPUCC_CONVERT(double, __ull2double, unsigned long long)
 }
 // clang-format on
 
-template <class __T> __GPUCC_DEVICE __T __ldg(const __T *__address) {
-  return *__address;
+// These only advise a cache.
+#define __GPUCC_LOAD(name)                                                     \
+  template <class __T> __GPUCC_DEVICE __T name(const __T *__address) {         \
+    return *__address;                                                         \
+  }
+__GPUCC_LOAD(__ldg)
+__GPUCC_LOAD(__ldca)
+__GPUCC_LOAD(__ldcg)
+__GPUCC_LOAD(__ldcs)
+
+/// The offset and the width count modulo 64.
+__GPUCC_DEVICE __UINT64_TYPE__ __bitextract_u64(__UINT64_TYPE__ __from,
+                                                unsigned __offset,
+                                                unsigned __width) {
+  return __from >> __offset % 64 & ~(~0ULL << __width % 64);
+}
+__GPUCC_DEVICE __UINT64_TYPE__ __bitinsert_u64(__UINT64_TYPE__ __into,
+                                               __UINT64_TYPE__ __field,
+                                               unsigned __offset,
+                                               unsigned __width) {
+  __UINT64_TYPE__ __mask = ~(~0ULL << __width % 64) << __offset % 64;
+  return (__into & ~__mask) | (__field << __offset % 64 & __mask);
 }

@@ -107,6 +107,14 @@ __device__ double norm(int, const double *) __asm__("__gpucc_norm");
 __GPUCC_COMPLEX_HELPERS(float, __mulsc3, __divsc3)
 __GPUCC_COMPLEX_HELPERS(double, __muldc3, __divdc3)
 
+#define __GPUCC_CLASSIFY(name, test)                                           \
+  __GPUCC_DEVICE int name(double __x) { return test(__x); }                    \
+  __GPUCC_DEVICE int name##f(float __x) { return test(__x); }
+__GPUCC_CLASSIFY(__finite, __builtin_isfinite)
+__GPUCC_CLASSIFY(__isinf, __builtin_isinf)
+__GPUCC_CLASSIFY(__isnan, __builtin_isnan)
+__GPUCC_CLASSIFY(__signbit, __builtin_signbit)
+
 // The overloads that <cmath> lacks, or has for the host only.
 __device__ float frexp(float, int *) __asm__("frexpf");
 __device__ float modf(float, float *) __asm__("modff");

@@ -8,12 +8,12 @@
 // Two kernels have more shared memory together than one may.
 // RUN: %lavapipe %t tiles
 
-// A pipeline's constants: the work-group, the block, dynamic shared memory, and hardware warps.
+// A pipeline's constants: the work-group, the block, dynamic shared memory, hardware warps, fusion.
 // RUN: %discrete DISCRETE_TRACE=1 %t shapes 2>&1 | grep pipeline | %exact %s --check-prefix=SHAPES
-//      SHAPES: layer: pipeline last 4 1 1 4 1 1 256 0
-// SHAPES-NEXT: layer: pipeline last 4 1 1 4 1 1 512 0
-// SHAPES-NEXT: layer: pipeline last 4 1 1 4 1 1 10240 0
-// SHAPES-NEXT: layer: pipeline last 2 2 1 2 2 1 10240 0
+//      SHAPES: layer: pipeline last 4 1 1 4 1 1 256 0 0
+// SHAPES-NEXT: layer: pipeline last 4 1 1 4 1 1 512 0 0
+// SHAPES-NEXT: layer: pipeline last 4 1 1 4 1 1 10240 0 0
+// SHAPES-NEXT: layer: pipeline last 2 2 1 2 2 1 10240 0 0
 //  SHAPES-NOT: {{.+}}
 
 // 1,000 launches behind a kernel that is still running take few submissions.
@@ -27,9 +27,9 @@
 // RUN: %{warps} GPUCC_WARP_SIZE=8 %t.8 warps 2>&1 | FileCheck %s --check-prefix=HARDWARE
 // RUN: spirv-dis %t.spv | FileCheck %s --check-prefix=MODES
 // RUN: %{warps} GPUCC_WARP_SIZE=8 DISCRETE_HIDE=VK_KHR_shader_maximal_reconvergence\ VK_KHR_shader_subgroup_uniform_control_flow %t.8 warps 2>&1 | FileCheck %s --check-prefix=SOFTWARE
-// SOFTWARE: pipeline swap 16 4 1 16 4 1 1 0{{$}}
-// HARDWARE: pipeline swap 64 1 1 16 4 1 1 1, 8 lanes, full{{$}}
-// HARDWARE: pipeline swap 6 2 1 6 2 1 1 0{{$}}
+// SOFTWARE: pipeline swap 16 4 1 16 4 1 1 0 0{{$}}
+// HARDWARE: pipeline swap 64 1 1 16 4 1 1 1 0, 8 lanes, full{{$}}
+// HARDWARE: pipeline swap 6 2 1 6 2 1 1 0 0{{$}}
 // MODES-DAG: OpEntryPoint GLCompute [[SWAP:%[^ ]+]] "swap"
 // MODES-DAG: OpExecutionMode [[SWAP]] MaximallyReconvergesKHR
 // MODES-DAG: OpExecutionMode [[SWAP]] RoundingModeRTE 32

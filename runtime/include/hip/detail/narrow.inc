@@ -136,6 +136,7 @@ __GPUCC_BOTH int __hisinf(__GPUCC_T __a) {
 }
 #define __GPUCC_TRUTH(test) __GPUCC_OF(test ? 1.0f : 0.0f)
 __GPUCC_PAIR(__hisnan2, (__GPUCC_T2 __a), __GPUCC_TRUTH(__hisnan(__a.x)), __GPUCC_TRUTH(__hisnan(__a.y)))
+__GPUCC_PAIR(__hisinf2, (__GPUCC_T2 __a), __GPUCC_TRUTH(__hisinf(__a.x)), __GPUCC_TRUTH(__hisinf(__a.y)))
 
 #define __GPUCC_TEST(name, test) \
   __GPUCC_BOTH bool __h##name(__GPUCC_T __a, __GPUCC_T __b) { return test; } \
@@ -179,6 +180,8 @@ __GPUCC_BINARY_ON(__GPUCC_BOTH, __hmul, __hmul2, __GPUCC_A * __GPUCC_B)
 __GPUCC_BINARY_ON(__GPUCC_BOTH, __hdiv, __h2div, __GPUCC_A / __GPUCC_B)
 __GPUCC_BINARY_ON(__GPUCC_BOTH, __hmax, __hmax2, __builtin_fmaxf(__GPUCC_A, __GPUCC_B))
 __GPUCC_BINARY_ON(__GPUCC_BOTH, __hmin, __hmin2, __builtin_fminf(__GPUCC_A, __GPUCC_B))
+__GPUCC_BINARY_ON(__GPUCC_BOTH, __hmax_nan, __hmax2_nan, __hisnan(__a) || __hgt(__a, __b) ? __GPUCC_A : __GPUCC_B)
+__GPUCC_BINARY_ON(__GPUCC_BOTH, __hmin_nan, __hmin2_nan, __hisnan(__a) || __hlt(__a, __b) ? __GPUCC_A : __GPUCC_B)
 
 #ifdef __HIP__
 #define __GPUCC_TO_BY(name, T) \
@@ -188,6 +191,14 @@ __GPUCC_BINARY_ON(__GPUCC_BOTH, __hmin, __hmin2, __builtin_fminf(__GPUCC_A, __GP
   __GPUCC_TO_BY(name##_ru, T) __GPUCC_TO_BY(name##_rd, T)
 __GPUCC_TO(2int, int) __GPUCC_TO(2uint, unsigned)
 __GPUCC_TO(2ll, long long) __GPUCC_TO(2ull, unsigned long long)
+#define __GPUCC_TO_SHORTS(mode) \
+  __GPUCC_DEVICE short __GPUCC_NAME(__, 2short##mode)(__GPUCC_T __a) { \
+    return max(-0x8000, min(__float2int##mode(__GPUCC_A), 0x7fff)); \
+  } \
+  __GPUCC_DEVICE unsigned short __GPUCC_NAME(__, 2ushort##mode)(__GPUCC_T __a) { \
+    return min(__float2uint##mode(__GPUCC_A), 0xffffU); \
+  }
+__GPUCC_TO_SHORTS(_rn) __GPUCC_TO_SHORTS(_rz) __GPUCC_TO_SHORTS(_ru) __GPUCC_TO_SHORTS(_rd)
 
 #define __GPUCC_FUNCTION(name) \
   __GPUCC_UNARY_ON(__GPUCC_DEVICE, h##name, h2##name, __GPUCC_OF(name##f(__GPUCC_A)))
