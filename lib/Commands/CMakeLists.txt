@@ -8,8 +8,10 @@ gpucc_library(Commands LLVM
     Inspect/SummaryText.cpp
     Run/Arguments.cpp
     Run/Device.cpp
+    Run/Guards.cpp
     Run/Images.cpp
     Run/NumPy.cpp
+    Run/Patterns.cpp
     Run/Records.cpp
     Run/Run.cpp
     Run/Values.cpp

@@ -5,6 +5,7 @@
 #include "gpucc/Support/CrashHandler.h"
 #include "Reproducer.h"
 #include "Signals.h"
+#include "gpucc/Support/Blame.h"
 #include "gpucc/Support/ChildProcess.h"
 #include "gpucc/Support/MemoryWatch.h"
 #include "llvm/Support/CrashRecoveryContext.h"
@@ -21,6 +22,7 @@ namespace gpucc {
 
 static thread_local const char *CurrentActivity = "compiling";
 thread_local Crash *Contained = nullptr;
+static std::atomic<const char *> Blame = nullptr;
 
 void setHandler(int Signal, void (*Handler)(int, siginfo_t *, void *)) {
   struct sigaction Action = {};
@@ -106,6 +108,8 @@ void onCrash(int Signal, siginfo_t *Info, void *Context) {
             CurrentActivity,
         Cause::Input);
   bool IsAccess = Signal == SIGSEGV || Signal == SIGBUS;
+  if (const char *Message = Blame; Message && IsAccess)
+    abandon("gpucc", Message);
   giveUpHere(Twine("stopped by ") +
                  (IsAccess ? "an invalid access" : "an abort") + " while " +
                  CurrentActivity,
@@ -163,6 +167,8 @@ CrashStack::~CrashStack() {
   stack_t None = {nullptr, SS_DISABLE, 0};
   sigaltstack(&None, nullptr);
 }
+
+void blameInvalidAccesses(const char *Message) { Blame = Message; }
 
 void setCrashActivity(const char *Activity) { CurrentActivity = Activity; }
 

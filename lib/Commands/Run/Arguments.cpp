@@ -4,7 +4,6 @@
 #include "Records.h"
 #include "gpucc/Support/Expected.h"
 #include "gpucc/Support/Files.h"
-#include "llvm/Support/MathExtras.h"
 
 using namespace llvm;
 
@@ -109,15 +108,6 @@ static Error load(const KernelInterface &Interface, StringRef Path,
   return Error::success();
 }
 
-static Expected<uint64_t> bytesIn(StringRef Count, uint64_t ElementSize) {
-  uint64_t Number = 0;
-  if (Count.getAsInteger(10, Number) || !Number)
-    return createStringError("'" + Count + "' is not a number of elements");
-  if (SaturatingMultiply(Number, ElementSize) > MaxArgumentBytes)
-    return createStringError(Count + " elements are too many");
-  return Number * ElementSize;
-}
-
 static Error bindBuffer(const KernelInterface &Interface,
                         const TypeLayout &Pointer, StringRef Text,
                         BoundArgument &Bound) {
@@ -142,11 +132,9 @@ static Error bindBuffer(const KernelInterface &Interface,
   if (Text.consume_front("@"))
     return load(Interface, Text, Bound);
 
-  if (Text.consume_front("zeros:")) {
-    Expected<uint64_t> Size = bytesIn(Text, Element.Size);
-    if (!Size)
-      return Size.takeError();
-    A.Bytes.resize(*Size);
+  if (isPattern(Text)) {
+    if (Error E = expandPattern(Types, Bound.Element, Text, A))
+      return E;
   } else if (Text != "null") {
     if (Error E = parseValues(Types, Bound.Element, Text).moveInto(A.Bytes))
       return E;
@@ -165,7 +153,7 @@ static Error bindValue(const KernelInterface &Interface, TypeId Id,
                        StringRef Text, BoundArgument &Bound) {
   const TypeLayout &Type = Interface.Types[Id];
   Bound.Element = Id;
-  if (Text.starts_with("zeros:") || Text.starts_with("local:"))
+  if (isPattern(Text) || Text.starts_with("local:"))
     return createStringError("this is a value, not a buffer");
   if (Error E = Text.consume_front("@") && Type.Size
                     ? load(Interface, Text, Bound)

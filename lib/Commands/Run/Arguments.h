@@ -33,6 +33,11 @@ llvm::Expected<BoundArgument>
 shareBuffer(const KernelInterface &Interface, const Parameter &P,
             llvm::StringRef Name, llvm::ArrayRef<BoundArgument> Earlier);
 
+llvm::Expected<uint64_t> bytesIn(llvm::StringRef Count, uint64_t ElementSize);
+bool isPattern(llvm::StringRef Text);
+llvm::Error expandPattern(const KernelInterface &Types, TypeId Element,
+                          llvm::StringRef Text, opencl::Argument &Buffer);
+
 llvm::Error bindImage(const TypeLayout &Type, llvm::StringRef Text,
                       BoundArgument &Bound);
 llvm::Error bindSampler(llvm::StringRef Text, opencl::Argument &Sampler);

@@ -3,10 +3,12 @@
 #include "../Common.h"
 #include "Arguments.h"
 #include "Device.h"
+#include "Guards.h"
 #include "gpucc/Device/Vulkan.h"
 #include "gpucc/Interface/Reports.h"
 #include "gpucc/SPIRV/ModuleIndex.h"
 #include "gpucc/SPIRV/Validator.h"
+#include "gpucc/Support/Blame.h"
 #include "gpucc/Support/CrashHandler.h"
 #include "gpucc/Support/Expected.h"
 #include "gpucc/Support/Files.h"
@@ -30,6 +32,8 @@ or a Vulkan one if the target environment or the module is Vulkan's.
   x=1,2,3,4  y=@y.npy  z=null      a buffer
   w=same:x                         the buffer of an earlier argument
   out=zeros:1024  tmp=local:256    a zeroed buffer or local memory, of so many elements
+  x=range:8  y=random:8            0, 1, 2 and so on; the same random numbers at every run
+  z=fill:8:1.5                     so many times one value
   img=@img.npy  img=image:64x64    an image; settings such as :r or :unorm8 may follow
   s=sampler:linear,normalized      a sampler; also none, edge, clamp, repeat or mirror
 
@@ -245,20 +249,29 @@ static Error launch(const Request &R, const Options &Opts,
     if (Error E = setConstant(Index, Setting, L))
       return E;
 
-  setCrashActivity("running the kernel; it may have reached outside a buffer");
+  setCrashActivity("running the kernel");
   for (BoundArgument &A : Bound)
     L.Arguments.push_back(std::move(A.ForDevice));
+  addGuards(L);
+  // A runtime for CPUs runs the kernel in this process.
+  std::string Fault =
+      "kernel '" + printable(Kernel->Name) +
+      "' made an invalid access while it ran, or crashed its driver";
+  blameInvalidAccesses(Fault.c_str());
   Expected<Timing> Ran =
       Interface.IsVulkan
           ? runOnVulkan(R.Device, M, Opts.Environment.profile(), Interface,
                         *Kernel, L)
           : runOnOpenCL(R.Device, M, buildOptionsFor(Opts, Interface, *Kernel),
                         Interface, L);
+  blameInvalidAccesses(nullptr);
   if (!Ran)
     return Ran.takeError();
 
   // The kernel's own printing comes first.
   fflush(stdout);
+  if (Error E = checkGuards(L, printable(Kernel->Name)))
+    return E;
   for (auto [A, Result, Save] : zip(Bound, L.Arguments, Saves)) {
     A.ForDevice = std::move(Result);
     if (Save) {

@@ -16,7 +16,7 @@ KernelInterface scalarType(TypeKind Kind, uint64_t Size) {
   return Interface;
 }
 
-static const fltSemantics &formatOf(const TypeLayout &Type) {
+const fltSemantics &formatOf(const TypeLayout &Type) {
   if (Type.Size == 2)
     return Type.Name == "__bf16" ? APFloat::BFloat() : APFloat::IEEEhalf();
   return Type.Size == 4 ? APFloat::IEEEsingle() : APFloat::IEEEdouble();

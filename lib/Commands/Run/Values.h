@@ -4,6 +4,7 @@
 #define GPUCC_LIB_COMMANDS_RUN_VALUES_H
 
 #include "gpucc/Interface/KernelInterface.h"
+#include "llvm/ADT/APFloat.h"
 #include "llvm/ADT/StringRef.h"
 #include "llvm/Support/Error.h"
 
@@ -18,6 +19,8 @@ llvm::Expected<std::string> parseValues(const KernelInterface &Interface,
 /// in braces.
 std::string formatValues(const KernelInterface &Interface, TypeId Type,
                          llvm::StringRef Bytes);
+
+const llvm::fltSemantics &formatOf(const TypeLayout &Type);
 
 /// An interface that has nothing but one scalar type, whose id is 0.
 KernelInterface scalarType(TypeKind Kind, uint64_t Size);

@@ -146,6 +146,26 @@ Id Builder::specializationConstant(uint32_t SpecId) {
   return Known;
 }
 
+Id Builder::workGroupSize() {
+  return unique(
+      Op::OpSpecConstantComposite,
+      type(FixedVectorType::get(Type::getInt32Ty(S.IR.getContext()), 3)),
+      {specializationConstant(0), specializationConstant(1),
+       specializationConstant(2)});
+}
+
+Id Builder::valueOfConstant(uint32_t SpecId) {
+  if (SpecId > 2 || S.HIP ||
+      any_of(S.Kernels, std::mem_fn(&Kernel::HasFixedSize)))
+    return specializationConstant(SpecId);
+  // GLSL has no name for a constant that is a lane of the built-in.
+  return unique(
+      Op::OpSpecConstantOp, wordType(),
+      {{SPV_OPERAND_TYPE_SPEC_CONSTANT_OP_NUMBER, Op::OpCompositeExtract},
+       workGroupSize(),
+       literal(SpecId)});
+}
+
 Id Builder::lengthOf(const Variable &V) {
   if (V.SizedBy.empty())
     return word(V.Length);
@@ -153,9 +173,9 @@ Id Builder::lengthOf(const Variable &V) {
     return unique(Op::OpSpecConstantOp, wordType(),
                   {{SPV_OPERAND_TYPE_SPEC_CONSTANT_OP_NUMBER, Opcode}, X, Y});
   };
-  Id Count = specializationConstant(V.SizedBy[0]);
+  Id Count = valueOfConstant(V.SizedBy[0]);
   for (uint32_t Factor : drop_begin(V.SizedBy))
-    Count = Apply(Op::OpIMul, Count, specializationConstant(Factor));
+    Count = Apply(Op::OpIMul, Count, valueOfConstant(Factor));
   uint64_t Size = V.Element->getPrimitiveSizeInBits() / 8;
   if (V.BytesPerUnit % Size == 0)
     return V.BytesPerUnit == Size
@@ -228,7 +248,8 @@ Id Builder::variable(const Variable &V, spirv::Instructions &Locals) {
   Id Pointer = pointerTo(V.Storage, Type), New = M.newId();
   append(V.Storage == StorageClass::Function ? Locals : M.Globals,
          Op::OpVariable, Pointer, New, Operands);
-  name(New, V.Name);
+  // SPIRV-Cross does not know that this is a keyword of Vulkan's GLSL.
+  name(New, V.Name == "sampler" ? "sampler_" : V.Name);
   if (V.Slot) {
     decorate(New, {Decoration::DescriptorSet, literal(V.Slot->Set)});
     decorate(New, {Decoration::Binding, literal(V.Slot->Binding)});

@@ -64,6 +64,10 @@ public:
     return constant(llvm::Type::getInt32Ty(S.IR.getContext()), Value);
   }
   Id specializationConstant(uint32_t SpecId);
+  /// The vector of the first three.
+  Id workGroupSize();
+  /// What code reads one through.
+  Id valueOfConstant(uint32_t SpecId);
 
   /// A function's own variable is declared in \p Locals.
   Id variable(const Variable &V, spirv::Instructions &Locals);

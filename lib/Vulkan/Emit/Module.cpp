@@ -27,9 +27,7 @@ static void emitWorkGroupSize(Builder &Out, const Kernel &K, Id Entry) {
     Builder::append(Modes, Op::OpExecutionModeId, 0, 0,
                     {Entry, ExecutionMode::LocalSizeId, X, Y, Z});
   } else if (&K == Out.S.Kernels.data()) {
-    Id Type =
-        Out.type(FixedVectorType::get(Type::getInt32Ty(K.IR->getContext()), 3));
-    Out.decorate(Out.unique(Op::OpSpecConstantComposite, Type, {X, Y, Z}),
+    Out.decorate(Out.workGroupSize(),
                  {spv::Decoration::BuiltIn, spv::BuiltIn::WorkgroupSize});
   }
 }

@@ -58,7 +58,7 @@ Id FunctionEmitter::emitImage(const Primitive &P, const CallInst &Call) {
 Scalars FunctionEmitter::emitPrimitive(const Primitive &P,
                                        const CallInst &Call) {
   if (P.Opcode == Op::OpSpecConstant)
-    return {Out.specializationConstant(*P.Literal)};
+    return {Out.valueOfConstant(*P.Literal)};
   if (P.Target && P.Target->Image)
     return split(Call.getType(), emitImage(P, Call));
 

@@ -1,0 +1,12 @@
+// What SPIRV-Cross needs in order to write GLSL that compiles.
+
+// RUN: %vk %s -o - | spirv-dis | FileCheck %s --implicit-check-not='"sampler"'
+// CHECK: %gl_WorkGroupSize = OpSpecConstantComposite
+// CHECK: [[SIZE:%[0-9]+]] = OpSpecConstantOp %uint CompositeExtract %gl_WorkGroupSize 1
+// CHECK: OpStore {{%[0-9]+}} [[SIZE]]
+
+kernel void size(global uint *out) { *out = get_local_size(1); }
+
+kernel void pixel(global float4 *out, read_only image2d_t image, sampler_t sampler) {
+  *out = read_imagef(image, sampler, (float2)0);
+}
