@@ -37,8 +37,9 @@ void ABIConsumer::HandleInlineFunctionDefinition(FunctionDecl *Function) {
 void ABIConsumer::HandleTranslationUnit(ASTContext &AST) {
   if (!Hook || AST.getDiagnostics().hasUncompilableErrorOccurred())
     return;
-  for (const FunctionDecl *Function : Functions)
-    checkSignature(*Function, Hook->abi(), Warnings);
+  // A check may read more functions from a precompiled header.
+  for (size_t I = 0; I != Functions.size(); ++I)
+    checkSignature(*Functions[I], Hook->abi(), Warnings);
 }
 
 void ABIConsumer::warnAboutVariadicCalls() {

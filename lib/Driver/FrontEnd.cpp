@@ -10,6 +10,7 @@
 #include "clang/CodeGen/ModuleBuilder.h"
 #include "clang/Frontend/FrontendActions.h"
 #include "clang/Frontend/Utils.h"
+#include "llvm/IR/Constants.h"
 
 using namespace clang;
 
@@ -105,6 +106,18 @@ static void joinRenamedVariables(llvm::Module &M) {
   }
 }
 
+/// The device reaches a __managed__ variable through a pointer, which is set
+/// when the host registers it. A host that never uses the variable may not.
+static void pointToManagedVariables(llvm::Module &M) {
+  for (llvm::GlobalVariable &Pointer : M.globals())
+    if (llvm::GlobalVariable *Storage =
+            M.getNamedGlobal((Pointer.getName() + ".managed").str());
+        Storage && !Pointer.isDeclaration())
+      Pointer.setInitializer(
+          llvm::ConstantExpr::getPointerBitCastOrAddrSpaceCast(
+              Storage, Pointer.getValueType()));
+}
+
 Unit Attempt::compileSource(const Input &In, const Invocation &How) {
   if (J.Opts.TemporariesFolder && !TrackLines)
     savePreprocessed(*this, In, How);
@@ -126,6 +139,7 @@ Unit Attempt::compileSource(const Input &In, const Invocation &How) {
     if (In.isHIP())
       Action.Inspect = [&](CodeGenerator &Generator, const ASTContext &AST) {
         joinRenamedVariables(*Generator.GetModule());
+        pointToManagedVariables(*Generator.GetModule());
         if (J.isPassOfProgram() && !TrackLines)
           J.Side = describeSide(Generator, AST);
         if (!To.HasLaunchBounds)

@@ -6,6 +6,7 @@
 #include "Preamble.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/DeclCXX.h"
+#include "clang/Basic/DiagnosticLex.h"
 #include "clang/Frontend/FrontendAction.h"
 #include "clang/Frontend/Utils.h"
 #include "clang/Lex/Preprocessor.h"
@@ -89,15 +90,26 @@ public:
     Seen = Owned.get();
     Clang.getPreprocessor().addPPCallbacks(std::move(Owned));
   }
+  bool HandleTopLevelDecl(DeclGroupRef Group) override {
+    for (const Decl *D : Group)
+      collect(*D);
+    return true;
+  }
+  void HandleInlineFunctionDefinition(FunctionDecl *D) override { collect(*D); }
+  void HandleCXXStaticMemberVarInstantiation(VarDecl *D) override {
+    collect(*D);
+  }
   void HandleTranslationUnit(ASTContext &AST) override;
 
 private:
+  void collect(const Decl &D);
   bool canStoreAll() const;
   void noteDeclarations();
 
   CompilerInstance &Clang;
   Layer &Result;
   const Watcher *Seen;
+  llvm::SetVector<const Decl *> Defined;
 };
 
 class Precompile final : public ASTFrontendAction {
@@ -137,6 +149,19 @@ void Watcher::PragmaDirective(SourceLocation At, PragmaIntroducerKind Kind) {
     PushedDiagnostics += (Words[1] == "push") - (Words[1] == "pop");
 }
 
+/// Goes where Clang's code generator would.
+void Writer::collect(const Decl &D) {
+  if (D.isTemplated())
+    return;
+  if (isa<FunctionDecl, VarDecl, FileScopeAsmDecl>(D)) {
+    Defined.insert(&D);
+  } else if (isa<NamespaceDecl, LinkageSpecDecl, CXXRecordDecl>(D)) {
+    for (const Decl *Inner : cast<DeclContext>(D).noload_decls())
+      if (!isa<CXXRecordDecl>(D) || isa<VarDecl, CXXRecordDecl>(Inner))
+        collect(*Inner);
+  }
+}
+
 /// HIP numbers the lambdas of a namespace, and the count would start again.
 static bool hasNumberedLambda(const DeclContext &Scope) {
   return llvm::any_of(Scope.noload_decls(), [](const Decl *D) {
@@ -157,6 +182,10 @@ bool Writer::canStoreAll() const {
         return File.second->BufferOverridden &&
                !Sources.isMainFile(File.first.getFileEntry());
       });
+  // The opening's macros are the source's, and the rest of that may use them.
+  if (AST.getExternalSource() &&
+      !S.Diags.isIgnored(diag::pp_macro_not_used, {}))
+    return false;
   return !S.Diags.hasErrorOccurred() && !S.Diags.getNumWarnings() &&
          Seen->allowsPrecompiling() && !HasDecodedHeader && !S.VisContext &&
          S.PragmaAttributeStack.empty() && S.UnusedPrivateFields.empty() &&
@@ -171,6 +200,9 @@ void Writer::noteDeclarations() {
     if (LocalDeclID ID = getWriter().getDeclID(D); ID.isValid())
       List.push_back(ID.getRawValue());
   };
+  for (const Decl *D : Defined)
+    if (isa<FileScopeAsmDecl>(D) || S.getASTContext().DeclMustBeEmitted(D))
+      Note(D, Result.Required);
   for (const auto &[Function, Deferred] : S.DeviceDeferredDiags)
     if (llvm::any_of(Deferred, [&](const PartialDiagnosticAt &D) {
           return S.Diags.getDiagnosticLevel(D.second.getDiagID(), D.first) >=
@@ -238,6 +270,7 @@ Layer buildLayer(const Job &J, const Invocation &How, const Preamble &Below,
         std::move(Action.Buffer->Data), /*RequiresNullTerminator=*/false);
     Result.AST = Result.Storage.File->getBuffer();
   }
+  Result.DistinctFiles = Result.countFiles();
   return Result;
 }
 

@@ -47,15 +47,19 @@ static bool allowsLayers(const CompilerInvocation &Clang) {
   const FrontendOptions &FrontEnd = Clang.getFrontendOpts();
   const CodeGenOptions &Code = Clang.getCodeGenOpts();
   const DependencyOutputOptions &Listing = Clang.getDependencyOutputOpts();
+  const HeaderSearchOptions &Search = Clang.getHeaderSearchOpts();
+  bool HasModules =
+      Search.ImplicitModuleMaps || !Search.PrebuiltModuleFiles.empty() ||
+      !Search.PrebuiltModulePaths.empty() || !FrontEnd.ModuleFiles.empty() ||
+      !FrontEnd.ModuleMapFiles.empty();
   // Each of hipRTC's compiles has a folder of its own, so no key comes again.
   bool IsUnique = llvm::is_contained(
       llvm::make_first_range(Preprocessor.Macros), "__HIPCC_RTC__");
   return !IsUnique && !Preprocessor.Includes.empty() &&
          Preprocessor.ImplicitPCHInclude.empty() && FrontEnd.Plugins.empty() &&
-         Clang.getHeaderSearchOpts().VFSOverlayFiles.empty() &&
-         !Clang.getLangOpts().Modules && !Clang.getLangOpts().OpenMP &&
-         !Code.CoverageMapping && !Code.MacroDebugInfo &&
-         !Listing.ShowHeaderIncludes &&
+         Search.VFSOverlayFiles.empty() && !HasModules &&
+         !Clang.getLangOpts().OpenMP && !Code.CoverageMapping &&
+         !Code.MacroDebugInfo && !Listing.ShowHeaderIncludes &&
          Listing.HeaderIncludeOutputFile.empty() &&
          Listing.ShowIncludesDest == ShowIncludesDestination::None &&
          Listing.DOTOutputFile.empty() &&
@@ -74,11 +78,11 @@ static std::string targetMacrosOf(const CompilerInvocation &Clang) {
   return Text;
 }
 
-/// The flags that turn the macros of \p Prelude into \p Wanted, or nothing if
-/// it has looked at one that differs.
-static std::optional<decltype(Preamble::Macros)> retarget(const Layer &Prelude,
-                                                          StringRef Wanted) {
-  decltype(Preamble::Macros) Changes;
+/// The directives that turn the macros of \p Prelude into \p Wanted, or nothing
+/// if it has looked at one that differs.
+static std::optional<std::string> retarget(const Layer &Prelude,
+                                           StringRef Wanted) {
+  std::string Changes;
   for (bool IsUndef : {true, false}) {
     StringRef These = Prelude.TargetMacros, Others = Wanted;
     if (!IsUndef)
@@ -86,11 +90,10 @@ static std::optional<decltype(Preamble::Macros)> retarget(const Layer &Prelude,
     for (StringRef Line : llvm::split(These, '\n')) {
       if (llvm::is_contained(llvm::split(Others, '\n'), Line))
         continue;
-      auto [Name, Value] = Line.split(' ').second.split(' ');
+      StringRef Name = Line.split(' ').second.split(' ').first;
       if (Prelude.mentions(Name))
         return std::nullopt;
-      Changes.emplace_back(IsUndef ? Name.str() : (Name + "=" + Value).str(),
-                           IsUndef);
+      Changes += (IsUndef ? "#undef " + Name.str() : Line.str()) + "\n";
     }
   }
   return Changes;

@@ -4,6 +4,7 @@
 // stand still over an edit.
 
 #include "Layer.h"
+#include "llvm/ADT/DenseSet.h"
 #include "llvm/Support/DataExtractor.h"
 #include "llvm/Support/EndianStream.h"
 #include "llvm/Support/Path.h"
@@ -129,18 +130,29 @@ recordLookups(std::map<std::string, uint64_t> &Lookups) {
   return new Recorder(Lookups);
 }
 
+uint64_t Layer::countFiles() const {
+  DenseSet<sys::fs::UniqueID> Files;
+  for (const auto &[Path, Found] : Lookups)
+    if (sys::fs::UniqueID File = {};
+        Found > Other && !sys::fs::getUniqueID(Path, File))
+      Files.insert(File);
+  return Files.size();
+}
+
 bool Layer::isCurrent() const {
   IntrusiveRefCntPtr<vfs::FileSystem> Disk = vfs::getRealFileSystem();
-  return all_of(Lookups, [&](const auto &Lookup) {
-    const auto &[Path, Then] = Lookup;
-    Finding Now = findingOf(Disk->status(Path));
-    if (Then <= Other || Now != UnreadFile)
-      return Now == Then;
-    auto Contents = MemoryBuffer::getFile(Path, /*IsText=*/false,
-                                          /*RequiresNullTerminator=*/false,
-                                          /*IsVolatile=*/true);
-    return Contents && xxh3_64bits((*Contents)->getBuffer()) == Then;
-  });
+  return countFiles() == DistinctFiles &&
+         all_of(Lookups, [&](const auto &Lookup) {
+           const auto &[Path, Then] = Lookup;
+           Finding Now = findingOf(Disk->status(Path));
+           if (Then <= Other || Now != UnreadFile)
+             return Now == Then;
+           auto Contents =
+               MemoryBuffer::getFile(Path, /*IsText=*/false,
+                                     /*RequiresNullTerminator=*/false,
+                                     /*IsVolatile=*/true);
+           return Contents && xxh3_64bits((*Contents)->getBuffer()) == Then;
+         });
 }
 
 bool Layer::mentions(StringRef Name) const {
@@ -150,8 +162,10 @@ bool Layer::mentions(StringRef Name) const {
 template <typename L, typename Visitor>
 static void visitMembers(L &Of, Visitor Visit) {
   Visit(Of.Lookups);
+  Visit(Of.DistinctFiles);
   Visit(Of.Dependencies);
   Visit(Of.Spellings);
+  Visit(Of.Required);
   Visit(Of.FaultyIfEmitted);
   Visit(Of.UsedByHost);
   Visit(Of.Counter);

@@ -12,7 +12,7 @@ namespace gpucc {
 struct Layer {
   /// Part of each key. Raise it whenever a layer would be stored or built
   /// differently.
-  static constexpr unsigned Version = 1;
+  static constexpr unsigned Version = 2;
 
   /// What is at a path. Any other value is the hash of a file that was read.
   enum Finding : uint64_t { Nothing, Folder, UnreadFile, Other };
@@ -21,6 +21,7 @@ struct Layer {
   static Layer unpack(Cache::Entry Stored);
   /// Whether each path that Clang tried would give the same today.
   bool isCurrent() const;
+  uint64_t countFiles() const;
   bool mentions(llvm::StringRef Name) const;
 
   /// Empty if the headers cannot be precompiled.
@@ -28,11 +29,16 @@ struct Layer {
   Cache::Entry Storage = {};
 
   std::map<std::string, uint64_t> Lookups;
+  /// How many files those that were read are. `#pragma once` tells a link from
+  /// a copy.
+  uint64_t DistinctFiles = 0;
   /// In the order of a dependency file, and whether each is a system header.
   std::vector<std::pair<std::string, bool>> Dependencies;
   /// Headers whose names Clang has made absolute in the AST.
   std::vector<std::string> Spellings;
 
+  /// IDs of what has to be emitted, in the order in which Clang came to it.
+  std::vector<uint64_t> Required;
   /// IDs of the functions that have an error if they are ever emitted.
   std::vector<uint64_t> FaultyIfEmitted;
   /// IDs of the device's variables that the host uses.

@@ -42,9 +42,8 @@ struct Preamble {
   llvm::SmallVector<std::shared_ptr<const Layer>, 2> Layers;
   /// How much of the source they cover.
   size_t OpeningBytes = 0;
-  /// What makes another processor's prelude ours, in the form of
-  /// PreprocessorOptions::Macros.
-  std::vector<std::pair<std::string, bool>> Macros;
+  /// The directives that make another processor's prelude ours.
+  std::string Macros;
 };
 
 /// How many bytes of \p Source are its opening, which may be none.

@@ -17,7 +17,7 @@ namespace gpucc {
 namespace {
 
 /// Clang hands a layer's definitions over before the ABI's hook is in place,
-/// and not in the order of their initialisation. This holds them back.
+/// not in the order of their initialisation, and without its aliases.
 class Restorer final : public MultiplexConsumer {
 public:
   Restorer(std::vector<std::unique_ptr<ASTConsumer>> Wrapped,
@@ -32,8 +32,6 @@ public:
   void InitializeSema(Sema &S) override;
 
 private:
-  void restoreLists(Sema &S);
-
   CompilerInstance &Clang;
   const Layer &Top;
   std::vector<Decl *> Held;
@@ -67,7 +65,8 @@ private:
 
 } // namespace
 
-void Restorer::restoreLists(Sema &S) {
+void Restorer::InitializeSema(Sema &S) {
+  MultiplexConsumer::InitializeSema(S);
   ASTReader &Reader = *Clang.getASTReader();
   serialization::ModuleFile &File =
       Reader.getModuleManager().getPrimaryModule();
@@ -85,23 +84,12 @@ void Restorer::restoreLists(Sema &S) {
     S.DeviceDeferredDiags[Function].emplace_back(Function->getLocation(),
                                                  S.PDiag(Fault));
   }
-}
 
-void Restorer::InitializeSema(Sema &S) {
-  MultiplexConsumer::InitializeSema(S);
-  restoreLists(S);
-  const ASTReader &Reader = *Clang.getASTReader();
-  llvm::stable_sort(Held, [&](const Decl *A, const Decl *B) {
-    // The top layer is the first to be loaded.
-    unsigned OfA = Reader.getOwningModuleFile(A)->Index,
-             OfB = Reader.getOwningModuleFile(B)->Index;
-    if (OfA != OfB)
-      return OfA > OfB;
-    if (A->getLocation().isInvalid() || B->getLocation().isInvalid())
-      return A->getLocation().isValid() < B->getLocation().isValid();
-    return S.SourceMgr.isBeforeInTranslationUnit(A->getLocation(),
-                                                 B->getLocation());
-  });
+  llvm::SetVector<Decl *> Required;
+  for (uint64_t ID : Top.Required)
+    Required.insert(Read(ID));
+  llvm::erase_if(Held, [&](Decl *D) { return Required.contains(D); });
+  llvm::append_range(Held, Required);
   IsReady = true;
   for (Decl *D : Held)
     HandleInterestingDecl(DeclGroupRef(D));
@@ -135,6 +123,7 @@ static void detachOpening(SourceManager &Sources) {
 void Resumed::ExecuteAction() {
   CompilerInstance &Clang = getCompilerInstance();
   Clang.getPreprocessor().setCounterValue(From.Layers.back()->Counter);
+  Clang.getPreprocessor().setPredefines("# 1 \"<built-in>\" 3\n" + From.Macros);
   if (From.OpeningBytes)
     detachOpening(Clang.getSourceManager());
   WrapperFrontendAction::ExecuteAction();
@@ -162,9 +151,6 @@ bool Preamble::resume(CompilerInstance &Clang, FrontendAction &Action,
   Options.PrecompiledPreambleBytes = {OpeningBytes, /*EndsLine=*/true};
   Options.DisablePCHOrModuleValidation = DisableValidationForModuleKind::PCH;
   Options.UsePredefines = false;
-  Options.Macros = Macros;
-  Options.Includes.clear();
-  Options.MacroIncludes.clear();
   Resumed Wrapper(Action, *this);
   return Clang.ExecuteAction(Wrapper);
 }
