@@ -49,17 +49,17 @@ private:
 
 void Pipeline::HandleTranslationUnit(ASTContext &AST) {
   if (AST.getLangOpts().OpenCL && !AST.getLangOpts().CPlusPlus)
-    for (const FunctionDecl *Function : ABI.functions())
+    for (const FunctionDecl *Function : llvm::to_vector(ABI.functions()))
       checkAtomicCalls(*Function);
 
   // In C, a plain `inline` function promises a definition elsewhere, which no
   // kernel author provides, and Clang emits it only to inline it. A weak one is
   // emitted whenever it is used, and is then made local to this module.
   SmallVector<std::string> Inline;
-  if (!AST.getDiagnostics().hasErrorOccurred())
-    for (FunctionDecl *First : ABI.functions())
+  if (!AST.getLangOpts().CPlusPlus && !AST.getDiagnostics().hasErrorOccurred())
+    for (FunctionDecl *First : llvm::to_vector(ABI.functions()))
       if (FunctionDecl *Function = First->getDefinition();
-          Function && Function->isInlined() && !AST.getLangOpts().CPlusPlus &&
+          Function && Function->isInlined() &&
           AST.GetGVALinkageForFunction(Function) == GVA_AvailableExternally) {
         Function->addAttr(WeakAttr::CreateImplicit(AST));
         if (!Function->hasAttr<OpenCLKernelAttr>())
