@@ -57,7 +57,7 @@ def outcome(name: str, launch: Launch, source: Session, module: Session) -> str:
 def rank(ir: str, kernel: str) -> int:
     """How many dimensions of its range a kernel reads."""
     body = ir.split(f" @{kernel}(")[1].split("\n}")[0]
-    return 1 + max(map(int, re.findall(r"_idj\(i32 noundef (\d)\)", body)), default=0)
+    return 1 + max(map(int, re.findall(r"_idj\(i32 (?:noundef )?(\d)\)", body)), default=0)
 
 
 def source_session(setup: Setup, file: RealFile) -> Session:
