@@ -8,4 +8,5 @@ gpucc_library(AMDGPU LLVM
     Linker.cpp
     LowerMath.cpp
     RemoveDeadFunctions.cpp
+    RowBroadcasts.cpp
   LINK gpuccHIP gpuccSupport)

@@ -10,6 +10,7 @@
 #include "gpucc/Transforms/Passes.h"
 #include "gpucc/Transforms/Utils.h"
 #include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/IntrinsicsAMDGPU.h"
 #include "llvm/Target/TargetMachine.h"
 #include "llvm/TargetParser/TargetParser.h"
 
@@ -71,6 +72,14 @@ static bool computesWithQuad(const Instruction &I) {
   return IsQuad(&I) || any_of(I.operands(), IsQuad);
 }
 
+static bool shiftsWave(const Instruction &I) {
+  constexpr uint64_t WaveShifts = 0x13;
+  const auto *Call = dyn_cast<IntrinsicInst>(&I);
+  return Call && Call->getIntrinsicID() == Intrinsic::amdgcn_update_dpp &&
+         cast<ConstantInt>(Call->getArgOperand(2))->getZExtValue() >> 4 ==
+             WaveShifts;
+}
+
 static std::string faultIn(const Instruction &I) {
   static constexpr Intrinsic::ID Missing[] = {
       Intrinsic::addressofreturnaddress, Intrinsic::clear_cache,
@@ -83,6 +92,12 @@ static std::string faultIn(const Instruction &I) {
       Call && is_contained(Missing, Call->getIntrinsicID()))
     return "AMDGPU has no equivalent of " +
            quotedName(Call->getCalledFunction()->getName());
+  if (shiftsWave(I))
+    if (StringRef Processor =
+            I.getFunction()->getFnAttribute("target-cpu").getValueAsString();
+        AMDGPU::getIsaVersion(Processor).Major >= 10)
+      return Processor.str() +
+             " has no DPP that shifts or rotates a whole wave";
   if (computesWithQuad(I))
     return "AMDGPU has no arithmetic for floats of more than 64 bits";
   if (isa<IndirectBrInst>(I))

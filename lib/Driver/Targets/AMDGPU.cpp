@@ -131,7 +131,8 @@ static bool linkLibraries(const Job &J, PassRunner &Passes,
       Passes.run(hip::KeepLockStepPass(HIP));
     Passes.run(amdgpu::LinkHIPLibraryPass(On));
   }
-  return Passes.run(amdgpu::LowerMathPass(On)) &&
+  return Passes.run(amdgpu::LowerMathPass(On),
+                    amdgpu::ReplaceRowBroadcastsPass(On)) &&
          (!On.Libraries || Passes.run(amdgpu::UseGenericAtomicsPass(),
                                       amdgpu::LinkDeviceLibrariesPass(On)));
 }
