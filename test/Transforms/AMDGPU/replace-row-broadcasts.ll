@@ -1,5 +1,5 @@
-; RUN: gpucc-opt --gpu=gfx1100 amd-replace-row-broadcasts %s | FileCheck %s
-; RUN: gpucc-opt --gpu=gfx90a amd-replace-row-broadcasts %s | not grep readlane
+; RUN: gpucc-opt amd-replace-row-broadcasts --gpu=gfx1100 %s | FileCheck %s
+; RUN: gpucc-opt amd-replace-row-broadcasts --gpu=gfx90a %s | not grep readlane
 
 target triple = "amdgcn-amd-amdhsa"
 
