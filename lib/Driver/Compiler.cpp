@@ -149,8 +149,8 @@ bool Compiler::run(FrontendAction &Action,
   if (getDiagnostics().hasErrorOccurred())
     return false;
   if (!Start.Layers.empty())
-    return Start.resume(*this, Action,
-                        Disk ? Disk : llvm::vfs::getRealFileSystem());
+    return Start.resume(
+        *this, Action, Disk ? std::move(Disk) : llvm::vfs::getRealFileSystem());
   if (Disk)
     createFileManager(Disk);
   return ExecuteAction(Action);

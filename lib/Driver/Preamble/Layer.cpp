@@ -119,7 +119,8 @@ Recorder::openFileForRead(const Twine &Path) {
     return Contents.getError();
   // The AST has the absolute path, and another folder's compile may use it.
   SmallString<128> Absolute(Path.str());
-  sys::fs::make_absolute(Absolute);
+  if (std::error_code Problem = sys::fs::make_absolute(Absolute))
+    return Problem;
   Lookups[Path.str()] = Lookups[Absolute.str().str()] =
       xxh3_64bits((*Contents)->getBuffer());
   return std::make_unique<Snapshot>(*Status, std::move(*Contents));
