@@ -50,7 +50,9 @@ def build_systems(setup: Setup) -> bool:
         def outcome(name: str) -> str:
             with tempfile.TemporaryDirectory() as folder:
                 project = shutil.copytree(PROJECT, pathlib.Path(folder, "project"))
-                script = f"cd {project} && ({scripts[name]}) > log 2>&1 || ! tail -n 25 log >&2"
+                # A build system keeps the errors of its probes in a log of its own.
+                report = "{ tail -n 25 log; grep -rhIm1 'gpucc: error' .; exit 1; } >&2"
+                script = f"cd {project} && ({scripts[name]}) > log 2>&1 || {report}"
                 try:
                     run("sh", "-c", script, environment=environment)
                 except ToolError as error:
