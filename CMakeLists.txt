@@ -34,6 +34,7 @@ add_subdirectory(runtime)
 add_subdirectory(tools)
 include(LeanLLVM)
 include(Install)
+include(Editors)
 include(Toolchain)
 include(InPlaceOfROCm)
 

@@ -6,6 +6,7 @@ write_basic_package_version_file(${package}/gpuccConfigVersion.cmake COMPATIBILI
 foreach(file gpuccConfig gpuccKernels gpuccEmbed)
   configure_file(cmake/package/${file}.cmake ${package} COPYONLY)
 endforeach()
+configure_file(cmake/package/editors/CMakeLists.txt ${package}/editors/CMakeLists.txt COPYONLY)
 # With these, the build folder is a package too.
 set(public API Interface)
 foreach(library IN LISTS public)
@@ -30,12 +31,14 @@ set_target_properties(${products} PROPERTIES
 # It may be opened through its link in lib/gpucc/rocm/lib.
 set_property(TARGET gpucc-hip APPEND PROPERTY INSTALL_RPATH "$ORIGIN/../../lib")
 install(TARGETS ${products} RUNTIME DESTINATION bin LIBRARY DESTINATION lib)
+install(TARGETS gpucc-driver-leaks ARCHIVE DESTINATION lib)
 list(TRANSFORM public PREPEND include/gpucc/)
 install(DIRECTORY ${public} DESTINATION include/gpucc)
-install(DIRECTORY runtime/include ${PROJECT_BINARY_DIR}/share/gpucc/devicelib
+install(DIRECTORY runtime/include profiles ${PROJECT_BINARY_DIR}/share/gpucc/devicelib
   DESTINATION share/gpucc)
 install(DIRECTORY ${PROJECT_BINARY_DIR}/share/man ${PROJECT_BINARY_DIR}/share/bash-completion
   DESTINATION share)
 install(DIRECTORY ${package} DESTINATION lib/cmake)
 install(FILES LICENSE README.md DESTINATION share/doc/gpucc)
 install(DIRECTORY docs examples DESTINATION share/doc/gpucc)
+install(FILES profiles/README.md DESTINATION share/doc/gpucc/profiles)

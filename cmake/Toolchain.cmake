@@ -9,7 +9,7 @@ file(CREATE_LINK ${GPUCC_TRANSLATOR} ${folder}/bin/llvm-spirv SYMBOLIC)
 file(CREATE_LINK ${GPUCC_CLANG_RESOURCES}/include ${folder}/clang/include SYMBOLIC)
 file(CREATE_LINK ${GPUCC_DEVICE_LIBRARIES} ${folder}/amdgcn SYMBOLIC)
 file(CREATE_LINK ${LLVM_LIBRARY_DIR} ${folder}/lib SYMBOLIC)
-# These are not installed: the sanitizers' libraries, and the toolchain's own drivers.
+# Of the sanitizers' libraries, only AddressSanitizer's are installed. The toolchain's drivers are not.
 file(CREATE_LINK ${GPUCC_CLANG_RESOURCES}/lib ${folder}/clang/lib SYMBOLIC)
 file(CREATE_LINK ${GPUCC_CLANG_RESOURCES}/share ${folder}/clang/share SYMBOLIC)
 file(CREATE_LINK ${LLVM_INSTALL_PREFIX}/etc/OpenCL/vendors ${folder}/vendors SYMBOLIC)
@@ -20,6 +20,8 @@ endif()
 file(REAL_PATH ${GPUCC_TRANSLATOR} translator)
 install(PROGRAMS ${translator} RENAME llvm-spirv DESTINATION lib/gpucc/bin COMPONENT toolchain)
 install(DIRECTORY ${GPUCC_CLANG_RESOURCES}/include DESTINATION lib/gpucc/clang COMPONENT toolchain)
+install(DIRECTORY ${GPUCC_CLANG_RESOURCES}/lib DESTINATION lib/gpucc/clang COMPONENT toolchain
+  OPTIONAL FILES_MATCHING REGEX "/libclang_rt\\.asan[^/]*\\.(a|syms)$")
 install(DIRECTORY ${GPUCC_DEVICE_LIBRARIES}/ DESTINATION lib/gpucc/amdgcn COMPONENT toolchain)
 
 # The shared libraries that come from the toolchain, and not from the system.

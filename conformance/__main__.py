@@ -25,9 +25,10 @@ from conformance import (
     real,
     real_values,
     sabotage,
+    sanitizer,
     shipping,
 )
-from conformance.abi import differential, hip_values, values
+from conformance.abi import clangs, differential, hip_values, values
 from conformance.gpu import suites as gpu
 from conformance.random_kernels import compare
 from conformance.setup import Runtime, Setup, ToolError
@@ -42,6 +43,7 @@ def sabotaged(setup: Setup) -> bool:
 SUITES: dict[str, Callable[[Setup], bool]] = {
     "abi-clang": differential.against_clang,
     "abi-plugin": differential.against_plugin,
+    "abi-clangs": clangs.each_version,
     "abi-values": values.on_devices,
     "abi-amdgpu": values.on_amdgpu_ir,
     "abi-losses": values.losses_are_seen,
@@ -72,14 +74,17 @@ SUITES: dict[str, Callable[[Setup], bool]] = {
     "hip-runtime": hip_runtime.everywhere,
     "hip-sanitized": hip_runtime.sanitized,
     **vulkan.SUITES,
+    "checked-piglit": sanitizer.on_piglit,
+    "checked-random": sanitizer.on_random,
+    "checked-hip": sanitizer.on_hip,
     "gpu-radv": gpu.radv,
     "gpu-ocloc": gpu.ocloc,
     "sabotage": sabotaged,
 }
 #: The suites that run on a device, which --device can name.
 ON_OPENCL = "abi-values real-profiles real-values builtin-values random piglit cases"
-ON_VULKAN = "vk-abi vk-real vk-builtins vk-programs vk-ulps vk-piglit vk-cases"
-ON_EITHER = "hip-warps hip-programs hip-abi hip-libraries hip-runtime"
+ON_VULKAN = "vk-abi vk-real vk-builtins vk-programs vk-ulps vk-piglit vk-cases checked-piglit"
+ON_EITHER = "hip-warps hip-programs hip-abi hip-libraries hip-runtime checked-hip"
 
 
 def passes(name: str, setup: Setup) -> bool:

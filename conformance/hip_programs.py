@@ -22,9 +22,8 @@ def outcome(program: pathlib.Path, runtime: Runtime) -> str:
     return f"ended with {done.returncode}: {done.stdout}{done.stderr}"
 
 
-def everywhere(setup: Setup) -> bool:
-    """The lit tests' self-checking HIP programs pass on each runtime, at -O0, -O2 and -O3."""
-
+def built_with(setup: Setup, *flags: str) -> bool:
+    """With each of the flags in turn."""
     runtimes = hip.runtimes(setup)
 
     def check(job: tuple[str, str]) -> dict[str, str]:
@@ -35,7 +34,7 @@ def everywhere(setup: Setup) -> bool:
             return {runtime.name: outcome(program, runtime) for runtime in runtimes}
 
     names = setup.choose(lit_tests.with_command("%passes-at"))
-    jobs = [(name, level) for name in names for level in ("-O0", "-O2", "-O3")]
+    jobs = [(name, level) for name in names for level in flags]
     faults = dict(zip(map(" ".join, jobs), in_parallel(check, jobs), strict=True))
     results = []
     for runtime in runtimes:
@@ -44,6 +43,11 @@ def everywhere(setup: Setup) -> bool:
         title = f"HIP programs on {runtime.name}"
         results.append(known.judge(title, found, listed, whole=setup.is_whole))
     return all(results)
+
+
+def everywhere(setup: Setup) -> bool:
+    """The lit tests' self-checking HIP programs pass on each runtime, at -O0, -O2 and -O3."""
+    return built_with(setup, "-O0", "-O2", "-O3")
 
 
 def rocm_folder() -> pathlib.Path:

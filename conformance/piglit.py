@@ -71,7 +71,8 @@ def outcome(test: pathlib.Path, environment: dict[str, str]) -> str:
     return f"skips {skipped[1]}" if skipped else ""
 
 
-def passes_on(setup: Setup, runtime: Runtime, shim: str) -> bool:
+def passes_on(setup: Setup, runtime: Runtime, shim: str, *more: str) -> bool:
+    """`more` are further headings of its known failures."""
     environment = runtime.environment() | {
         "LD_PRELOAD": shim,
         "OFFLINE_CL": shlex.join([str(setup.gpucc), *runtime.flags]),
@@ -86,7 +87,11 @@ def passes_on(setup: Setup, runtime: Runtime, shim: str) -> bool:
     return known.judge(
         f"piglit on {runtime.name}",
         dict(zip(names, found, strict=True)),
-        known.load("piglit", "everywhere") | known.load("piglit", runtime.name),
+        {
+            name: entry
+            for heading in ("everywhere", runtime.name, *more)
+            for name, entry in known.load("piglit", heading).items()
+        },
         whole=setup.is_whole,
     )
 

@@ -29,6 +29,7 @@ NOT_THE_MODELS = r"\] is -?\d+, not "
 SLICES = {
     "abi-clang": Slice("--count 1"),
     "abi-plugin": Slice("--count 1"),
+    "abi-clangs": Slice("--count 1 --only '^Clang 22'"),
     "abi-values": Slice("--count 1", ", and should be "),
     "abi-amdgpu": Slice("--count 1", ", and should be "),
     "abi-losses": Slice("--count 2 --seed 1", "no warning for .*, and should be "),
@@ -65,9 +66,13 @@ SLICES = {
     "vk-overloads": Slice("--count 2"),
     "vk-builtins": Slice("", "gives .*, not "),
     "vk-mlir": Slice("--count 1"),
+    "vk-glsl": Slice("--count 1"),
     "vk-piglit": Slice("--only ^fdiv-modifiers-f32$", "wrong value"),
     "vk-cases": Slice("--only Vulkan/narrow-atomics", "expected string not found"),
     "vk-needs": Slice("--only BUFFER_ATOMICS"),
+    "checked-piglit": Slice("--only ^fdiv-modifiers-f32$", "wrong value"),
+    "checked-random": Slice("--count 2", NOT_THE_MODELS),
+    "checked-hip": Slice("--only HIP/warps.hip", "ended with 1"),
     "gpu-radv": Slice("--only ^piglit/fdiv-modifiers-f32$"),
     "gpu-ocloc": Slice("--only ^piglit/fdiv-modifiers-f32$"),
 }

@@ -54,7 +54,7 @@ class StandIn:
     def make(kind: str, build: pathlib.Path, folder: pathlib.Path) -> "StandIn":
         for part in ("bin", "test"):
             (folder / part).mkdir(parents=True)
-        for part in ("lib", "share", "vulkan-prefix", "test/pocl-cache"):
+        for part in ("lib", "share", "vulkan-prefix", "plugin-22", "test/pocl-cache"):
             (folder / part).symlink_to(build / part)
         for tool in (build / "bin").iterdir():
             (folder / "bin" / ("gpucc.real" if tool.name == "gpucc" else tool.name)).symlink_to(

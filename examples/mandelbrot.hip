@@ -8,13 +8,13 @@ template <class Body> __global__ void forEachPixel(Body body) { body(threadIdx.x
 __constant__ char shades[] = " .:-=+*#%@";
 
 int main() {
-  constexpr int width = 72, height = 25;
+  constexpr int width = 72, height = 25, middle = height / 2;
   char *picture;
-  if (hipMallocManaged(&picture, width * height) != hipSuccess)
+  if (hipMallocManaged(&picture, sizeof(char[height][width])) != hipSuccess)
     return 1;
 
   forEachPixel<<<height, width>>>([=] __device__(int x, int y) {
-    std::complex<float> c(x / 24.f - 2.25f, (y - height / 2) / 10.f), z;
+    std::complex<float> c(x / 24.f - 2.25f, (y - middle) / 10.f), z;
     int steps = 0;
     for (; steps < 27 && std::norm(z) < 4; ++steps)
       z = z * z + c;
@@ -24,6 +24,6 @@ int main() {
     return 1;
 
   for (int y = 0; y < height; ++y)
-    printf("%.*s\n", width, picture + y * width);
+    printf("%.*s\n", width, &picture[size_t(y) * width]);
   return hipFree(picture);
 }

@@ -11,5 +11,6 @@ mkdir -p "$PREFIX"/lib/gpucc/{bin,clang}
 cd "$PREFIX/lib/gpucc"
 ln -s ../../../bin/llvm-spirv-19 bin/llvm-spirv
 ln -s ../../clang/19/include clang/include
+ln -s ../../clang/19/lib clang/lib
 ln -s ../amdgcn/bitcode amdgcn
 ln -s ../../etc/OpenCL/vendors vendors

@@ -26,6 +26,7 @@ requirements:
   run:
     - __glibc >=2.34
     - clang-19 19.1.7.*
+    - compiler-rt 19.1.7.*
     - libclang-cpp19.1 19.1.7.*
     - libllvm19 19.1.7.*
     - llvm-spirv-19 19.1.*

@@ -4,6 +4,7 @@ find_package(Threads REQUIRED)
 
 set(sources
   lib/Allocations.cpp
+  lib/Checks.cpp
   lib/Choice.cpp
   lib/DynamicLoader.cpp
   lib/Error.cpp
@@ -70,6 +71,11 @@ function(gpucc_hip_runtime name)
 endfunction()
 
 gpucc_hip_runtime(gpucc-hip)
+
+add_library(gpucc-driver-leaks STATIC lib/DriverLeaks.cpp)
+set_target_properties(gpucc-driver-leaks PROPERTIES
+  POSITION_INDEPENDENT_CODE ON ARCHIVE_OUTPUT_DIRECTORY ${CMAKE_LIBRARY_OUTPUT_DIRECTORY})
+add_dependencies(gpucc-hip gpucc-driver-leaks)
 
 if(GPUCC_BUILD_TESTS)
   add_library(gpucc-lesser-device MODULE test/LesserDevice.cpp)

@@ -30,6 +30,9 @@ if any(
 ):
     config.available_features.add("rocm")
 
+if (build / "lib/libgpucc-plugin-22.so").exists():
+    config.available_features.add("clang22")
+
 # conformance/lit_tests.py runs tests again, with these parameters and -Dlevel=-ON.
 opencl = lit_config.params.get("opencl", config.llvm_prefix)
 driver = lit_config.params.get("opencl-driver")

@@ -1,7 +1,9 @@
 // A program of its own, because it has to see the library as a user does.
 
 #include "gpucc/API/Compile.h"
+#include "gpucc/API/Launch.h"
 #include "gpucc/Interface/Reports.h"
+#include <array>
 #include <csignal>
 #include <future>
 #include <gmock/gmock.h>
@@ -121,3 +123,74 @@ TEST(API, TheCallerKeepsItsSignalHandlers) {
 }
 
 } // namespace
+
+static std::string moduleOf(const char *Source,
+                            const std::vector<std::string> &Flags = {}) {
+  Compilation Result = compile(Source, Flags);
+  EXPECT_TRUE(Result) << Result.Log;
+  return Result.Module;
+}
+
+TEST(Launch, EachKindOfArgumentArrives) {
+  struct Pair {
+    int16_t Small;
+    double Large;
+  };
+  std::string Module = moduleOf(R"(
+    typedef struct { short small; double large; } Pair;
+    kernel void k(Pair p, float2 v, global int *none, local float *tmp, read_only image2d_t from,
+                  sampler_t s, write_only image1d_t to, global float *out, global float *same) {
+      tmp[1] = p.small + p.large + v.y + (none == 0);
+      out[0] = tmp[1];
+      same[1] = read_imagef(from, s, (float2)(1, 0.5f)).x;
+      write_imagei(to, 1, (int4)7);
+    })");
+  const std::vector<float> From = {2, 4};
+  std::vector<int32_t> To(2);
+  std::vector<float> Out(2);
+  Launched Ran = launch(Module, "k", {{1}},
+                        {Pair{10, 0.5}, std::array<float, 2>{0, 100}, nullptr,
+                         Argument::local(2), Argument::image(From, "2x1:r"),
+                         Argument::sampler("linear"),
+                         Argument::image(To, "2:r:int32"), Out, Out});
+  ASSERT_TRUE(Ran) << Ran.Error;
+  EXPECT_THAT(Out, testing::ElementsAre(111.5, 3));
+  EXPECT_THAT(To, testing::ElementsAre(0, 7));
+}
+
+TEST(Launch, WhatTheKernelDoesNotTakeIsAnErrorAndNothingRuns) {
+  std::string Module = moduleOf(
+      "kernel void k(float a, global float2 *x, global float2 *y) { *y = a; }");
+  std::vector<float> Y(4), Odd(3);
+  std::vector<int> Ints(4);
+  auto Error = [&](const std::vector<Argument> &Arguments,
+                   const Range &Over = {{1}}) {
+    return launch(Module, "k", Over, Arguments).Error;
+  };
+  EXPECT_THAT(Error({2.5, Y, Y}),
+              HasSubstr("'a' (float): it is given 64-bit floats"));
+  EXPECT_THAT(Error({2, Y, Y}), HasSubstr("32-bit integers for 'float'"));
+  EXPECT_THAT(Error({2.5F, Ints, Y}), HasSubstr("'x'"));
+  EXPECT_THAT(Error({2.5F, Odd, Y}), HasSubstr("not whole elements of 8"));
+  EXPECT_THAT(Error({Y, Y, Y}), HasSubstr("given a buffer, and takes a value"));
+  EXPECT_THAT(Error({2.5F, Argument::buffer(&Y[2], 2), Y}),
+              HasSubstr("overlaps"));
+  EXPECT_THAT(Error({2.5F}), HasSubstr("1 arguments are given"));
+  EXPECT_THAT(Error({2.5F, Y, Y}, {{0}}), HasSubstr("positive"));
+  EXPECT_THAT(Error({2.5F, Y, Y}, {{4, 4}, {2}}), HasSubstr("dimensions"));
+  EXPECT_THAT(launch(Module, "other", {{1}}, {}).Error,
+              HasSubstr("no kernel 'other'"));
+  EXPECT_FALSE(launch("not a module", "k", {{1}}, {}));
+  EXPECT_THAT(Y, testing::Each(0));
+}
+
+TEST(Launch, AnOverrunIsAnError) {
+  const char *Source =
+      "kernel void k(global int *x) { x[get_global_id(0)] = 1; }";
+  std::vector<int> X(4);
+  EXPECT_THAT(launch(moduleOf(Source), "k", {{5}}, {X}).Error,
+              HasSubstr("wrote beyond 'x'"));
+  EXPECT_THAT(
+      launch(moduleOf(Source, {"-fsanitize=address"}), "k", {{5}}, {X}).Error,
+      HasSubstr("source.cl:1:52: work-item (4, 0, 0)"));
+}

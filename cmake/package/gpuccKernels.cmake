@@ -38,6 +38,9 @@ function(gpucc_add_kernels name)
     list(APPEND flags --cuda-device-only)
   endif()
 
+  if(CMAKE_EXPORT_COMPILE_COMMANDS AND (CMAKE_C_COMPILER_LOADED OR CMAKE_CXX_COMPILER_LOADED))
+    add_subdirectory("${CMAKE_CURRENT_FUNCTION_LIST_DIR}/editors" "${generated}/editors" EXCLUDE_FROM_ALL)
+  endif()
   add_custom_command(OUTPUT "${module}" DEPENDS ${SOURCES} gpucc::gpucc
     COMMAND gpucc::gpucc ${flags} ${SOURCES} -MD -MP -MF "${generated}/module.d" -o "${module}"
     DEPFILE "${generated}/module.d" COMMENT "Compiling the kernels of ${name}"

@@ -14,7 +14,7 @@ from typing import Any
 import numpy as np
 
 from conformance.isolated import Launch, in_child
-from conformance.setup import Setup, run
+from conformance.setup import run
 
 PARAMETER_TYPE = re.compile(r'ptr|<\d+ x \w+>|%"[^"]*"|%[\w.]+|\w+')
 
@@ -22,7 +22,8 @@ PARAMETER_TYPE = re.compile(r'ptr|<\d+ x \w+>|%"[^"]*"|%[\w.]+|\w+')
 def parameters(ir: str, kernel: str) -> list[str]:
     listed = re.search(rf"^define .* @{kernel}\((.*?)\) [^()]*(\{{|#)", ir, re.M)
     assert listed, f"{kernel} is not in the IR"
-    return listed[1].split(", ") if listed[1] else []
+    plain = re.sub(r" (initializes\(\(.*?\)\)|captures\(.*?\))", "", listed[1])
+    return plain.split(", ") if plain else []
 
 
 def launcher(ir: str, kernel: dict[str, Any]) -> str:
@@ -59,9 +60,9 @@ def with_device_offsets(ir: str) -> str:
     return copies + re.sub(r"getelementptr .*?, ptr ", lambda found: laid_out(found[0]), ir)
 
 
-def for_host(ir: str) -> str:
+def for_host(ir: str, opt: pathlib.Path) -> str:
     lower = ["-passes=expand-variadics", "-expand-variadics-override=lowering"]
-    ir = run("opt", "-S", *lower, text=ir)
+    ir = run(opt, "-S", *lower, text=ir)
     ir = re.sub(r"^target .*$|,? addrspace\(\d+\)| amdgpu_kernel| fastcc", "", ir, flags=re.M)
     ir = re.sub(r'"target-(cpu|features)"="[^"]*"', "", ir)
     # The host's conventions for these would depend on attributes that the launcher lacks.
@@ -72,15 +73,19 @@ def for_host(ir: str) -> str:
     return ir.replace("addrspacecast", "bitcast")
 
 
-def execute(setup: Setup, ir: str, kernels: dict[str, Any], launches: list[Launch]) -> list[Launch]:
+def execute(
+    ir: str, kernels: dict[str, Any], launches: list[Launch], tools: pathlib.Path
+) -> list[Launch]:
+    """`tools` is the folder of a clang and an opt that read this IR."""
+    opt, clang = tools / "opt", tools / "clang"
     layout = re.findall(r'^(target datalayout = ".*)-A5', ir, re.M)[0] + '"\n'
-    ir = for_host(ir)
+    ir = for_host(ir, opt)
     ir += "".join(launcher(ir, kernels[launch.kernel]) for launch in launches)
     # SROA turns a launcher's load of a struct into loads of its members, at the device's offsets.
-    ir = with_device_offsets(run("opt", "-S", "-passes=sroa", text=layout + ir))
+    ir = with_device_offsets(run(opt, "-S", "-passes=sroa", text=layout + ir))
     with tempfile.TemporaryDirectory() as folder:
         path = pathlib.Path(folder) / "kernels.so"
-        run(setup.clang, "-w", "-O0", "-shared", "-fPIC", "-x", "ir", "-", "-o", path, text=ir)
+        run(clang, "-w", "-O0", "-shared", "-fPIC", "-x", "ir", "-", "-o", path, text=ir)
         return in_child(launch_all, str(path), kernels, launches)
 
 

@@ -3,6 +3,7 @@
 import difflib
 import functools
 import re
+from collections.abc import Callable
 
 from conformance.abi import model
 from conformance.abi.campaign import DIALECT_FLAGS, Check, campaign
@@ -12,6 +13,8 @@ from conformance.setup import Setup, run
 TARGETS = ("amdgcn", "spirv32", "spirv64")
 COMMON = ["-w", "-O0", "-nogpulib", "-S", "-emit-llvm", "-Xclang", "-disable-llvm-passes"]
 COMMON += ["-Xclang", "-fexperimental-max-bitint-width=256"]
+#: What is compared of some IR, by seed.
+View = Callable[[str], dict[int, str]]
 
 
 def source(dialect: str, cases: list[model.Case]) -> str:
@@ -43,10 +46,12 @@ def functions(ir: str) -> dict[int, str]:
     return found
 
 
-def faults(dialect: str, commands: list[list[object]], cases: list[model.Case]) -> dict[int, str]:
+def faults(
+    dialect: str, commands: list[list[object]], view: View, cases: list[model.Case]
+) -> dict[int, str]:
     text = source(dialect, cases)
     flags = [*DIALECT_FLAGS[dialect], *COMMON, "-", "-o", "-"]
-    expected, actual = (functions(run(*command, *flags, text=text)) for command in commands)
+    expected, actual = (view(run(*command, *flags, text=text)) for command in commands)
     return {
         case.seed: "\n".join(difflib.unified_diff(wanted.splitlines(), got.splitlines(), n=0))
         for case in cases
@@ -54,22 +59,26 @@ def faults(dialect: str, commands: list[list[object]], cases: list[model.Case]) 
     }
 
 
-def clang_command(setup: Setup, target: str, dialect: str) -> list[object]:
+def clang_command(clang: object, target: str, dialect: str) -> list[object]:
     if dialect != "hip":
         triple = ["amdgcn-amd-amdhsa", "-mcpu=gfx90a"] if target == "amdgcn" else [target]
-        return [setup.clang, "-target", *triple]
+        return [clang, "-target", *triple]
     if target == "amdgcn":
-        return [setup.clang, "--offload-arch=gfx90a"]
+        return [clang, "--offload-arch=gfx90a"]
     # Clang's driver offers only the 64-bit target for HIP, though its front end has both.
     narrow = ["--target=i386-unknown-linux-gnu", "-Xclang", "-triple", "-Xclang", "spirv32"]
-    return [setup.clang, "--offload=spirv64", *(narrow if target == "spirv32" else [])]
+    return [clang, "--offload=spirv64", *(narrow if target == "spirv32" else [])]
 
 
-def check(setup: Setup, target: str, dialect: str, mode: str, plugin: bool) -> Check:
-    theirs = clang_command(setup, target, dialect)
-    if plugin:
-        theirs += [f"-fplugin={setup.plugin}", f"-fplugin-arg-gpucc-abi={mode}"]
+def driver_command(setup: Setup, target: str, mode: str) -> list[object]:
     flag = "--offload-arch=gfx90a" if target == "amdgcn" else f"--target={target}"
+    return [setup.gpucc, flag, f"--abi={mode}"]
+
+
+def check(
+    target: str, dialect: str, mode: str, commands: list[list[object]], view: View = functions
+) -> Check:
+    """The second command has to give the IR of the first."""
     return Check(
         f"{dialect}, --abi={mode}",
         Features(
@@ -80,14 +89,21 @@ def check(setup: Setup, target: str, dialect: str, mode: str, plugin: bool) -> C
             variadic_records=target == "amdgcn" or dialect == "hip",
         ),
         functools.partial(source, dialect),
-        functools.partial(faults, dialect, [theirs, [setup.gpucc, flag, f"--abi={mode}"]]),
+        functools.partial(faults, dialect, commands, view),
     )
+
+
+def driver_check(setup: Setup, target: str, dialect: str, mode: str, plugin: bool) -> Check:
+    theirs = clang_command(setup.clang, target, dialect)
+    if plugin:
+        theirs += [f"-fplugin={setup.plugin}", f"-fplugin-arg-gpucc-abi={mode}"]
+    return check(target, dialect, mode, [theirs, driver_command(setup, target, mode)])
 
 
 def compare(setup: Setup, title: str, modes: list[str], plugin: bool) -> bool:
     results = []
     for target in TARGETS:
-        checks = [check(setup, target, d, mode, plugin) for mode in modes for d in DIALECT_FLAGS]
+        checks = [driver_check(setup, target, d, m, plugin) for m in modes for d in DIALECT_FLAGS]
         results.append(campaign(setup, f"{title} on {target}", checks, 20000, batch=250))
     return all(results)
 

@@ -205,7 +205,7 @@ def faults(
     else:
         ir = run(*command, "-S", "-emit-llvm", "-o", "-", text=text)
         kernels = {kernel["symbol"]: kernel for kernel in interface["kernels"]}
-        launches = amdgpu_ir.execute(setup, ir, kernels, launches)
+        launches = amdgpu_ir.execute(ir, kernels, launches, setup.pocl.prefix / "bin")
     return differences(launches, plans)
 
 
@@ -217,13 +217,18 @@ def lacking_types(setup: Setup, runtime: Runtime | None) -> tuple[str, ...]:
     return tuple(name for name, macro in optional.items() if macro not in macros)
 
 
+def features(dialect: str, lacking: tuple[str, ...] = (), *, spirv: bool = False) -> Features:
+    # SPIR-V has no variadic functions, and OpenCL no va_list to read one's arguments with.
+    variadic = not spirv and dialect == "hip"
+    return Features(dialect, variadic=variadic, runnable=True, lacking=lacking)
+
+
 def checks(setup: Setup, runtime: Runtime | None, mode: str) -> list[Check]:
-    features = functools.partial(Features, runnable=True, lacking=lacking_types(setup, runtime))
+    lacking = lacking_types(setup, runtime)
     return [
         Check(
             f"{dialect}, {level}",
-            # SPIR-V has no variadic functions, and OpenCL no va_list to read one's arguments with.
-            features(dialect, variadic=runtime is None and dialect == "hip"),
+            features(dialect, lacking, spirv=runtime is not None),
             functools.partial(source, dialect),
             functools.partial(faults, setup, runtime, dialect, [level, f"--abi={mode}"]),
         )

@@ -10,11 +10,15 @@ gpucc --offload-arch=gfx90a "$examples/saxpy.cl"
 gpucc --offload-arch=gfx90a -c "$examples/saxpy.hip"
 gpucc "$examples/saxpy.hip" -o app
 ./app
+gpucc -fsanitize=address "$examples/reduce.hip" -o checked
+./checked
+gpucc --device-profile=apple-m1 "$examples/saxpy.cl" -o shader.spv
 gpucc -fplugin="$1/lib/libgpucc-plugin.so" --version
 g++ -std=c++17 -I"$1/include" "$examples/api/compile.cpp" -o compile -lgpucc -L"$1/lib" \
   -L"$1/lib/gpucc/lib" -Wl,-rpath,"$1/lib/gpucc/lib:$1/lib"
 ./compile | grep -x 'value is at 8'
 for file in lib/libgpucc-plugin.so lib/cmake/gpucc/gpuccConfig.cmake share/man/man1/gpucc.1 \
+  lib/cmake/gpucc/editors/CMakeLists.txt share/gpucc/editor/opencl.h \
   share/bash-completion/completions/gpucc share/doc/gpucc/LICENSE; do
   test -s "$1/$file"
 done

@@ -6,7 +6,7 @@ from conformance import builtin_values, known, lit_tests, piglit, real, real_val
 from conformance.abi import values
 from conformance.abi.campaign import campaign
 from conformance.setup import Setup
-from conformance.vulkan import mlir, needs, overloads, precision, programs
+from conformance.vulkan import glsl, mlir, needs, overloads, precision, programs
 from conformance.vulkan.runtimes import Vulkan
 
 
@@ -61,6 +61,7 @@ SUITES: dict[str, Callable[[Setup], bool]] = {
     "vk-overloads": overloads.sweep,
     "vk-builtins": optional_builtins,
     "vk-mlir": mlir.same_bindings,
+    "vk-glsl": glsl.compiles,
     "vk-piglit": piglit_tests,
     "vk-cases": cases,
     "vk-needs": needs.exactly,

@@ -31,7 +31,7 @@ endfunction()
 
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/gpucc/devicelib)
 hip_library(spirv64
-  SOURCES spirv/Collectives spirv/Heap spirv/Messages spirv/SubGroups spirv/Textures
+  SOURCES spirv/Checks spirv/Collectives spirv/Heap spirv/Messages spirv/SubGroups spirv/Textures
     spirv/Threads spirv/Turns
   FLAGS --target=spirv64)
 hip_library(amdgpu

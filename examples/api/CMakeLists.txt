@@ -6,3 +6,6 @@ find_package(gpucc 0.1 REQUIRED)
 
 add_executable(compile compile.cpp)
 target_link_libraries(compile PRIVATE gpucc::api)
+
+add_executable(launch launch.cpp)
+target_link_libraries(launch PRIVATE gpucc::api)

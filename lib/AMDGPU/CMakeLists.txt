@@ -4,9 +4,11 @@ gpucc_library(AMDGPU LLVM
     CheckSupport.cpp
     CodeObject.cpp
     DeviceLibraries.cpp
+    Embed.cpp
     GenericAtomics.cpp
     Linker.cpp
     LowerMath.cpp
+    Occupancy.cpp
     RemoveDeadFunctions.cpp
     RowBroadcasts.cpp
   LINK gpuccHIP gpuccSupport)

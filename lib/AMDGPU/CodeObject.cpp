@@ -1,46 +1,16 @@
+// Reads an AMDGPU ELF file.
+
 #include "gpucc/AMDGPU/CodeObject.h"
+#include "Occupancy.h"
+#include "Sections.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/BinaryFormat/MsgPackDocument.h"
-#include "llvm/IR/Module.h"
 #include "llvm/Object/ELFObjectFile.h"
-#include "llvm/Transforms/Utils/ModuleUtils.h"
 
 using namespace llvm;
 using namespace llvm::object;
 
 namespace gpucc::amdgpu {
-
-static constexpr StringLiteral InterfaceSection = ".gpucc.interface";
-static constexpr StringLiteral BitcodeSection = ".gpucc.bitcode";
-
-// IR has no way to ask for a section that is kept but not loaded, so this is
-// assembly. The linker joins these sections, so each document ends with a zero.
-static constexpr StringLiteral SectionEnd = "\"\n.popsection\n";
-static std::string sectionStart() {
-  return (".pushsection " + InterfaceSection + ",\"\",@progbits\n.asciz \"")
-      .str();
-}
-
-void embedInterface(Module &M, StringRef JSON) {
-  std::string Assembly = sectionStart();
-  raw_string_ostream(Assembly).write_escaped(JSON) << SectionEnd;
-  M.appendModuleInlineAsm(Assembly);
-}
-
-void dropEmbeddedInterfaces(Module &M) {
-  std::string Kept;
-  for (StringRef Rest = M.getModuleInlineAsm(); !Rest.empty();) {
-    auto [Before, Section] = Rest.split(sectionStart());
-    Kept += Before;
-    Rest = Section.split(SectionEnd).second;
-  }
-  M.setModuleInlineAsm(Kept);
-}
-
-void embedBitcode(Module &M, StringRef Bitcode) {
-  embedBufferInModule(M, MemoryBufferRef(Bitcode, ""), BitcodeSection,
-                      Align(4));
-}
 
 /// LLVM's document crashes on a map whose key is not a scalar.
 static bool hasOnlyStringKeys(StringRef Metadata) {
@@ -76,6 +46,7 @@ static void readResources(StringRef Metadata, ResourceMap &Resources) {
   msgpack::DocNode Kernels = Document.getRoot().getMap()["amdhsa.kernels"];
   if (Kernels.isEmpty() || !Kernels.isArray())
     return;
+  msgpack::DocNode Target = Document.getRoot().getMap()["amdhsa.target"];
   for (msgpack::DocNode &Node : Kernels.getArray()) {
     if (!Node.isMap())
       continue;
@@ -86,11 +57,20 @@ static void readResources(StringRef Metadata, ResourceMap &Resources) {
     auto Number = [&](StringRef Key) {
       return Has(Key, msgpack::Type::UInt) ? Kernel[Key].getUInt() : 0;
     };
-    if (Has(".name", msgpack::Type::String))
-      Resources[Kernel[".name"].getString().str()] = {
-          Number(".private_segment_fixed_size"),
-          Number(".group_segment_fixed_size"), Number(".vgpr_count"),
-          Number(".sgpr_count")};
+    if (!Has(".name", msgpack::Type::String))
+      continue;
+    KernelResources &Used = Resources[Kernel[".name"].getString().str()] = {
+        Number(".private_segment_fixed_size"),
+        Number(".group_segment_fixed_size"),
+        Number(".vgpr_count"),
+        Number(".sgpr_count"),
+        Number(".vgpr_spill_count"),
+        Number(".sgpr_spill_count"),
+        Number(".max_flat_workgroup_size"),
+        Number(".wavefront_size")};
+    if (!Target.isEmpty() && Target.isString())
+      addOccupancy(Target.getString().rsplit("--").second.split(':').first,
+                   Number(".workgroup_processor_mode"), Used);
   }
 }
 

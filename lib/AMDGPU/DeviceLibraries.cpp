@@ -94,9 +94,13 @@ static Error linkDeviceLibraries(Module &M, const TargetMachine &Machine,
     M.getOrInsertFunction(PrintfAllocator, B.getPtrTy(1), B.getInt32Ty());
   }
 
-  if (Options.IsDefault && any_of(M.functions(), isUndefined))
+  // The pack has gpucc's additions too.
+  if (any_of(M.functions(), isUndefined))
     if (Error E = linkLibraryFile(
-            M, Machine, installedPath("share/gpucc/devicelib/rocm.pack")))
+            M, Machine,
+            installedPath(
+                Twine("share/gpucc/devicelib/") +
+                (Options.IsDefault ? "rocm.pack" : "opencl-amdgpu.bc"))))
       return E;
   // Each may call into those after it.
   for (StringRef Library : {"opencl", "ocml", "ockl"})

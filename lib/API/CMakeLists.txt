@@ -1,7 +1,7 @@
 # libgpucc.so: the compiler as a library.
 
 set(exports ${CMAKE_CURRENT_SOURCE_DIR}/Exports.map)
-add_library(gpucc-api SHARED Compile.cpp)
+add_library(gpucc-api SHARED Compile.cpp Launch.cpp)
 set_target_properties(gpucc-api PROPERTIES OUTPUT_NAME gpucc LINK_DEPENDS ${exports}
   VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR}
   LINK_LIBRARY_OVERRIDE_gpuccInterface WHOLE_ARCHIVE)

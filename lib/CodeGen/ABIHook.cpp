@@ -17,10 +17,10 @@
 
 #include "gpucc/CodeGen/ABIHook.h"
 #include "AtomicScopes.h"
+#include "gpucc/CodeGen/ClangVersion.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/TypeOrdering.h"
 #include "clang/Basic/TargetInfo.h"
-#include "clang/Basic/Version.h"
 #include "clang/CodeGen/CodeGenABITypes.h"
 #include "clang/CodeGen/ModuleBuilder.h"
 #include "clang/Frontend/MultiplexConsumer.h"
@@ -43,7 +43,7 @@ CodeGenerator *getCodeGenerator(ASTConsumer *) asm(
 void computeInfo(void *, CGFunctionInfo &) asm(
     "_ZNK5clang7CodeGen14DefaultABIInfo11computeInfoERNS0_14CGFunctionInfoE");
 unsigned getKernelConvention(void *) asm(
-    "_ZNK5clang7CodeGen17TargetCodeGenInfo26getOpenCLKernelCallingConvEv");
+    "_ZNK5clang7CodeGen17TargetCodeGenInfo" GPUCC_KERNEL_CONVENTION "Ev");
 llvm::Value *
 createBlockKernel(void *, void *, llvm::Function *, llvm::Type *) asm(
     "_ZNK5clang7CodeGen17TargetCodeGenInfo25createEnqueuedBlockKernelERNS0_"
@@ -62,8 +62,11 @@ extern void *const BackendConsumerTable[] asm("_ZTVN5clang15BackendConsumerE");
 namespace gpucc {
 namespace {
 
+using this_clang::ABIInfoSlots;
+using this_clang::TargetSlots;
+
 // A vtable opens with two words that are not functions.
-constexpr size_t HeaderWords = 2, ABIInfoSlots = 13, TargetSlots = 44;
+constexpr size_t HeaderWords = 2;
 /// Fits Clang's 8-bit field, and means nothing to LLVM.
 constexpr unsigned KernelInDisguise = 200;
 
@@ -196,8 +199,9 @@ bool Hook::patch() {
          TargetTable.replace(clang_private::TargetTable,
                              clang_private::createBlockKernel,
                              createBlockKernel) &&
-         TargetTable.replace(clang_private::TargetTable,
-                             clang_private::getScope, getScope);
+         (!this_clang::LosesScopes ||
+          TargetTable.replace(clang_private::TargetTable,
+                              clang_private::getScope, getScope));
 }
 
 /// HIP for SPIR-V reads the host's code too. Clang would refuse its __bf16,
@@ -225,7 +229,7 @@ void Hook::allowHostTypes() {
 /// Has Clang lower a function and a kernel, and sees whether it asked us.
 bool Hook::probe() {
   const TypeContext &Types = ABI->types();
-  for (CallingConv Convention : {CC_C, CC_OpenCLKernel})
+  for (CallingConv Convention : {CC_C, this_clang::KernelConvention})
     CodeGen::arrangeFreeFunctionCall(
         Types.CGM, Types.AST.VoidTy, {Types.AST.ShortTy},
         FunctionType::ExtInfo(Convention), CodeGen::RequiredArgs::All);
@@ -236,13 +240,12 @@ std::string unsupportedClang() {
   // The headers give the version that we were built for; this call, the one
   // that is running.
   std::string Running = getClangFullVersion();
-  static_assert(CLANG_VERSION_MAJOR == 19, "this file knows only Clang 19");
-  for (const char *End : {" ", "-", "+"})
-    if ((Running + " ")
-            .find("version " CLANG_VERSION_STRING + std::string(End)) !=
-        std::string::npos)
-      return "";
-  return "gpucc was built for Clang " CLANG_VERSION_STRING
+  // The releases of one major version have the same classes, and the probes
+  // show whether this build of it lets them be patched.
+  if (Running.find("version " CLANG_VERSION_MAJOR_STRING ".") !=
+      std::string::npos)
+    return "";
+  return "this was built for Clang " CLANG_VERSION_MAJOR_STRING
          ", and does not support " +
          Running;
 }
@@ -256,7 +259,7 @@ ABIHook::install(CodeGenerator &Generator, ASTContext &AST, ABIMode Mode) {
       {AST, Generator.CGM(), M.getContext(), M.getDataLayout()}, Mode);
   if (!ABI || !AST.getTargetInfo().getCXXABI().isItaniumFamily())
     return llvm::createStringError("gpucc has no ABI for " +
-                                   M.getTargetTriple());
+                                   AST.getTargetInfo().getTriple().str());
 
   auto H = std::make_unique<Hook>(std::move(ABI));
   H->allowHostTypes();

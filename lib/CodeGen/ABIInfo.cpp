@@ -2,11 +2,13 @@
 
 #include "gpucc/CodeGen/ABIInfo.h"
 #include "TypeQueries.h"
+#include "gpucc/CodeGen/ClangVersion.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/DeclCXX.h"
 #include "clang/Basic/TargetInfo.h"
 #include "clang/CodeGen/CodeGenABITypes.h"
+#include "llvm/IR/DataLayout.h"
 
 using namespace clang;
 
@@ -38,7 +40,7 @@ std::optional<Signature> Signature::of(const FunctionDecl &Function) {
     return std::nullopt;
   ASTContext &AST = Function.getASTContext();
   Signature S;
-  S.IsKernel = Function.hasAttr<OpenCLKernelAttr>() ||
+  S.IsKernel = Function.hasAttr<this_clang::KernelAttr>() ||
                Function.hasAttr<CUDAGlobalAttr>();
   S.Result =
       AST.getCanonicalType(Function.getReturnType()).getUnqualifiedType();
@@ -82,14 +84,24 @@ Lowering ABIInfo::classify(const Signature &S) const {
   Lowering L = {S.Result->isVoidType()
                     ? Passing{ABIArgInfo::getIgnore(), Rule::Void}
                     : classifyResult(S.Result)};
+  // Clang 21 has moved HIP's results to private memory, but gpucc's own modes
+  // are the same in each Clang.
+  if (ABIArgInfo &Result = L.Result.Info; Mode != ABIMode::Clang &&
+                                          Result.isIndirect() &&
+                                          !Types.AST.getLangOpts().OpenCL)
+    Result =
+        this_clang::indirect(Result.getIndirectAlign(),
+                             Types.AST.getTargetAddressSpace(LangAS::Default),
+                             Result.getIndirectByVal());
   unsigned UsedRegisters = 0;
   for (auto [Index, Declared] : llvm::enumerate(S.Arguments)) {
     QualType T = seeThrough(Declared);
     Passing P = S.IsKernel
                     ? classifyKernelArgument(T)
                     : classifyArgument(T, Index >= S.NumFixed, UsedRegisters);
-    // Clang would mark the union itself as extended, which is not valid IR.
-    if (T != Declared && P.Info.isExtend() && Mode != ABIMode::Clang)
+    // Clang 19 would mark the union itself as extended, which is not valid IR.
+    if (T != Declared && P.Info.isExtend() &&
+        (Mode != ABIMode::Clang || this_clang::ExtendsTheMember))
       P.Info.setCoerceToType(Types.valueType(T));
     L.Arguments.push_back(P);
   }
@@ -116,12 +128,16 @@ Passing ABIInfo::scalar(QualType T) const {
 }
 
 Passing ABIInfo::inMemory(QualType T, Rule Why) const {
-  return {ABIArgInfo::getIndirect(Types.AST.getTypeAlignInChars(T)), Why};
+  return {this_clang::indirect(Types.AST.getTypeAlignInChars(T),
+                               Types.Layout.getAllocaAddrSpace(),
+                               /*ByValue=*/true),
+          Why};
 }
 
 Passing ABIInfo::nonTrivial(QualType T) const {
-  return {ABIArgInfo::getIndirect(Types.AST.getTypeAlignInChars(T),
-                                  /*ByVal=*/false),
+  return {this_clang::indirect(Types.AST.getTypeAlignInChars(T),
+                               Types.Layout.getAllocaAddrSpace(),
+                               /*ByValue=*/false),
           Rule::NonTrivial};
 }
 

@@ -1,5 +1,5 @@
 #include "AtomicScopes.h"
-#include "gpucc/Transforms/Synchronization.h"
+#include "gpucc/Transforms/Scopes.h"
 #include "llvm/IR/InstIterator.h"
 
 using namespace llvm;

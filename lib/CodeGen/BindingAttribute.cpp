@@ -1,4 +1,5 @@
 #include "BindingAttribute.h"
+#include "gpucc/CodeGen/ClangVersion.h"
 #include "gpucc/CodeGen/Warnings.h"
 #include "clang/AST/Attr.h"
 #include "clang/Sema/ParsedAttr.h"
@@ -103,7 +104,7 @@ void checkBindings(const FunctionDecl &Function) {
       continue;
     }
     FirstWith = FirstWith ? FirstWith : P;
-    if (!Function.hasAttr<OpenCLKernelAttr>())
+    if (!Function.hasAttr<this_clang::KernelAttr>())
       error(*P, "only an argument of a kernel can have a binding");
     else if (*llvm::min_element(Slots) < *llvm::max_element(Slots))
       error(*P, Named(P) + " has two different bindings");

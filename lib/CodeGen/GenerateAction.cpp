@@ -16,19 +16,6 @@ using namespace clang;
 namespace gpucc {
 namespace {
 
-class DriverABIConsumer final : public ABIConsumer {
-public:
-  DriverABIConsumer(CodeGenerator &Generator, ABIMode Mode,
-                    const WarningPolicy &Warnings,
-                    std::unique_ptr<ABIHook> &Hook)
-      : ABIConsumer(Mode, Warnings, Hook), Generator(Generator) {}
-
-private:
-  CodeGenerator *generator(Sema &) override { return &Generator; }
-
-  CodeGenerator &Generator;
-};
-
 /// Runs the ABI consumer and Clang's code generator, and takes their results.
 class Pipeline final : public MultiplexConsumer {
 public:
@@ -91,7 +78,7 @@ GenerateAction::CreateASTConsumer(CompilerInstance &Compiler, StringRef File) {
       Compiler.getDiagnostics(), File, &Compiler.getVirtualFileSystem(),
       Compiler.getHeaderSearchOpts(), Compiler.getPreprocessorOpts(),
       Compiler.getCodeGenOpts(), Context);
-  auto *ABI = new DriverABIConsumer(*Generator, Mode, Warnings, Hook);
+  auto *ABI = new ABIConsumerFor(*Generator, Mode, Warnings, Hook);
   std::vector<std::unique_ptr<ASTConsumer>> Both;
   Both.emplace_back(ABI);
   Both.emplace_back(Generator);

@@ -2,6 +2,7 @@
 #include "BindingAttribute.h"
 #include "TypeQueries.h"
 #include "TypeTable.h"
+#include "gpucc/CodeGen/ClangVersion.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
 #include "clang/Basic/CodeGenOptions.h"
@@ -156,7 +157,9 @@ void Builder::add(const FunctionDecl &Function, const llvm::Function &IR) {
       describe(Function.getReturnType(), S->Result, L.Result, Role::Result);
   F.DiffersFromClang = !isSame(S->Result, L.Result.Info, ByClang.Result.Info);
   if (const auto *Size = Function.getAttr<ReqdWorkGroupSizeAttr>())
-    F.WorkGroupSize = {Size->getXDim(), Size->getYDim(), Size->getZDim()};
+    F.WorkGroupSize = {this_clang::extent(Size->getXDim(), Types.AST),
+                       this_clang::extent(Size->getYDim(), Types.AST),
+                       this_clang::extent(Size->getZDim(), Types.AST)};
 
   size_t Implicit = S->Arguments.size() - Function.param_size();
   for (auto [Index, T] : llvm::enumerate(S->Arguments)) {
@@ -229,8 +232,14 @@ KernelInterface buildInterface(CodeGenerator &Generator, const ABIInfo &ABI,
         Generator.GetDeclForMangledName(IR.getName()));
     if (!Function || Function->isImplicit())
       continue;
-    bool IsKernel = Function->hasAttr<OpenCLKernelAttr>() ||
+    bool IsKernel = Function->hasAttr<this_clang::KernelAttr>() ||
                     Function->hasAttr<CUDAGlobalAttr>();
+    // Such a kernel has its body in a second function.
+    if (this_clang::SplitsKernels && IsKernel &&
+        !llvm::is_contained(
+            {llvm::CallingConv::AMDGPU_KERNEL, llvm::CallingConv::SPIR_KERNEL},
+            IR.getCallingConv()))
+      continue;
     if (IsKernel || !Sources.isInSystemHeader(Function->getLocation()))
       B.add(*Function, IR);
     noteSubGroupSize(*Function, IR);

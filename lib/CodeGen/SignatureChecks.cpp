@@ -1,5 +1,6 @@
 #include "SignatureChecks.h"
 #include "BindingAttribute.h"
+#include "gpucc/CodeGen/ClangVersion.h"
 #include "gpucc/CodeGen/InterfaceBuilder.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
@@ -166,6 +167,14 @@ void checkSignature(const FunctionDecl &First, const ABIInfo &ABI,
   if (!S || (!S->IsKernel && ABI.mode() != ABIMode::Clang))
     return;
   Lowering L = ABI.classify(*S);
+  if (this_clang::SplitsKernels && S->IsKernel &&
+      Function.getASTContext().getLangOpts().OpenCL) {
+    Signature Body = *S;
+    Body.IsKernel = false;
+    for (auto [Outer, Inner] :
+         llvm::zip(L.Arguments, ABI.classify(Body).Arguments))
+      Outer.LosesBytes |= Inner.LosesBytes;
+  }
   checkLoss(Function, L, Warnings);
   if (S->IsKernel && Definition)
     checkKernel(Function, *S, L, ABI, Warnings);

@@ -1,4 +1,5 @@
 #include "TypeQueries.h"
+#include "gpucc/CodeGen/ClangVersion.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/DeclCXX.h"
@@ -148,7 +149,7 @@ static void markData(const TypeContext &Types, QualType T, uint64_t Offset,
       markData(Types, Field->getType(), At, Bits);
     else if (!Field->isUnnamedBitField())
       mark(Bits, At,
-           std::min(Field->getBitWidthValue(AST),
+           std::min(this_clang::bitWidth(*Field),
                     AST.getIntWidth(Field->getType())));
   }
 }

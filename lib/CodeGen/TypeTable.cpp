@@ -1,4 +1,5 @@
 #include "TypeTable.h"
+#include "gpucc/CodeGen/ClangVersion.h"
 #include "gpucc/CodeGen/InterfaceBuilder.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/DeclCXX.h"
@@ -92,7 +93,7 @@ void TypeTable::addMembers(const RecordDecl &Record, TypeLayout &Layout) {
       if (Capture == Field)
         Name = Variable->getName();
     uint32_t Width = Field->isBitField()
-                         ? std::min(Field->getBitWidthValue(AST),
+                         ? std::min(this_clang::bitWidth(*Field),
                                     AST.getIntWidth(Field->getType()))
                          : 0;
     Layout.Members.push_back(

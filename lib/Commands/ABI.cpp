@@ -20,7 +20,8 @@ or JSON that this command has saved.
 
   --format=text     tables, and drawings of the structs (the default)
   --format=json     the same, for scripts
-  --format=header   a C and C++ header that declares the argument types for a host
+  --format=header   a C and C++ header that declares the argument types for a host, and for
+                    a shader its bindings, constants and features
   --diff            list the changes; the status is 1 if one breaks an existing host
 )";
 
@@ -34,11 +35,12 @@ static std::optional<Described> compile(Options Opts, const Input &In) {
     succeeded(noInterface(In.displayName()));
     return std::nullopt;
   }
-  // Only the back end knows an AMDGPU kernel's use of registers.
-  if (Built->Bytes.empty() || Built->Interface->IsVulkan)
+  // Only the output shows a kernel's use of registers, or a shader's needs.
+  if (Built->Bytes.empty())
     return Described{std::move(*Built->Interface)};
-  Input Object = {In.Path, InputKind::ELF, "",
-                  MemoryBuffer::getMemBuffer(Built->Bytes)};
+  Input Object = {
+      In.Path, Built->Interface->IsVulkan ? InputKind::SPIRV : InputKind::ELF,
+      "", MemoryBuffer::getMemBuffer(Built->Bytes)};
   return reported(describeBinary(Object));
 }
 
@@ -110,11 +112,12 @@ bool runABI(ArrayRef<std::string> Arguments) {
   StringRef Output = Opts->Output.empty() ? "-" : StringRef(Opts->Output);
   if (IsDiff)
     return compare(Files[0], Files[1], Output);
-  const auto &[Interface, Resources] = Files[0];
+  const auto &[Interface, Resources, Needs] = Files[0];
   return succeeded(
-      writeFile(Output, Format == "json"     ? toJSON(Interface, Resources)
-                        : Format == "header" ? toHeader(Interface)
-                                             : toText(Interface, Resources)));
+      writeFile(Output, Format == "json"   ? toJSON(Interface, Resources)
+                        : Format == "text" ? toText(Interface, Resources)
+                        : Needs            ? toHeader(Interface, *Needs)
+                                           : toHeader(Interface)));
 }
 
 } // namespace gpucc

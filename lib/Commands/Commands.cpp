@@ -2,6 +2,9 @@
 #include "Common.h"
 #include "gpucc/AMDGPU/CodeObject.h"
 #include "gpucc/SPIRV/EmbeddedInterface.h"
+#include "gpucc/SPIRV/ModuleIndex.h"
+#include "gpucc/SPIRV/Validator.h"
+#include "gpucc/SPIRV/Vulkan.h"
 #include "gpucc/Support/Expected.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSwitch.h"
@@ -90,6 +93,20 @@ static Error readEmbedded(const Input &In, std::vector<std::string> &Documents,
   return Error::success();
 }
 
+static Expected<std::vector<VulkanNeed>>
+needsOf(const Input &In, const KernelInterface &Interface) {
+  Expected<spirv::Module> M = spirv::read(In.Contents->getBuffer());
+  if (Error E = M ? spirv::checkValid(*M) : M.takeError())
+    return E;
+  spirv::ModuleIndex Index(*M);
+  std::vector<VulkanNeed> Needs;
+  for (const spirv::DeviceNeed &Need :
+       spirv::vulkanNeeds(Index, spirv::analyze(Index), &Interface))
+    if (Need.Kind != spirv::DeviceNeed::Property)
+      Needs.push_back({Need.Name, Need.CoreFrom});
+  return Needs;
+}
+
 Expected<Described> describeBinary(const Input &In) {
   std::vector<std::string> Documents;
   ResourceMap Resources;
@@ -100,7 +117,11 @@ Expected<Described> describeBinary(const Input &In) {
     return inFile(In.displayName(), std::move(E));
   if (!Interface)
     return noInterface(In.displayName());
-  return Described{std::move(*Interface), std::move(Resources)};
+  Described Result = {std::move(*Interface), std::move(Resources)};
+  if (Result.Interface.IsVulkan && In.Kind == InputKind::SPIRV)
+    if (Error E = needsOf(In, Result.Interface).moveInto(Result.Needs))
+      return inFile(In.displayName(), std::move(E));
+  return Result;
 }
 
 } // namespace gpucc

@@ -4,7 +4,7 @@
 #define GPUCC_LIB_COMMANDS_COMMON_H
 
 #include "gpucc/Driver/Driver.h"
-#include "gpucc/Interface/JSON.h"
+#include "gpucc/Interface/Reports.h"
 
 namespace gpucc {
 
@@ -24,6 +24,7 @@ public:
   std::string takeFormat(llvm::ArrayRef<llvm::StringRef> Choices);
   bool wantsHelp() { return takeFlag("--help") || takeFlag("-h"); }
 
+  const std::vector<std::string> &rest() const { return Rest; }
   /// Parses what is left, and reports any earlier fault.
   llvm::Expected<Options> finish();
   /// The same, for a command that takes no file and no compile flag.
@@ -37,6 +38,8 @@ private:
 struct Described {
   KernelInterface Interface;
   ResourceMap Resources;
+  /// Of a shader, unless only its interface is at hand.
+  std::optional<std::vector<VulkanNeed>> Needs;
 };
 
 /// The interface that is embedded in SPIR-V or an AMDGPU file.

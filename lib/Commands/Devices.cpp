@@ -15,12 +15,14 @@ namespace gpucc {
 
 static constexpr StringLiteral Help =
     R"(USAGE: gpucc devices [--api=opencl|vulkan] [--device TEXT] [--format=text|json] [-o OUTPUT]
+       gpucc devices --device-profile=PROFILE [--format=text|json] [-o OUTPUT]
 
 Lists the OpenCL and the Vulkan devices, the most preferred first. A device that both APIs show is
 listed once, with what each offers. The JSON is what --device-profile= takes; with several devices of
 one API, it stands for what they all have.
 
-  --device TEXT   only those with TEXT in their name or their platform's
+  --device TEXT              only those with TEXT in their name or their platform's
+  --device-profile=PROFILE   what that profile offers, in place of this machine's devices
 )";
 
 namespace {
@@ -125,6 +127,17 @@ findAll(StringRef API, const std::string &Wanted, bool Probes) {
   return All;
 }
 
+static Expected<std::vector<Listed>> readAll(StringRef Name) {
+  Expected<ProfileFile> File = readProfileFile(Name);
+  if (!File)
+    return File.takeError();
+  std::vector<Listed> All;
+  for (const auto &Profile : {File->Profiles.OpenCL, File->Profiles.Vulkan})
+    if (Profile)
+      All.push_back({*Profile});
+  return All;
+}
+
 bool runDevices(ArrayRef<std::string> Arguments) {
   CommandLine Line(Arguments);
   if (Line.wantsHelp())
@@ -133,12 +146,14 @@ bool runDevices(ArrayRef<std::string> Arguments) {
               Wanted = Line.take("--device").value_or("");
   std::string Output = Line.take("-o").value_or("-"),
               API = Line.take("--api").value_or("");
+  std::optional<std::string> Stored = Line.take("--device-profile");
   if (!succeeded(Line.expectNoMore()))
     return false;
 
   setCrashActivity("asking the drivers for their devices");
   std::optional<std::vector<Listed>> All =
-      reported(findAll(API, Wanted, /*Probes=*/Format == "json"));
+      reported(Stored ? readAll(*Stored)
+                      : findAll(API, Wanted, /*Probes=*/Format == "json"));
   if (!All)
     return false;
   std::string Text;

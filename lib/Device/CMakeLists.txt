@@ -14,6 +14,7 @@ endif()
 
 gpucc_library(Device
   SOURCES
+    Checks.cpp
     Identity.cpp
     InlineThreeLanes.cpp
     Launch.cpp
@@ -29,6 +30,7 @@ gpucc_library(Device
     Vulkan/Formats.cpp
     Vulkan/FusionProbe.cpp
     Vulkan/Grid.cpp
+    Vulkan/KhronosProfiles.cpp
     Vulkan/Limits.cpp
     Vulkan/Loader.cpp
     Vulkan/Objects.cpp

@@ -1,6 +1,7 @@
 // The stored form of device profiles.
 
 #include "gpucc/Device/Profile.h"
+#include "Vulkan/KhronosProfiles.h"
 #include "gpucc/Interface/JSONInteger.h"
 #include <cstdio>
 #include <nlohmann/json.hpp>
@@ -102,7 +103,7 @@ static DeviceProfile readDevice(const nlohmann::json &In) {
   return D;
 }
 
-static void keepCommon(DeviceProfile &Common, const DeviceProfile &Other) {
+void keepCommon(DeviceProfile &Common, const DeviceProfile &Other) {
   if (Common.AddressBits != Other.AddressBits)
     throw std::runtime_error(
         "its devices differ in their address size; keep one");
@@ -137,12 +138,18 @@ static void keepCommon(DeviceProfile &Common, const DeviceProfile &Other) {
       Name = Other.has(*Name) ? std::next(Name) : Names->erase(Name);
 }
 
-Result<CommonProfiles> profileFromJSON(std::string_view Text) {
+Result<CommonProfiles> profileFromJSON(std::string_view Text,
+                                       const std::string &Only) {
   try {
     auto Document = nlohmann::json::parse(Text);
+    if (Document.contains("profiles") && Document.contains("capabilities"))
+      return CommonProfiles{std::nullopt,
+                            vulkan::readKhronosProfiles(Document, Only)};
     if (!Document.contains("format") || Document["format"] != "gpucc-devices")
       return Failure{"this is not a device profile; gpucc devices "
                      "--format=json writes one"};
+    if (!Only.empty())
+      return Failure{"only a file of Vulkan profiles takes a name after '#'"};
     if (auto Version = integerAt<uint64_t>(Document, "version");
         Version > ProfileVersion)
       return Failure{newerFormat("device profile", Version, ProfileVersion)};
@@ -159,6 +166,8 @@ Result<CommonProfiles> profileFromJSON(std::string_view Text) {
         Common = std::move(D);
     }
     return Profiles;
+  } catch (const Failure &Refusal) {
+    return Refusal;
   } catch (const std::exception &E) {
     return Failure{damagedFormat("device profile", E.what())};
   }

@@ -2,6 +2,7 @@ gpucc_library(Driver LLVM
   SOURCES
     Attempt.cpp
     Compiler.cpp
+    Database.cpp
     DeviceLink.cpp
     Driver.cpp
     FeatureMacros.cpp
@@ -24,6 +25,7 @@ gpucc_library(Driver LLVM
     Preamble/Opening.cpp
     Preamble/Resume.cpp
     Printer.cpp
+    Profiles.cpp
     SideFiles.cpp
     SourceWatch.cpp
     Target.cpp
@@ -37,4 +39,4 @@ gpucc_library(Driver LLVM
     Targets/Table.cpp
     Targets/Vulkan.cpp
     Units.cpp
-  LINK gpuccAMDGPU gpuccHIP gpuccSides gpuccSPIRV gpuccVulkan)
+  LINK gpuccAMDGPU gpuccChecks gpuccHIP gpuccSides gpuccSPIRV gpuccVulkan)

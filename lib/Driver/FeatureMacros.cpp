@@ -12,6 +12,7 @@
 #include "clang/Frontend/Utils.h"
 #include "clang/Lex/Preprocessor.h"
 #include "clang/Lex/PreprocessorOptions.h"
+#include "llvm/ADT/StringExtras.h"
 
 using namespace clang;
 
@@ -82,7 +83,7 @@ std::vector<StringRef> missingFeatures(const spirv::TargetEnvironment &Target) {
 }
 
 /// The user's own -D and -U have the last word.
-static void define(CompilerInstance &Clang, StringRef Macro, unsigned Value) {
+static void define(CompilerInvocation &Clang, StringRef Macro, unsigned Value) {
   auto &Given = Clang.getPreprocessorOpts().Macros;
   if (llvm::none_of(llvm::make_first_range(Given), [&](StringRef Text) {
         return Text.split('=').first == Macro;
@@ -100,9 +101,18 @@ static bool staysInClang(StringRef Macro, const LangOptions &Language) {
   return Macro == ProgramScope && Language.OpenCLCPlusPlus;
 }
 
-static void applyMacros(CompilerInstance &Clang, const OpenCLFeatures &Target) {
+/// The header has these from OpenCL C 2.0 on, and for no other target.
+static bool isOnlyForSPIRV(StringRef Macro) {
+  return Macro.contains("integer_dot_product") ||
+         Macro.starts_with("cl_khr_subgroup_");
+}
+
+/// Returns the macros that are to go once Clang's header has been read.
+static std::vector<StringRef> applyMacros(CompilerInvocation &Clang,
+                                          const OpenCLFeatures &Target) {
   const LangOptions &Language = Clang.getLangOpts();
-  bool HasFeatures = Language.getOpenCLCompatibleVersion() >= 300;
+  unsigned Version = Language.getOpenCLCompatibleVersion();
+  bool HasFeatures = Version >= 300;
   // The user's own -cl-ext comes later, and has the last word.
   std::vector<std::string> &Written =
       Clang.getTargetOpts().OpenCLExtensionsAsWritten;
@@ -118,11 +128,12 @@ static void applyMacros(CompilerInstance &Clang, const OpenCLFeatures &Target) {
   for (StringRef Macro : Target.Added) {
     if (llvm::is_contained(KnownToClang, Macro))
       Switches.push_back("+" + Macro.str());
-    else if (HasFeatures && llvm::is_contained(InHeader, Macro) &&
+    else if (((HasFeatures && llvm::is_contained(InHeader, Macro)) ||
+              (Version >= 200 && isOnlyForSPIRV(Macro))) &&
              !IsOverruled(Macro, '+'))
       define(Clang, Macro, 1);
   }
-  std::string Lines;
+  std::vector<StringRef> Hidden;
   for (StringRef Macro : Target.Missing) {
     bool IsKnown = llvm::is_contained(KnownToClang, Macro);
     if (IsKnown && IsOverruled(Macro, '-'))
@@ -131,26 +142,58 @@ static void applyMacros(CompilerInstance &Clang, const OpenCLFeatures &Target) {
       Switches.push_back("-" + Macro.str());
     if (HasFeatures && llvm::is_contained(InHeader, Macro))
       define(Clang, "__undef_" + Macro.str(), 1);
-    Lines += "#undef " + Macro.str() + "\n";
-    // The built-ins then take the pointers that they took in OpenCL C 1.2.
-    if (Macro == "__opencl_c_generic_address_space")
-      Lines += "#define __opencl_c_named_address_space_builtins 1\n";
+    Hidden.push_back(Macro);
   }
   Written.insert(Written.begin(), Switches.begin(), Switches.end());
+
+  for (auto [Macro, Value] : Target.Macros)
+    define(Clang, Macro, Value);
+  // Clang defines this for every SPIR-V target.
+  auto &Given = Clang.getPreprocessorOpts().Macros;
+  if (llvm::is_contained(Target.Missing, "__opencl_c_images"))
+    Given.insert(Given.begin(), {"__IMAGE_SUPPORT__", /*IsUndef=*/true});
+  return Hidden;
+}
+
+/// Without the first, built-ins take the pointers that they took in OpenCL
+/// C 1.2.
+static constexpr llvm::StringLiteral
+    Generic = "__opencl_c_generic_address_space",
+    Named = "__opencl_c_named_address_space_builtins";
+
+void showToSource(CompilerInstance &Clang, const OpenCLFeatures &Device) {
+  std::string Lines;
+  for (StringRef Macro : applyMacros(Clang.getInvocation(), Device)) {
+    Lines += "#undef " + Macro.str() + "\n";
+    if (Macro == Generic)
+      Lines += "#define " + Named.str() + " 1\n";
+  }
   // The marker makes these lines a system header's, whose names may be
   // reserved.
   Clang.addDependencyCollector(std::make_shared<Undefiner>(
       "# 1 \"<target>\" 1 3\n" + Lines + "# 1 \"<built-in>\" 2\n"));
 }
 
-void showToSource(CompilerInstance &Clang, const OpenCLFeatures &Device) {
-  applyMacros(Clang, Device);
-  for (auto [Macro, Value] : Device.Macros)
-    define(Clang, Macro, Value);
-  // Clang defines this for every SPIR-V target.
-  auto &Given = Clang.getPreprocessorOpts().Macros;
-  if (llvm::is_contained(Device.Missing, "__opencl_c_images"))
-    Given.insert(Given.begin(), {"__IMAGE_SUPPORT__", /*IsUndef=*/true});
+Flags featureFlags(const CompilerInvocation &Clang,
+                   const OpenCLFeatures &Device) {
+  CompilerInvocation Changed(Clang);
+  Flags All;
+  for (StringRef Macro : applyMacros(Changed, Device)) {
+    // Clang itself defines these, and the header the others.
+    if (llvm::is_contained(KnownToClang, Macro) || Macro == "__opencl_c_int64")
+      All.push_back("-U" + Macro.str());
+    All.push_back("-D__undef_" + Macro.str());
+    if (Macro == Generic)
+      All.push_back("-D" + Named.str());
+  }
+  for (const auto &Macro : Changed.getPreprocessorOpts().Macros)
+    if (!llvm::is_contained(Clang.getPreprocessorOpts().Macros, Macro))
+      All.push_back((Macro.second ? "-U" : "-D") + Macro.first);
+  if (const auto &Switches = Changed.getTargetOpts().OpenCLExtensionsAsWritten;
+      !Switches.empty())
+    llvm::append_range(
+        All, Flags{"-Xclang", "-cl-ext=" + llvm::join(Switches, ",")});
+  return All;
 }
 
 } // namespace gpucc

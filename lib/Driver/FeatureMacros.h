@@ -7,6 +7,7 @@
 
 namespace clang {
 class CompilerInstance;
+class CompilerInvocation;
 } // namespace clang
 
 namespace gpucc {
@@ -16,6 +17,10 @@ std::vector<llvm::StringRef>
 missingFeatures(const spirv::TargetEnvironment &Target);
 
 void showToSource(clang::CompilerInstance &Clang, const OpenCLFeatures &Device);
+
+/// The same as flags, for another Clang. It has to include editor/opencl.h.
+Flags featureFlags(const clang::CompilerInvocation &Clang,
+                   const OpenCLFeatures &Device);
 
 } // namespace gpucc
 

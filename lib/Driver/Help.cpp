@@ -15,7 +15,8 @@ TARGET:
   --target=TRIPLE           spirv64 (the default), spirv32 or amdgcn-amd-amdhsa
   --target-env=ENV          opencl1.2, opencl2.0, opencl2.1, opencl2.2 or opencl3.0 (the default),
                             each also with "embedded" appended; or vulkan1.1 to vulkan1.3
-  --device-profile=FILE     what one device offers, from gpucc devices --format=json
+  --device-profile=FILE     what one device offers: from gpucc devices --format=json, a Vulkan
+                            profile of Khronos's, or a name such as apple-m1 or roadmap-2024
   --spirv-ext=+A,-B         allow or forbid SPIR-V extensions; "all" is every one
   --spirv-capability=+A,-B  allow or forbid SPIR-V capabilities
   --offload-arch=GPU        make a code object for an AMD GPU, as in gfx90a; also -mcpu=GPU
@@ -49,7 +50,9 @@ OUTPUT:
   -E                        only preprocess
   -O0 -O1 -O2 -O3 -Os       the default is -O2
   -g                        keep line information
+  -fsanitize=address        check each access to a buffer or an array, on OpenCL and Vulkan
   -MD, -MMD, -MF FILE       also write a dependency file
+  -MJ FILE                  also write an entry of compile_commands.json, for clangd
 
 SOURCE:
   -x LANGUAGE               cl, clcpp, hip, c, c++ or ir

@@ -9,6 +9,7 @@
 #include "gpucc/Support/ChildProcess.h"
 #include "gpucc/Support/CrashHandler.h"
 #include "gpucc/Support/Files.h"
+#include "gpucc/Support/Installation.h"
 #include "gpucc/Support/LLD.h"
 #include "gpucc/Support/Transcript.h"
 #include "llvm/Config/llvm-config.h"
@@ -96,6 +97,18 @@ bool showLinkerVersion(const Options &Opts) {
          succeeded(writeFile("-", (*Linker)->finish("", /*Seconds=*/0).Output));
 }
 
+/// Whether a program has AddressSanitizer, and leaves its defaults alone.
+static bool needsLeakList(ArrayRef<std::string> Command,
+                          ArrayRef<MemoryBufferRef> Objects) {
+  return any_of(Command,
+                [](StringRef Word) {
+                  return Word.contains("libclang_rt.asan-");
+                }) &&
+         none_of(Objects, [](MemoryBufferRef Object) {
+           return Object.getBuffer().contains("__lsan_default_");
+         });
+}
+
 /// \p Made has an object for each input, and perhaps one for the device code.
 static Expected<std::string> link(const Options &Opts, ArrayRef<Input> Inputs,
                                   ArrayRef<MemoryBufferRef> Made,
@@ -119,6 +132,11 @@ static Expected<std::string> link(const Options &Opts, ArrayRef<Input> Inputs,
   if (!Runtime)
     return Runtime.takeError();
   append_range(*Command, *Runtime);
+  if (needsLeakList(*Command, Made))
+    append_range(*Command, std::vector<std::string>{
+                               "--whole-archive",
+                               installedPath("lib/libgpucc-driver-leaks.a"),
+                               "--no-whole-archive"});
   if (Opts.Verbose || Opts.DryRun)
     showStep(Opts.NamesLinker ? "linker" : "lld, in process", *Command);
   if (Opts.DryRun)

@@ -3,10 +3,11 @@
 // Clang is asked for the bitcode of one side of one source, or for a link. Its
 // jobs are never run: only the arguments of the first are used.
 
-#include "Job.h"
+#include "Database.h"
 #include "Printer.h"
 #include "gpucc/Support/Files.h"
 #include "gpucc/Support/Installation.h"
+#include "clang/Basic/MacroBuilder.h"
 #include "clang/Basic/TargetInfo.h"
 #include "clang/Driver/Compilation.h"
 #include "clang/Driver/Driver.h"
@@ -30,12 +31,26 @@ bool Invocation::endsInFrontEnd() const {
   return Clang->getFrontendOpts().ProgramAction != frontend::EmitBC;
 }
 
-std::string Invocation::dataLayout() const {
+static IntrusiveRefCntPtr<TargetInfo>
+targetInfoOf(const CompilerInvocation &Clang) {
   DiagnosticsEngine Unheard(new DiagnosticIDs, new DiagnosticOptions,
                             new IgnoringDiagConsumer);
-  IntrusiveRefCntPtr<TargetInfo> Info = TargetInfo::CreateTargetInfo(
-      Unheard, std::make_shared<TargetOptions>(Clang->getTargetOpts()));
+  return TargetInfo::CreateTargetInfo(
+      Unheard, std::make_shared<TargetOptions>(Clang.getTargetOpts()));
+}
+
+std::string Invocation::dataLayout() const {
+  IntrusiveRefCntPtr<TargetInfo> Info = targetInfoOf(*Clang);
   return Info ? Info->getDataLayoutString() : "";
+}
+
+std::string Invocation::targetMacros() const {
+  std::string Text;
+  llvm::raw_string_ostream OS(Text);
+  MacroBuilder Builder(OS);
+  if (IntrusiveRefCntPtr<TargetInfo> Info = targetInfoOf(*Clang))
+    Info->getTargetDefines(Clang->getLangOpts(), Builder);
+  return Text;
 }
 
 static void add(Flags &Arguments, std::initializer_list<std::string> More) {
@@ -268,9 +283,10 @@ std::optional<Invocation> Invocation::create(const Job &J, const Input &In) {
   if (!withPlan(Arguments, Read))
     return std::nullopt;
   auto Written = reported(readFile(Entry->path()));
-  if (!Written)
+  if (!Written ||
+      !succeeded(databaseEntry((*Written)->getBuffer(), J, *Result.Clang)
+                     .moveInto(Result.DatabaseEntry)))
     return std::nullopt;
-  Result.DatabaseEntry = (*Written)->getBuffer();
   return Result;
 }
 

@@ -43,6 +43,8 @@ struct Invocation {
   /// True for -E and the like, where there is no IR.
   bool endsInFrontEnd() const;
   std::string dataLayout() const;
+  /// As #define lines.
+  std::string targetMacros() const;
 
   std::shared_ptr<clang::CompilerInvocation> Clang;
   std::vector<std::string> Arguments;

@@ -17,7 +17,6 @@
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/VirtualFileSystem.h"
-#include "llvm/Support/xxhash.h"
 #include "llvm/TargetParser/Host.h"
 #include "llvm/TargetParser/Triple.h"
 
@@ -66,16 +65,13 @@ struct ResponseFiles final : vfs::ProxyFileSystem {
 } // namespace
 
 Error Parser::readProfile() {
-  auto File = readText(Opts.ProfilePath);
+  Expected<ProfileFile> File = readProfileFile(Opts.ProfilePath);
   if (!File)
     return File.takeError();
-  auto Profile = expected(profileFromJSON((*File)->getBuffer()));
-  if (!Profile)
-    return inFile(Opts.ProfilePath, Profile.takeError());
+  Opts.ProfilePath = File->Path;
   Opts.ProfileStamp = MemoryBuffer::getMemBufferCopy(
-      "#ident \"device profile " +
-      utohexstr(xxh3_64bits((*File)->getBuffer())) + "\"\n");
-  Opts.Environment.narrowTo(std::move(*Profile));
+      "#ident \"device profile " + utohexstr(File->Hash) + "\"\n");
+  Opts.Environment.narrowTo(std::move(File->Profiles));
   return Error::success();
 }
 
@@ -323,6 +319,25 @@ std::vector<std::string> Parser::takeThreads(ArrayRef<std::string> Arguments) {
   return Rest;
 }
 
+static bool checksAccesses(const opt::ArgList &List) {
+  bool IsOn = false;
+  for (const opt::Arg *A : List) {
+    std::string Whole = A->getAsString(List);
+    auto [Name, Kinds] =
+        StringRef(A->getOption().matches(flag::OPT_Xarch_device)
+                      ? A->getValue()
+                      : Whole.c_str())
+            .split('=');
+    if (is_contained({"-fsanitize", "-fno-sanitize"}, Name) &&
+        any_of(split(Kinds, ','), [](StringRef Kind) {
+          return Kind == "address" || Kind == "all";
+        }))
+      IsOn = Name == "-fsanitize";
+  }
+  return IsOn && List.hasFlagNoClaim(flag::OPT_fgpu_sanitize,
+                                     flag::OPT_fno_gpu_sanitize, true);
+}
+
 static bool wantsColor(const opt::ArgList &List) {
   const opt::Arg *Last = List.getLastArgNoClaim(
       flag::OPT_fcolor_diagnostics, flag::OPT_fno_color_diagnostics,
@@ -371,6 +386,9 @@ Expected<Options> Parser::parse(ArrayRef<std::string> Given) {
     Opts.ExplicitTarget = Opts.OffloadTargets.front();
   if (Error E = Opts.Vulkan.check(Opts.Environment))
     fail(toString(std::move(E)));
+  // A report has the line.
+  Opts.ChecksAccesses = checksAccesses(List);
+  Opts.DebugInfo |= Opts.ChecksAccesses;
   if (!HasOptimizationLevel)
     Opts.ClangFlags.emplace_back("-O2");
   if (!SaveTemps.empty())

@@ -20,6 +20,14 @@ Error DeviceTarget::checkInput(const Job &J, const Input &In) const {
   return Error::success();
 }
 
+/// Clang's AddressSanitizer is for the host alone.
+Flags DeviceTarget::lastClangFlags(const Job &J, const Input &) const {
+  if (none_of(J.Opts.ClangFlags,
+              [](StringRef Flag) { return Flag.starts_with("-fsanitize="); }))
+    return {};
+  return {"-fno-sanitize=address", "-Wno-option-ignored"};
+}
+
 Flags DeviceTarget::clangFlags(const Job &J, const Input &In) const {
   if (In.isHIP())
     return J.hipFlags(In, offloadFlags(J), "--cuda-device-only");

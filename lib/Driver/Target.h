@@ -89,6 +89,7 @@ public:
 
   llvm::Error checkInput(const Job &J, const Input &In) const final;
   Flags clangFlags(const Job &J, const Input &In) const final;
+  Flags lastClangFlags(const Job &J, const Input &In) const override;
   std::optional<Product> compile(Job &J) final;
 
   /// Refuses a HIP source, on behalf of the host too.

@@ -11,6 +11,7 @@ gpucc_library(Interface
     KernelInterface.cpp
     Names.cpp
     TextReport.cpp
+    VulkanHeader.cpp
     Words.cpp
   LINK nlohmann_json::nlohmann_json)
 target_include_directories(gpuccInterface SYSTEM PRIVATE ${GPUCC_SPIRV_HEADERS})

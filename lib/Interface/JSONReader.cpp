@@ -257,6 +257,13 @@ KernelInterface Reader::read(const JSON &Document) {
     if (Interface.InitialVariables.size() > Interface.VariableBytes)
       damaged("the variables have more bytes than their size");
   }
+  if (Document.contains("checks")) {
+    AccessChecks &Checks = Interface.Checks.emplace();
+    for (const JSON &Access : list(Document["checks"], "accesses"))
+      Checks.Accesses.push_back({field(Access, "place").get<std::string>(),
+                                 field(Access, "writes").get<bool>()});
+    field(Document["checks"], "objects").get_to(Checks.Objects);
+  }
   for (const char *Key : {"types", "kernels", "functions"})
     field(Document, Key);
   TypeCount = list(Document, "types").size();

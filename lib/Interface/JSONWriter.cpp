@@ -167,7 +167,13 @@ JSON Writer::function(const FunctionInterface &F) const {
     Out["resources"] = {{"scratchBytes", Used.ScratchBytes},
                         {"localBytes", Used.LocalBytes},
                         {"vgprs", Used.VGPRs},
-                        {"sgprs", Used.SGPRs}};
+                        {"sgprs", Used.SGPRs},
+                        {"spilledVgprs", Used.SpilledVGPRs},
+                        {"spilledSgprs", Used.SpilledSGPRs},
+                        {"maxWorkGroupSize", Used.MaxWorkGroupSize},
+                        {"waveSize", Used.WaveSize},
+                        {"occupancy", Used.Occupancy},
+                        {"maxOccupancy", Used.MaxOccupancy}};
   }
   Out["result"] = parameter(F.Result, /*OfKernel=*/false);
   JSON &Arguments = Out["arguments"] = JSON::array();
@@ -196,6 +202,13 @@ JSON Writer::document() const {
   if (Interface.VariableBytes)
     Out["variables"] = {{"size", Interface.VariableBytes},
                         {"initial", toHex(Interface.InitialVariables)}};
+  if (Interface.Checks) {
+    JSON Accesses = JSON::array();
+    for (const auto &[Place, Writes] : Interface.Checks->Accesses)
+      Accesses.push_back({{"place", Place}, {"writes", Writes}});
+    Out["checks"] = {{"accesses", Accesses},
+                     {"objects", Interface.Checks->Objects}};
+  }
   Out["kernels"] = std::move(Kernels);
   Out["functions"] = std::move(Functions);
   Out["types"] = std::move(Types);

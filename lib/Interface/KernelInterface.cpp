@@ -66,6 +66,11 @@ Result<> KernelInterface::link(const KernelInterface &Other) {
     VariableBytes = Other.VariableBytes;
     InitialVariables = Other.InitialVariables;
   }
+  if (Checks && Other.Checks)
+    return Failure{"two finished modules that check their accesses cannot be "
+                   "linked; compile their sources with -c"};
+  if (Other.Checks)
+    Checks = Other.Checks;
   auto Base = static_cast<TypeId>(Types.size());
   for (TypeLayout Type : Other.Types) {
     if (Type.hasElement())

@@ -101,6 +101,20 @@ static std::string describeBindings(const KernelInterface &Interface,
   return Text;
 }
 
+static std::string describe(const KernelResources &Used) {
+  std::string Text = "  scratch " + to_string(Used.ScratchBytes) +
+                     " bytes, local " + to_string(Used.LocalBytes) +
+                     " bytes, " + to_string(Used.VGPRs) + " VGPRs, " +
+                     to_string(Used.SGPRs) + " SGPRs\n  ";
+  if (Used.MaxOccupancy)
+    Text += "occupancy " + to_string(Used.Occupancy) + " of " +
+            to_string(Used.MaxOccupancy) + " waves per SIMD, ";
+  return Text + "spills " + to_string(Used.SpilledVGPRs) + " VGPRs and " +
+         to_string(Used.SpilledSGPRs) + " SGPRs, work-groups of up to " +
+         to_string(Used.MaxWorkGroupSize) + " in waves of " +
+         to_string(Used.WaveSize) + "\n";
+}
+
 static std::string describeFunction(const KernelInterface &Interface,
                                     const FunctionInterface &F,
                                     const ResourceMap &Resources) {
@@ -119,10 +133,7 @@ static std::string describeFunction(const KernelInterface &Interface,
   if (F.IsKernel && Interface.IsVulkan)
     return Text + describeBindings(Interface, F);
   if (auto Used = Resources.find(F.Symbol); Used != Resources.end())
-    Text += "  scratch " + to_string(Used->second.ScratchBytes) +
-            " bytes, local " + to_string(Used->second.LocalBytes) + " bytes, " +
-            to_string(Used->second.VGPRs) + " VGPRs, " +
-            to_string(Used->second.SGPRs) + " SGPRs\n";
+    Text += describe(Used->second);
 
   Rows Table = {{"name", "type", "size", "align", "offset", "passed",
                  "registers", "why"}};

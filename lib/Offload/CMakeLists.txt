@@ -2,6 +2,7 @@ gpucc_library(Offload
   SOURCES
     Agreement.cpp
     Bundle.cpp
+    Checks.cpp
     Format.cpp
     Layouts.cpp
     Manifest.cpp

@@ -13,7 +13,7 @@ using JSON = nlohmann::json;
 
 /// In the order of HiddenArgument.
 static constexpr std::string_view HiddenNames[] = {"shared-memory", "variables",
-                                                   "messages"};
+                                                   "messages", "checks"};
 
 bool Kernel::takes(HiddenArgument Argument) const {
   return std::count(Hidden.begin(), Hidden.end(), Argument);

@@ -22,7 +22,7 @@ namespace gpucc {
 
 static thread_local const char *CurrentActivity = "compiling";
 thread_local Crash *Contained = nullptr;
-static std::atomic<const char *> Blame = nullptr;
+static std::atomic<const std::function<std::string()> *> Blame = nullptr;
 
 void setHandler(int Signal, void (*Handler)(int, siginfo_t *, void *)) {
   struct sigaction Action = {};
@@ -108,8 +108,10 @@ void onCrash(int Signal, siginfo_t *Info, void *Context) {
             CurrentActivity,
         Cause::Input);
   bool IsAccess = Signal == SIGSEGV || Signal == SIGBUS;
-  if (const char *Message = Blame; Message && IsAccess)
-    abandon("gpucc", Message);
+  if (const auto *Describe = Blame.load(); Describe && IsAccess) {
+    beginEnding();
+    giveUp("gpucc", (*Describe)(), Cause::Input);
+  }
   giveUpHere(Twine("stopped by ") +
                  (IsAccess ? "an invalid access" : "an abort") + " while " +
                  CurrentActivity,
@@ -168,7 +170,9 @@ CrashStack::~CrashStack() {
   sigaltstack(&None, nullptr);
 }
 
-void blameInvalidAccesses(const char *Message) { Blame = Message; }
+void blameInvalidAccesses(const std::function<std::string()> *Describe) {
+  Blame = Describe;
+}
 
 void setCrashActivity(const char *Activity) { CurrentActivity = Activity; }
 

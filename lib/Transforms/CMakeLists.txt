@@ -1,6 +1,7 @@
 gpucc_library(Transforms LLVM
   SOURCES
     BuildLocalTables.cpp
+    CalledKernels.cpp
     Calls.cpp
     CapUnrollCounts.cpp
     CheckBuiltins.cpp
@@ -38,6 +39,7 @@ gpucc_library(Transforms LLVM
     Rearrange.cpp
     RemoveUnreachableBlocks.cpp
     Restrict.cpp
+    Scopes.cpp
     SimplifyGlobals.cpp
     SplitLargeConstants.cpp
     Symbols.cpp
@@ -48,3 +50,4 @@ gpucc_library(Transforms LLVM
   LINK gpuccBuiltins)
 
 add_subdirectory(HIP)
+add_subdirectory(Checks)

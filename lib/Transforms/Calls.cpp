@@ -1,5 +1,7 @@
 #include "gpucc/Transforms/Calls.h"
 #include "gpucc/Transforms/Passes.h"
+#include "llvm/ADT/SCCIterator.h"
+#include "llvm/Analysis/CallGraph.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/Transforms/Utils/Cloning.h"
 
@@ -17,6 +19,16 @@ FunctionSet functionsReaching(Module &M,
     for (User *U : Found[I]->users())
       if (auto *Call = dyn_cast<CallInst>(U))
         Found.insert(Call->getFunction());
+  return Found;
+}
+
+FunctionSet recursiveFunctions(Module &M) {
+  FunctionSet Found;
+  CallGraph Graph(M);
+  for (auto Cycle = scc_begin(&Graph); !Cycle.isAtEnd(); ++Cycle)
+    if (Cycle.hasCycle())
+      for (CallGraphNode *Node : *Cycle)
+        Found.insert(Node->getFunction());
   return Found;
 }
 

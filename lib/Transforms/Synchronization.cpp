@@ -1,25 +1,10 @@
 #include "gpucc/Transforms/Synchronization.h"
 #include "llvm/ADT/StringSwitch.h"
-#include "llvm/ADT/TypeSwitch.h"
 #include "llvm/IR/Constants.h"
 
 using namespace llvm;
 
 namespace gpucc {
-
-SyncScope::ID syncScopeOf(MemoryScope Scope, LLVMContext &Context) {
-  static constexpr StringLiteral Names[] = {"work_item", "workgroup", "device",
-                                            "all_svm_devices", "sub_group"};
-  return Context.getOrInsertSyncScopeID(Names[Scope]);
-}
-
-void setScope(Instruction &I, MemoryScope Scope) {
-  TypeSwitch<Instruction *>(&I)
-      .Case<LoadInst, StoreInst, AtomicRMWInst, AtomicCmpXchgInst, FenceInst>(
-          [&](auto *Atomic) {
-            Atomic->setSyncScopeID(syncScopeOf(Scope, I.getContext()));
-          });
-}
 
 AtomicOrdering orderAt(const CallInst &Call, unsigned Position) {
   // OpenCL numbers these as C does.

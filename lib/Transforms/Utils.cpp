@@ -15,6 +15,20 @@ Function &moveBodyTo(Function &Old, FunctionType &Type) {
   return *New;
 }
 
+Function *withParameter(Function &Old, Type *Added) {
+  SmallVector<Type *> Parameters(Old.getFunctionType()->params());
+  Parameters.push_back(Added);
+  Function &New = moveBodyTo(
+      Old, *FunctionType::get(Old.getReturnType(), Parameters, false));
+  for (auto [From, To] : zip(Old.args(), New.args())) {
+    To.takeName(&From);
+    From.replaceAllUsesWith(&To);
+  }
+  // What was inferred did not count on memory being reached through it.
+  New.removeFnAttr(Attribute::Memory);
+  return &New;
+}
+
 Value *callBuiltin(IRBuilderBase &B, StringRef Name,
                    ArrayRef<Value *> Arguments) {
   std::string Symbol = ("_Z" + Twine(Name.size()) + Name).str();

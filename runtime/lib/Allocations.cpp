@@ -181,6 +181,16 @@ AllocationRef findAllocation(const void *Address) {
   return overlapping(T, uintptr_t(Address), uintptr_t(Address));
 }
 
+std::vector<MemoryRange> rangesOnDevice() {
+  Table &T = immortal<Table>();
+  std::lock_guard Guard(T.Lock);
+  std::vector<MemoryRange> Ranges;
+  for (const auto &[Start, A] : T.ByStart)
+    if (Start == uintptr_t(A->OnDevice))
+      Ranges.push_back({A->OnDevice, A->Size});
+  return Ranges;
+}
+
 bool anyHasTwoAddresses() { return immortal<Table>().WithTwoAddresses != 0; }
 
 AllocationRef findRange(const void *Address, size_t Bytes) {

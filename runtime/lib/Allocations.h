@@ -84,6 +84,13 @@ AllocationRef findAllocation(const void *Address);
 /// The same, but it fails if the range starts in one and runs past its end.
 AllocationRef findRange(const void *Address, size_t Bytes);
 
+struct MemoryRange {
+  char *Start;
+  size_t Size;
+};
+/// Of all the entries, in the order of the addresses that kernels use.
+std::vector<MemoryRange> rangesOnDevice();
+
 /// Whether any entry has two addresses.
 bool anyHasTwoAddresses();
 

@@ -132,6 +132,8 @@ struct Dispatch {
   Pipeline &Code;
   /// Null unless the kernel takes a MessageBuffer.
   char *Messages;
+  /// Null unless the kernel checks its accesses.
+  char *Checks;
   /// It may use allocations that no argument lies in.
   bool ReachesAnything;
 };

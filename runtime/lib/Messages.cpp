@@ -1,4 +1,5 @@
 #include "Messages.h"
+#include "Checks.h"
 #include "Lifetime.h"
 #include "Scheduler.h"
 #include "gpucc/Offload/Format.h"
@@ -9,11 +10,9 @@
 namespace gpucc::hip {
 namespace {
 
-struct Expected {
-  AllocationRef Buffer;
+struct Expected : Reports {
   Command Launch;
   Device *Owner;
-  std::string KernelName;
 };
 
 struct Mailroom {
@@ -61,37 +60,36 @@ AllocationRef takeMessageBuffer(Device &D) {
 
 static void deliver(const Expected &E) {
   MessageBuffer Header;
-  E.Buffer->read(0, &Header, sizeof Header);
+  E.Messages->read(0, &Header, sizeof Header);
   if (!Header.Used && !Header.Lost && !Header.Failure)
     return;
-  size_t Capacity = E.Buffer->Size - sizeof Header;
+  size_t Capacity = E.Messages->Size - sizeof Header;
   std::string Records(std::min<size_t>(Header.Used, Capacity), '\0');
-  E.Buffer->read(sizeof Header, Records.data(), Records.size());
-  clear(*E.Buffer);
+  E.Messages->read(sizeof Header, Records.data(), Records.size());
+  clear(*E.Messages);
   if (!offload::printRecords(Records))
     diagnose("a kernel has overwritten the buffer for printf");
   fflush(stdout);
 
   if (Header.Lost)
-    diagnose(std::to_string(Header.Lost) + " messages of '" + E.KernelName +
+    diagnose(std::to_string(Header.Lost) + " messages of '" + E.Code->Name +
              "' did not fit in " + std::to_string(Capacity) +
              " bytes; raise hipLimitPrintfFifoSize");
   if (Header.Failure == FailureNone)
     return;
   bool IsAssert = Header.Failure == FailureAssert;
-  diagnose("kernel '" + E.KernelName +
+  diagnose("kernel '" + E.Code->Name +
            (IsAssert ? "' failed an assertion" : "' aborted"));
   hipError_t None = hipSuccess;
   E.Owner->Failure.compare_exchange_strong(
       None, IsAssert ? hipErrorAssert : hipErrorLaunchFailure);
 }
 
-Command expectMessages(AllocationRef Buffer,
-                       const std::function<Command()> &Launch, Device &D,
-                       const std::string &KernelName) {
+Command expectMessages(Reports Buffers, const std::function<Command()> &Launch,
+                       Device &D) {
   Mailroom &M = immortal<Mailroom>();
   std::lock_guard Guard(M.Lock);
-  M.InUse.push_back({std::move(Buffer), Launch(), &D, KernelName});
+  M.InUse.push_back({std::move(Buffers), Launch(), &D});
   return M.InUse.back().Launch;
 }
 
@@ -99,19 +97,24 @@ void deliverMessages() {
   if (hasShutDown())
     return;
   Mailroom &M = immortal<Mailroom>();
+  // These may be the last to hold their modules, so they outlive the lock.
+  std::deque<Expected> Finished;
   std::lock_guard Guard(M.Lock);
   // Asking about the later ones first ensures that none is seen as finished
   // while one that it follows is seen as running.
-  std::vector<Expected> Finished;
   for (size_t I = M.InUse.size(); I--;)
     if (M.InUse[I].Launch.hasFinished()) {
-      Finished.push_back(std::move(M.InUse[I]));
+      Finished.push_front(std::move(M.InUse[I]));
       M.InUse.erase(M.InUse.begin() + I);
     }
-  for (; !Finished.empty(); Finished.pop_back()) {
-    deliver(Finished.back());
-    if (auto &Spare = M.Spare[Finished.back().Owner]; Spare.size() < MaxBuffers)
-      Spare.push_back(std::move(Finished.back().Buffer));
+  for (Expected &E : Finished) {
+    if (E.Messages) {
+      deliver(E);
+      if (auto &Spare = M.Spare[E.Owner]; Spare.size() < MaxBuffers)
+        Spare.push_back(std::move(E.Messages));
+    }
+    if (E.Checks)
+      stopAtFault(*E.Checks, *E.Code);
   }
 }
 

@@ -7,7 +7,7 @@
 #ifndef GPUCC_RUNTIME_MESSAGES_H
 #define GPUCC_RUNTIME_MESSAGES_H
 
-#include "Allocations.h"
+#include "Module.h"
 #include <functional>
 #include <string_view>
 
@@ -16,11 +16,16 @@ namespace gpucc::hip {
 /// An empty MessageBuffer. If many are in use, this first waits for some.
 AllocationRef takeMessageBuffer(Device &D);
 
-/// Calls \p Launch, and has \p Buffer read when its command has finished. No
-/// thread can see the command finished and miss the buffer.
-Command expectMessages(AllocationRef Buffer,
-                       const std::function<Command()> &Launch, Device &D,
-                       const std::string &KernelName);
+/// What one launch may leave for the host. Either buffer may be null.
+struct Reports {
+  std::shared_ptr<const Kernel> Code;
+  AllocationRef Messages, Checks;
+};
+
+/// Calls \p Launch, and has the buffers read when its command has finished. No
+/// thread can see the command finished and miss them.
+Command expectMessages(Reports Buffers, const std::function<Command()> &Launch,
+                       Device &D);
 
 /// Prints the records of every kernel that has finished.
 void deliverMessages();

@@ -160,6 +160,11 @@ Kernel &Module::kernel(const std::string &Symbol, Device &D) {
   if (!K.Signature || !K.Needs)
     fail(hipErrorInvalidDeviceFunction,
          "the device code has no kernel '" + Symbol + "'");
+  if (K.Needs->takes(offload::HiddenArgument::Checks)) {
+    if (!image().Interface.Checks)
+      fail(hipErrorInvalidImage, "the interface lacks the kernels' checks");
+    K.Checks = &*image().Interface.Checks;
+  }
   K.Name = K.Signature->Name;
   K.Arguments = argumentsOf(image().Interface, *K.Signature);
   for (const Kernel::Argument &A : K.Arguments) {

@@ -31,6 +31,8 @@ struct Kernel {
   /// As the source has it.
   std::string Name;
   const FunctionInterface *Signature;
+  /// Null unless it checks its accesses.
+  const AccessChecks *Checks;
   std::vector<Argument> Arguments;
   /// What they take together.
   size_t ArgumentBytes;
@@ -52,11 +54,6 @@ struct Kernel {
 
 std::vector<Kernel::Argument> argumentsOf(const KernelInterface &Interface,
                                           const FunctionInterface &Signature);
-
-struct MemoryRange {
-  char *Start;
-  size_t Size;
-};
 
 class Module {
 public:

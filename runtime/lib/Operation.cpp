@@ -1,5 +1,6 @@
 // Turns an operation into the commands that a back end takes.
 
+#include "Checks.h"
 #include "Messages.h"
 #include "Scheduler.h"
 #include <algorithm>
@@ -62,14 +63,17 @@ Command Stream::run(const Launch &Given, const Command &After) {
   const Launch &L = Moved ? *Moved : Given;
   const Kernel &K = *L.Code;
   bool IsStray = hasStrayPointer(L);
-  Dispatch D = {L, K.Built->suitedTo(L, IsStray), nullptr,
+  Dispatch D = {L, K.Built->suitedTo(L, IsStray), nullptr, nullptr,
                 IsStray || K.Needs->FollowsPointers};
-  if (!K.Needs->takes(offload::HiddenArgument::Messages))
+  Reports Expected = {L.Code};
+  if (K.Needs->takes(offload::HiddenArgument::Messages))
+    D.Messages = (Expected.Messages = takeMessageBuffer(Owner))->OnDevice;
+  if (K.Checks)
+    D.Checks = (Expected.Checks = makeChecks(L, Owner))->OnDevice;
+  if (!D.Messages && !D.Checks)
     return enqueue(D, After);
-  AllocationRef Messages = takeMessageBuffer(Owner);
-  D.Messages = Messages->OnDevice;
   return expectMessages(
-      Messages, [&] { return enqueue(D, After); }, Owner, K.Name);
+      std::move(Expected), [&] { return enqueue(D, After); }, Owner);
 }
 
 Command Stream::run(const Copy &C, const Command &After) {

@@ -3,17 +3,20 @@
 //   clang-19 -fplugin=libgpucc-plugin.so [-fplugin-arg-gpucc-abi=MODE]
 //                                        [-fplugin-arg-gpucc-Wno-WARNING] ...
 //
-// It links no library of LLVM, and so works in any packaging of that version.
+// It links no library of LLVM, and so works in any packaging and any patch
+// release of the major version that it was built for.
 
 #include "gpucc/AMDGPU/CodeObject.h"
 #include "gpucc/CodeGen/ABIConsumer.h"
+#include "gpucc/CodeGen/ClangVersion.h"
 #include "gpucc/CodeGen/InterfaceBuilder.h"
 #include "gpucc/CodeGen/InterfaceMetadata.h"
-#include "gpucc/Transforms/Passes.h"
+#include "gpucc/Transforms/CalledKernels.h"
 #include "clang/Basic/TargetInfo.h"
 #include "clang/CodeGen/ModuleBuilder.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/FrontendPluginRegistry.h"
+#include "clang/Frontend/MultiplexConsumer.h"
 #include "clang/Sema/Sema.h"
 #include "llvm/Bitcode/BitcodeWriter.h"
 #include "llvm/IR/Module.h"
@@ -23,24 +26,58 @@ using namespace clang;
 namespace gpucc {
 namespace {
 
+/// Nothing of a plugin's outlives Clang's consumers, so what has to is never
+/// freed.
+template <typename T> T &forever() {
+  T *Object = new T;
+  llvm::BuryPointer(Object);
+  return *Object;
+}
+
 class PluginConsumer final : public ABIConsumer {
 public:
   PluginConsumer(CompilerInstance &Compiler, ABIMode Mode,
                  const WarningPolicy &Warnings)
-      : ABIConsumer(Mode, Warnings, newHookSlot()), Compiler(Compiler) {}
+      : ABIConsumer(Mode, Warnings, forever<std::unique_ptr<ABIHook>>()),
+        Compiler(Compiler) {}
 
 private:
-  /// Nothing of a plugin's outlives Clang's consumers, so the hook is never
-  /// freed.
-  static std::unique_ptr<ABIHook> &newHookSlot() {
-    auto *Slot = new std::unique_ptr<ABIHook>;
-    llvm::BuryPointer(Slot);
-    return *Slot;
-  }
   CodeGenerator *generator(Sema &S) override;
   void finishModule(CodeGenerator &Generator);
 
   CompilerInstance &Compiler;
+};
+
+/// Under -fsyntax-only Clang has no code generator, without which there are no
+/// LLVM types to judge a signature by. So this brings one, whose module is
+/// dropped.
+class CheckingConsumer final : public MultiplexConsumer {
+public:
+  static std::unique_ptr<ASTConsumer> create(CompilerInstance &Compiler,
+                                             StringRef File, ABIMode Mode,
+                                             const WarningPolicy &Warnings) {
+    std::unique_ptr<CodeGenerator> Generator(CreateLLVMCodeGen(
+        Compiler.getDiagnostics(), File, &Compiler.getVirtualFileSystem(),
+        Compiler.getHeaderSearchOpts(), Compiler.getPreprocessorOpts(),
+        Compiler.getCodeGenOpts(), forever<llvm::LLVMContext>()));
+    auto *ABI = new ABIConsumerFor(*Generator, Mode, Warnings,
+                                   forever<std::unique_ptr<ABIHook>>());
+    std::vector<std::unique_ptr<ASTConsumer>> Both;
+    Both.emplace_back(ABI);
+    Both.push_back(std::move(Generator));
+    return std::make_unique<CheckingConsumer>(std::move(Both), *ABI);
+  }
+  CheckingConsumer(std::vector<std::unique_ptr<ASTConsumer>> Both,
+                   ABIConsumer &ABI)
+      : MultiplexConsumer(std::move(Both)), ABI(ABI) {}
+
+private:
+  void HandleTranslationUnit(ASTContext &AST) override {
+    MultiplexConsumer::HandleTranslationUnit(AST);
+    ABI.warnAboutVariadicCalls();
+  }
+
+  ABIConsumer &ABI;
 };
 
 class PluginAction final : public PluginASTAction {
@@ -49,7 +86,9 @@ class PluginAction final : public PluginASTAction {
   bool ParseArgs(const CompilerInstance &Compiler,
                  const std::vector<std::string> &Arguments) override;
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &Compiler,
-                                                 StringRef) override {
+                                                 StringRef File) override {
+    if (Compiler.getFrontendOpts().ProgramAction == frontend::ParseSyntaxOnly)
+      return CheckingConsumer::create(Compiler, File, Mode, Warnings);
     return std::make_unique<PluginConsumer>(Compiler, Mode, Warnings);
   }
 
@@ -59,10 +98,11 @@ class PluginAction final : public PluginASTAction {
 
 } // namespace
 
-static bool generatesCode(frontend::ActionKind Action) {
+static bool concernsTheABI(frontend::ActionKind Action) {
   return llvm::is_contained({frontend::EmitAssembly, frontend::EmitBC,
                              frontend::EmitLLVM, frontend::EmitLLVMOnly,
-                             frontend::EmitCodeGenOnly, frontend::EmitObj},
+                             frontend::EmitCodeGenOnly, frontend::EmitObj,
+                             frontend::ParseSyntaxOnly},
                             Action);
 }
 
@@ -73,14 +113,14 @@ void PluginConsumer::finishModule(CodeGenerator &Generator) {
   llvm::Module &M = *Generator.GetModule();
   KernelInterface Interface =
       buildInterface(Generator, *abi(), Compiler.getCodeGenOpts());
-  llvm::ModuleAnalysisManager Unused;
-  OutlineCalledKernelsPass().run(M, Unused);
+  outlineCalledKernels(M);
   warnAboutVariadicCalls();
 
   attachInterface(M, Interface);
   if (!Interface.isAMDGPU())
     return;
-  if (Compiler.getFrontendOpts().ProgramAction == frontend::EmitObj) {
+  if (this_clang::IsTheDrivers &&
+      Compiler.getFrontendOpts().ProgramAction == frontend::EmitObj) {
     std::string Bitcode;
     llvm::raw_string_ostream OS(Bitcode);
     llvm::WriteBitcodeToFile(M, OS);
@@ -131,7 +171,7 @@ bool PluginAction::ParseArgs(const CompilerInstance &Compiler,
 
   const llvm::Triple &Target = Compiler.getTarget().getTriple();
   return (Target.isAMDGPU() || Target.isSPIR() || Target.isSPIRV()) &&
-         generatesCode(Compiler.getFrontendOpts().ProgramAction);
+         concernsTheABI(Compiler.getFrontendOpts().ProgramAction);
 }
 
 /// Runs when Clang loads the plugin. In another version even registering is not

@@ -3,9 +3,10 @@
 set(fuzzed
   lib/AMDGPU/CodeObject.cpp
   lib/Builtins/Catalogue.cpp
-  lib/Commands/Run/NumPy.cpp
-  lib/Commands/Run/Values.cpp
+  lib/Launcher/NumPy.cpp
+  lib/Launcher/Values.cpp
   lib/Device/Profile.cpp
+  lib/Device/Vulkan/KhronosProfiles.cpp
   lib/Driver/Options.cpp
   lib/Driver/Targets/Table.cpp
   lib/Offload/Bundle.cpp
@@ -25,7 +26,7 @@ add_library(gpucc-fuzzed OBJECT EXCLUDE_FROM_ALL ${fuzzed})
 gpucc_program(gpucc-fuzz SHARED SOURCES Fuzz.cpp LINK gpucc-fuzzed)
 set_target_properties(gpucc-fuzzed PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 set_target_properties(gpucc-fuzz PROPERTIES EXCLUDE_FROM_ALL ON)
-target_link_libraries(gpucc-fuzzed PRIVATE gpuccSPIRV gpuccDevice)
+target_link_libraries(gpucc-fuzzed PRIVATE gpuccSPIRV gpuccDevice gpucc-vulkan-headers)
 target_include_directories(gpucc-fuzzed PUBLIC ${PROJECT_BINARY_DIR}/lib/SPIRV
   ${PROJECT_SOURCE_DIR}/lib ${PROJECT_SOURCE_DIR}/runtime/include ${PROJECT_SOURCE_DIR}/runtime/lib)
 target_compile_definitions(gpucc-fuzzed PUBLIC __GPUCC_NO_OVERLOADS)

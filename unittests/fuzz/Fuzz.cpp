@@ -1,14 +1,14 @@
 // libFuzzer's entry, for every parser of ours. GPUCC_FUZZ names one. Each also
 // runs the code that trusts what the parser has accepted.
 
-#include "Commands/Run/NumPy.h"
-#include "Commands/Run/Values.h"
 #include "Error.h"
 #include "Image.h"
 #include "gpucc/AMDGPU/CodeObject.h"
 #include "gpucc/Builtins/Catalogue.h"
 #include "gpucc/Driver/Options.h"
 #include "gpucc/Interface/Reports.h"
+#include "gpucc/Launcher/NumPy.h"
+#include "gpucc/Launcher/Values.h"
 #include "gpucc/Offload/Bundle.h"
 #include "gpucc/Offload/Format.h"
 #include "gpucc/SPIRV/EmbeddedInterface.h"

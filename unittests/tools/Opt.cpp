@@ -45,6 +45,7 @@ namespace {
 struct Givens {
   DiagnosticList &Diagnostics;
   const spirv::TargetEnvironment &Environment;
+  KernelInterface &Interface;
   hip::Program &HIPProgram;
   vulkan::Shader &Shader;
   const amdgpu::GPU &GPU;
@@ -121,7 +122,7 @@ int main(int Count, char **Arguments) {
       Diags, *Machine,
       amdgpu::DeviceLibraryOptions{toolchainPath("amdgcn"), true}};
 
-  Givens With = {Diags, Target, HIP, Shader, GPU};
+  Givens With = {Diags, Target, Interface, HIP, Shader, GPU};
   PassRunner Runner(*M, Diags, /*FollowsLLVMOptions=*/true);
   registerPasses(Runner.builder(), With);
   ModulePassManager Passes;

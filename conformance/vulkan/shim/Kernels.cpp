@@ -1,6 +1,7 @@
 // Programs, kernels and launches.
 
 #include "Shim.h"
+#include "gpucc/Device/Checks.h"
 #include "gpucc/Interface/JSON.h"
 #include "gpucc/SPIRV/EmbeddedInterface.h"
 #include "gpucc/SPIRV/Vulkan.h"
@@ -112,7 +113,7 @@ cl_int clGetProgramBuildInfo(cl_program, cl_device_id, cl_program_build_info,
 cl_kernel clCreateKernel(cl_program Handle, const char *Name, cl_int *Status) {
   const auto &Owner = *reinterpret_cast<Program *>(Handle);
   for (const FunctionInterface *F : Owner.Interface.kernels())
-    if (size_t Count = F->Arguments.size(); F->Symbol == Name)
+    if (size_t Count = F->declaredArguments(); F->Symbol == Name)
       return created<cl_kernel>(new Kernel{Owner, *F,
                                            std::vector<Object>(Count),
                                            std::vector<Object *>(Count)},
@@ -156,10 +157,13 @@ cl_int clEnqueueNDRangeKernel(cl_command_queue, cl_kernel Handle,
     if (!Owners.emplace(K.Objects[I], I).second)
       A.SameAs = Owners[K.Objects[I]];
   }
+  addChecks(K.Interface, L);
   if (Result<double> Ran = vulkan::run(*device(), K.Owner.Code,
                                        K.Owner.Interface, K.Interface, L);
       !Ran)
     return fail(Ran.failure().Message, CL_OUT_OF_RESOURCES);
+  if (Result<> Clean = takeChecks(K.Owner.Interface, K.Interface, L); !Clean)
+    return fail(Clean.failure().Message, CL_OUT_OF_RESOURCES);
   K.Owner.Variables = std::move(L.Variables);
   for (auto [Owner, Index] : Owners)
     Owner->Bytes = std::move(L.Arguments[Index].Bytes);

@@ -46,6 +46,19 @@ private:
   llvm::SetVector<clang::FunctionDecl *> Functions;
 };
 
+/// For a generator that the caller has made.
+class ABIConsumerFor final : public ABIConsumer {
+public:
+  ABIConsumerFor(clang::CodeGenerator &Generator, ABIMode Mode,
+                 const WarningPolicy &Warnings, std::unique_ptr<ABIHook> &Hook)
+      : ABIConsumer(Mode, Warnings, Hook), Generator(Generator) {}
+
+private:
+  clang::CodeGenerator *generator(clang::Sema &) override { return &Generator; }
+
+  clang::CodeGenerator &Generator;
+};
+
 } // namespace gpucc
 
 #endif

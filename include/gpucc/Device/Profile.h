@@ -57,7 +57,13 @@ std::string toJSON(const std::vector<DeviceProfile> &Devices);
 struct CommonProfiles {
   std::optional<DeviceProfile> OpenCL, Vulkan;
 };
-Result<CommonProfiles> profileFromJSON(std::string_view Text);
+/// Also reads Khronos's format of Vulkan profiles, and of those perhaps \p Only
+/// the one of that name.
+Result<CommonProfiles> profileFromJSON(std::string_view Text,
+                                       const std::string &Only = "");
+
+/// Takes from \p Common what \p Other, of the same API, lacks.
+void keepCommon(DeviceProfile &Common, const DeviceProfile &Other);
 
 namespace opencl {
 struct Device;

@@ -74,6 +74,8 @@ struct Options {
   bool LinkDeviceLibraries = true;
   std::string DeviceLibraryFolder;
   bool DebugInfo = false;
+  /// -fsanitize=address, unless it is only for the host.
+  bool ChecksAccesses = false;
 
   std::string HostTriple;
   /// It is from --target.
@@ -120,6 +122,15 @@ struct Options {
     return OffloadTargets.empty() && !NamesEnvironment;
   }
 };
+
+struct ProfileFile {
+  std::string Path;
+  /// Changes when the profiles do.
+  uint64_t Hash;
+  CommonProfiles Profiles;
+};
+/// \p Name is a file, `FILE#PROFILE`, or a profile that comes with gpucc.
+llvm::Expected<ProfileFile> readProfileFile(llvm::StringRef Name);
 
 /// Replaces each `@file` by the arguments in it.
 llvm::Expected<std::vector<std::string>>

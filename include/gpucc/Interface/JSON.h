@@ -16,6 +16,11 @@ struct KernelResources {
   uint64_t LocalBytes = 0;
   uint64_t VGPRs = 0;
   uint64_t SGPRs = 0;
+  uint64_t SpilledVGPRs = 0, SpilledSGPRs = 0;
+  uint64_t MaxWorkGroupSize = 0, WaveSize = 0;
+  /// The waves of it that a SIMD can hold, and of any kernel. Zero for a
+  /// processor that gpucc does not know.
+  uint64_t Occupancy = 0, MaxOccupancy = 0;
 };
 /// By the kernel's symbol.
 using ResourceMap = std::map<std::string, KernelResources>;

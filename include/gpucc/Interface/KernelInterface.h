@@ -131,6 +131,21 @@ struct Parameter {
   std::optional<Resource> Bound;
 };
 
+/// The name of the last argument of a kernel that checks its accesses.
+inline constexpr char ChecksArgument[] = "__gpucc_checks";
+
+/// What the numbers in an offload::AccessFault stand for. They count from 1.
+struct AccessChecks {
+  struct Access {
+    /// As in "k.cl:3:10".
+    std::string Place;
+    bool Writes = false;
+  };
+  std::vector<Access> Accesses;
+  /// As in "the buffer 'x'".
+  std::vector<std::string> Objects;
+};
+
 struct FunctionInterface {
   std::string Name;
   std::string Symbol;
@@ -160,6 +175,11 @@ struct FunctionInterface {
   /// What the host has to ask of a Vulkan shader's pipeline; zero for any.
   uint32_t SubGroupSize = 0;
 
+  /// Those that a host gives: all but the buffer of -fsanitize=address.
+  size_t declaredArguments() const {
+    return Arguments.size() -
+           (!Arguments.empty() && Arguments.back().Name == ChecksArgument);
+  }
   /// As in "local-elements of 'tile'".
   std::string describe(const SpecializationConstant &C) const;
 };
@@ -178,6 +198,8 @@ struct KernelInterface {
   /// rest starts as zero.
   uint64_t VariableBytes = 0;
   std::string InitialVariables;
+  /// Of a module that has been compiled with -fsanitize=address.
+  std::optional<AccessChecks> Checks;
 
   bool isAMDGPU() const { return Target.rfind("amdgcn", 0) == 0; }
   const TypeLayout &typeOf(const Parameter &P) const { return Types[P.Type]; }

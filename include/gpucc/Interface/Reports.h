@@ -12,7 +12,18 @@ std::string toText(const KernelInterface &Interface,
                    const ResourceMap &Resources);
 
 /// A C and C++ header that declares the kernels' argument types for a host.
+/// For shaders it also has what Vulkan's calls take.
 std::string toHeader(const KernelInterface &Interface);
+
+/// A feature or an extension of Vulkan that a module needs.
+struct VulkanNeed {
+  std::string Name;
+  /// The release from which it is not to be enabled, such as 120; or zero.
+  unsigned CoreFrom = 0;
+};
+/// The same, with what the host has to enable. Only the module shows that.
+std::string toHeader(const KernelInterface &Interface,
+                     const std::vector<VulkanNeed> &Needs);
 
 struct Change {
   /// A host that was written for the old interface would go wrong.

@@ -21,6 +21,8 @@ enum class HiddenArgument {
   Variables,
   /// A global pointer to a MessageBuffer.
   Messages,
+  /// A global pointer to the buffer of Checks.h.
+  Checks,
 };
 
 struct Kernel {

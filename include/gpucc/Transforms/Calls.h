@@ -30,6 +30,8 @@ FunctionSet
 functionsReaching(llvm::Module &M,
                   llvm::function_ref<bool(llvm::Instruction &)> Wanted);
 
+FunctionSet recursiveFunctions(llvm::Module &M);
+
 /// gpucc's inliner. It inlines the calls that \p Wanted picks, and those that
 /// this brings in. That has to stop picking, so a recursive function is its own
 /// concern. \p Failed hears of a call that LLVM cannot inline.

@@ -12,6 +12,7 @@ namespace gpucc {
 
 class DiagnosticList;
 class PassRunner;
+struct KernelInterface;
 namespace amdgpu {
 struct GPU;
 }
@@ -36,6 +37,10 @@ struct Environment {
   explicit Environment(const spirv::TargetEnvironment &Target)
       : Target(Target) {}
   const spirv::TargetEnvironment &Target;
+};
+struct Interface {
+  explicit Interface(KernelInterface &Described) : Described(Described) {}
+  KernelInterface &Described;
 };
 struct HIPProgram {
   explicit HIPProgram(hip::Program &P) : P(P) {}

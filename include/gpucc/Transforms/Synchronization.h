@@ -1,10 +1,10 @@
-// OpenCL C's fences, orders and scopes, and their counterparts in LLVM.
+// OpenCL C's fences and orders, and their counterparts in LLVM.
 
 #ifndef GPUCC_TRANSFORMS_SYNCHRONIZATION_H
 #define GPUCC_TRANSFORMS_SYNCHRONIZATION_H
 
 #include "gpucc/Builtins/Catalogue.h"
-#include "llvm/IR/Instructions.h"
+#include "gpucc/Transforms/Scopes.h"
 
 namespace gpucc {
 
@@ -15,21 +15,6 @@ enum Fence : unsigned {
   ImageFence = 4,
   AllFences = 7
 };
-
-/// memory_scope.
-enum MemoryScope : unsigned {
-  WorkItemScope,
-  WorkGroupScope,
-  DeviceScope,
-  AllDevicesScope,
-  SubGroupScope
-};
-
-/// By the name that the translator knows.
-llvm::SyncScope::ID syncScopeOf(MemoryScope Scope, llvm::LLVMContext &Context);
-
-/// Of an atomic or a fence.
-void setScope(llvm::Instruction &I, MemoryScope Scope);
 
 /// The memory_order at \p Position. The strongest if the call has none there,
 /// or one that is not a constant.

@@ -77,6 +77,9 @@ forEachDefinition(llvm::Module &M,
 /// of \p Old. That body still uses the old arguments.
 llvm::Function &moveBodyTo(llvm::Function &Old, llvm::FunctionType &Type);
 
+/// The same with one more parameter, and with the body using the new ones.
+llvm::Function *withParameter(llvm::Function &Old, llvm::Type *Added);
+
 /// Reports each call that is part of a cycle. Returns true if there is one.
 bool reportRecursion(llvm::Module &M, DiagnosticList &Diags);
 

@@ -5,6 +5,7 @@
 // constant memory that the host fills; no mode moves a byte of that.
 
 #include "../TypeQueries.h"
+#include "gpucc/CodeGen/ClangVersion.h"
 #include "clang/AST/ASTContext.h"
 #include "llvm/IR/DataLayout.h"
 
@@ -181,7 +182,8 @@ Passing AMDGPUABIInfo::classifyKernelArgument(QualType T) const {
   if (!isAggregate(Passed))
     return whole(T, Carrier, Unwrap ? Rule::SingleElement : Rule::KernelValue);
   // HIP reads an aggregate where the host put it.
-  if (!Types.AST.getLangOpts().OpenCL)
+  if (!Types.AST.getLangOpts().OpenCL ||
+      (Mode == ABIMode::Clang && this_clang::ReadsInPlace))
     return byReference(Types.AST.getTypeAlignInChars(T),
                        LangAS::opencl_constant, Rule::KernelInPlace);
   // Clang's OpenCL loads it as one value, and copies that to scratch.

@@ -3,11 +3,13 @@
 
 #include "../Common.h"
 #include "Summary.h"
+#include "gpucc/Offload/Bundle.h"
 #include "gpucc/SPIRV/EmbeddedInterface.h"
 #include "gpucc/SPIRV/Validator.h"
 #include "gpucc/Support/CrashHandler.h"
 #include "gpucc/Support/Expected.h"
 #include "gpucc/Support/Files.h"
+#include "llvm/BinaryFormat/ELF.h"
 #include "llvm/Support/FormatVariadic.h"
 
 using namespace llvm;
@@ -27,6 +29,13 @@ static Error inspect(const Options &Opts, StringRef Format) {
   if (!File)
     return File.takeError();
   StringRef Name = Opts.Inputs[0].Path;
+  if (StringRef Bytes = (*File)->getBuffer();
+      Bytes.starts_with(ELF::ElfMagic) || offload::isBundle(Bytes))
+    return createStringError(
+        "'" + Name +
+        "' is a code object, a bundle or a program, and gpucc inspect "
+        "reads SPIR-V; gpucc abi " +
+        Name + " shows its kernels and their resources");
   Expected<spirv::Module> M = spirv::read((*File)->getBuffer());
   if (Error E = M ? checkValid(*M) : M.takeError())
     return inFile(Name, std::move(E));

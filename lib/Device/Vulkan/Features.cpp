@@ -3,89 +3,64 @@
 namespace gpucc::vulkan {
 
 Features::Features(const std::function<bool(const char *, unsigned)> &Knows) {
-#define GPUCC_CHAIN(Struct, Type)                                              \
-  Struct.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_##Type;                     \
-  chain(Core, Struct)
-#define GPUCC_FLAG(Struct, Name) Flags[#Name] = &Struct.Name
-
+  auto Has = [&](const char *Extension, unsigned Release) {
+    return Knows(Extension, Release ? Release : NeverCore) &&
+           (std::string_view(Extension) != "VK_EXT_map_memory_placed" ||
+            Knows("VK_KHR_map_memory2", NeverCore));
+  };
   Core.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2;
-  GPUCC_FLAG(Core.features, shaderFloat64);
-  GPUCC_FLAG(Core.features, shaderInt16);
-  GPUCC_FLAG(Core.features, shaderInt64);
-  GPUCC_FLAG(Core.features, shaderStorageImageReadWithoutFormat);
-  GPUCC_FLAG(Core.features, shaderStorageImageWriteWithoutFormat);
-  GPUCC_CHAIN(Storage16, 16BIT_STORAGE_FEATURES);
-  GPUCC_FLAG(Storage16, storageBuffer16BitAccess);
-  if (Knows("VK_KHR_8bit_storage", 120)) {
-    GPUCC_CHAIN(Storage8, 8BIT_STORAGE_FEATURES);
-    GPUCC_FLAG(Storage8, storageBuffer8BitAccess);
+#define BASIC(Name) Flags[#Name] = &Core.features.Name;
+#define GROUP(Short, Struct, Type, Extension, Release)                         \
+  if (Has(#Extension, Release)) {                                              \
+    (Short).sType = Type;                                                      \
+    chain(Core, Short);                                                        \
   }
-  if (Knows("VK_KHR_shader_float16_int8", 120)) {
-    GPUCC_CHAIN(Narrow, SHADER_FLOAT16_INT8_FEATURES);
-    GPUCC_FLAG(Narrow, shaderFloat16);
-    GPUCC_FLAG(Narrow, shaderInt8);
-  }
-  if (Knows("VK_KHR_shader_atomic_int64", 120)) {
-    GPUCC_CHAIN(Atomics, SHADER_ATOMIC_INT64_FEATURES);
-    GPUCC_FLAG(Atomics, shaderBufferInt64Atomics);
-    GPUCC_FLAG(Atomics, shaderSharedInt64Atomics);
-  }
-  if (Knows("VK_KHR_shader_subgroup_extended_types", 120)) {
-    GPUCC_CHAIN(Subgroups, SHADER_SUBGROUP_EXTENDED_TYPES_FEATURES);
-    GPUCC_FLAG(Subgroups, shaderSubgroupExtendedTypes);
-  }
-  if (Knows("VK_KHR_maintenance4", 130)) {
-    GPUCC_CHAIN(Maintenance, MAINTENANCE_4_FEATURES);
-    GPUCC_FLAG(Maintenance, maintenance4);
-  }
-  if (Knows("VK_EXT_subgroup_size_control", 130)) {
-    GPUCC_CHAIN(SizeControl, SUBGROUP_SIZE_CONTROL_FEATURES);
-    GPUCC_FLAG(SizeControl, subgroupSizeControl);
-    GPUCC_FLAG(SizeControl, computeFullSubgroups);
-  }
-  if (Knows("VK_KHR_shader_maximal_reconvergence", NeverCore)) {
-    GPUCC_CHAIN(Maximal, SHADER_MAXIMAL_RECONVERGENCE_FEATURES_KHR);
-    GPUCC_FLAG(Maximal, shaderMaximalReconvergence);
-  }
-  if (Knows("VK_KHR_shader_subgroup_uniform_control_flow", NeverCore)) {
-    GPUCC_CHAIN(Uniform, SHADER_SUBGROUP_UNIFORM_CONTROL_FLOW_FEATURES_KHR);
-    GPUCC_FLAG(Uniform, shaderSubgroupUniformControlFlow);
-  }
-  if (Knows("VK_KHR_buffer_device_address", 120)) {
-    GPUCC_CHAIN(Addresses, BUFFER_DEVICE_ADDRESS_FEATURES);
-    GPUCC_FLAG(Addresses, bufferDeviceAddress);
-  }
-  if (Knows("VK_KHR_timeline_semaphore", 120)) {
-    GPUCC_CHAIN(Timelines, TIMELINE_SEMAPHORE_FEATURES);
-    GPUCC_FLAG(Timelines, timelineSemaphore);
-  }
-  if (Knows("VK_EXT_scalar_block_layout", 120)) {
-    GPUCC_CHAIN(Scalar, SCALAR_BLOCK_LAYOUT_FEATURES);
-    GPUCC_FLAG(Scalar, scalarBlockLayout);
-  }
-  if (Knows("VK_KHR_workgroup_memory_explicit_layout", NeverCore)) {
-    GPUCC_CHAIN(Layout, WORKGROUP_MEMORY_EXPLICIT_LAYOUT_FEATURES_KHR);
-    GPUCC_FLAG(Layout, workgroupMemoryExplicitLayout);
-    GPUCC_FLAG(Layout, workgroupMemoryExplicitLayout8BitAccess);
-    GPUCC_FLAG(Layout, workgroupMemoryExplicitLayout16BitAccess);
-  }
-  if (Knows("VK_EXT_shader_atomic_float", NeverCore)) {
-    GPUCC_CHAIN(FloatAtomics, SHADER_ATOMIC_FLOAT_FEATURES_EXT);
-    GPUCC_FLAG(FloatAtomics, shaderBufferFloat32AtomicAdd);
-    GPUCC_FLAG(FloatAtomics, shaderBufferFloat64AtomicAdd);
-    GPUCC_FLAG(FloatAtomics, shaderSharedFloat32AtomicAdd);
-    GPUCC_FLAG(FloatAtomics, shaderSharedFloat64AtomicAdd);
-  }
-  if (Knows("VK_KHR_shader_clock", NeverCore)) {
-    GPUCC_CHAIN(Clock, SHADER_CLOCK_FEATURES_KHR);
-    GPUCC_FLAG(Clock, shaderDeviceClock);
-    GPUCC_FLAG(Clock, shaderSubgroupClock);
-  }
-  if (Knows("VK_EXT_map_memory_placed", NeverCore) &&
-      Knows("VK_KHR_map_memory2", NeverCore)) {
-    GPUCC_CHAIN(Placed, MAP_MEMORY_PLACED_FEATURES_EXT);
-    GPUCC_FLAG(Placed, memoryMapPlaced);
-  }
+#define FEATURE(Short, Name)                                                   \
+  if ((Short).sType)                                                           \
+    Flags[#Name] = &(Short).Name;
+#include "gpucc/Interface/VulkanFeatures.def"
+}
+
+DeviceProfile describe(const std::string &Name, unsigned Minor,
+                       const std::function<bool(const char *)> &Offers,
+                       const std::function<void(Features &)> &Ask) {
+  DeviceProfile P = {Name};
+  P.IsVulkan = true;
+  P.Release = 100 + 10 * Minor;
+  P.SPIRVMinor = Minor == 1 ? 3 : Minor == 2 ? 5 : 6;
+  auto Has = [&](const char *Extension, unsigned CoreFrom) {
+    if (P.Release >= CoreFrom)
+      return true;
+    if (!Offers(Extension))
+      return false;
+    P.Extensions.insert(Extension);
+    return true;
+  };
+
+  Features Offered(Has);
+  Ask(Offered);
+  for (auto [Feature, Flag] : Offered.Flags)
+    if (*Flag)
+      P.Features.emplace(Feature);
+
+  P.SPIRVExtensions = {"SPV_KHR_16bit_storage",
+                       "SPV_KHR_storage_buffer_storage_class"};
+  if (Has("VK_KHR_8bit_storage", 120))
+    P.SPIRVExtensions.insert("SPV_KHR_8bit_storage");
+  if (Has("VK_KHR_shader_non_semantic_info", 130))
+    P.SPIRVExtensions.insert("SPV_KHR_non_semantic_info");
+  if (P.has("bufferDeviceAddress"))
+    P.SPIRVExtensions.insert("SPV_KHR_physical_storage_buffer");
+  // It has no feature. A profile lists it so that open() can enable it.
+  Has("VK_EXT_external_memory_host", NeverCore);
+  if (P.has("shaderMaximalReconvergence"))
+    P.SPIRVExtensions.insert("SPV_KHR_maximal_reconvergence");
+  if (P.has("shaderSubgroupUniformControlFlow"))
+    P.SPIRVExtensions.insert("SPV_KHR_subgroup_uniform_control_flow");
+  if (Has("VK_KHR_shader_float_controls", 120))
+    P.SPIRVExtensions.insert("SPV_KHR_float_controls");
+  Has("VK_KHR_driver_properties", 120);
+  return P;
 }
 
 } // namespace gpucc::vulkan

@@ -24,23 +24,15 @@ public:
 
 private:
   VkPhysicalDeviceFeatures2 Core = {};
-  VkPhysicalDevice16BitStorageFeatures Storage16 = {};
-  VkPhysicalDevice8BitStorageFeatures Storage8 = {};
-  VkPhysicalDeviceShaderFloat16Int8Features Narrow = {};
-  VkPhysicalDeviceShaderAtomicInt64Features Atomics = {};
-  VkPhysicalDeviceShaderSubgroupExtendedTypesFeatures Subgroups = {};
-  VkPhysicalDeviceMaintenance4Features Maintenance = {};
-  VkPhysicalDeviceSubgroupSizeControlFeatures SizeControl = {};
-  VkPhysicalDeviceShaderMaximalReconvergenceFeaturesKHR Maximal = {};
-  VkPhysicalDeviceShaderSubgroupUniformControlFlowFeaturesKHR Uniform = {};
-  VkPhysicalDeviceBufferDeviceAddressFeatures Addresses = {};
-  VkPhysicalDeviceTimelineSemaphoreFeatures Timelines = {};
-  VkPhysicalDeviceScalarBlockLayoutFeatures Scalar = {};
-  VkPhysicalDeviceWorkgroupMemoryExplicitLayoutFeaturesKHR Layout = {};
-  VkPhysicalDeviceShaderAtomicFloatFeaturesEXT FloatAtomics = {};
-  VkPhysicalDeviceShaderClockFeaturesKHR Clock = {};
-  VkPhysicalDeviceMapMemoryPlacedFeaturesEXT Placed = {};
+#define GROUP(Short, Struct, Type, Extension, Release) Struct Short = {};
+#include "gpucc/Interface/VulkanFeatures.def"
 };
+
+/// A profile of a device of Vulkan 1.\p Minor, without its properties. \p Ask
+/// sets the features that the device has.
+DeviceProfile describe(const std::string &Name, unsigned Minor,
+                       const std::function<bool(const char *Extension)> &Offers,
+                       const std::function<void(Features &)> &Ask);
 
 } // namespace gpucc::vulkan
 

@@ -145,14 +145,13 @@ Grid planGrid(const Device &On, const FittedModule &Code,
 
   bool TakesOffset = false;
   for (const SpecializationConstant &C : Kernel.Constants) {
-    if (What.SpecializationConstants.count(C.Id) &&
-        C.Kind == ConstantKind::FusedWidths)
+    TakesOffset |= C.Kind == ConstantKind::GlobalOffset;
+    if (What.SpecializationConstants.count(C.Id))
       continue;
     uint32_t Value = C.Kind == ConstantKind::FusedWidths
                          ? fusedWidths(On)
                          : valueOf(C, Interface, Kernel, What, G);
     G.Constants[C.Id].assign(reinterpret_cast<char *>(&Value), sizeof Value);
-    TakesOffset |= C.Kind == ConstantKind::GlobalOffset;
   }
   if (!TakesOffset && std::any_of(What.Offset.begin(), What.Offset.end(),
                                   [](size_t Offset) { return Offset != 0; }))

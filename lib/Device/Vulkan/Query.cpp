@@ -13,53 +13,25 @@ static Independence independenceOf(VkShaderFloatControlsIndependence Own) {
              : Independence::Only32Bit;
 }
 
-static void addFloatControls(const VkPhysicalDeviceFloatControlsProperties &C,
-                             DeviceProfile &P) {
-#define GPUCC_ADD(Name)                                                        \
-  if (C.Name)                                                                  \
-  P.Features.insert(#Name)
-#define GPUCC_ADD_WIDTHS(Name)                                                 \
-  GPUCC_ADD(Name##16);                                                         \
-  GPUCC_ADD(Name##32);                                                         \
-  GPUCC_ADD(Name##64)
-  GPUCC_ADD_WIDTHS(shaderSignedZeroInfNanPreserveFloat);
-  GPUCC_ADD_WIDTHS(shaderDenormPreserveFloat);
-  GPUCC_ADD_WIDTHS(shaderRoundingModeRTEFloat);
-  P.DenormIndependence = independenceOf(C.denormBehaviorIndependence);
-  P.RoundingIndependence = independenceOf(C.roundingModeIndependence);
-}
-
-static void addSubgroups(const VkPhysicalDeviceSubgroupProperties &S,
-                         DeviceProfile &P) {
-#define GPUCC_ADD_BIT(Name)                                                    \
-  if (S.supportedOperations & Name)                                            \
-  P.Features.insert(#Name)
-  GPUCC_ADD_BIT(VK_SUBGROUP_FEATURE_VOTE_BIT);
-  GPUCC_ADD_BIT(VK_SUBGROUP_FEATURE_ARITHMETIC_BIT);
-  GPUCC_ADD_BIT(VK_SUBGROUP_FEATURE_BALLOT_BIT);
-  GPUCC_ADD_BIT(VK_SUBGROUP_FEATURE_SHUFFLE_BIT);
-  GPUCC_ADD_BIT(VK_SUBGROUP_FEATURE_SHUFFLE_RELATIVE_BIT);
-  GPUCC_ADD_BIT(VK_SUBGROUP_FEATURE_CLUSTERED_BIT);
-  GPUCC_ADD_BIT(VK_SUBGROUP_FEATURE_QUAD_BIT);
-  P.Limits["subgroupSize"] = S.subgroupSize;
-}
-
-static void addLimits(const VkPhysicalDeviceLimits &L, DeviceProfile &P) {
-#define GPUCC_LIMIT(Name) P.Limits[#Name] = L.Name
-  GPUCC_LIMIT(maxBoundDescriptorSets);
-  GPUCC_LIMIT(maxComputeSharedMemorySize);
-  GPUCC_LIMIT(maxComputeWorkGroupInvocations);
-  GPUCC_LIMIT(maxPerStageDescriptorSampledImages);
-  GPUCC_LIMIT(maxPerStageDescriptorSamplers);
-  GPUCC_LIMIT(maxPerStageDescriptorStorageBuffers);
-  GPUCC_LIMIT(maxPerStageDescriptorStorageImages);
-  GPUCC_LIMIT(maxPerStageResources);
-  GPUCC_LIMIT(maxPushConstantsSize);
-  GPUCC_LIMIT(maxStorageBufferRange);
-  GPUCC_LIMIT(maxTexelBufferElements);
+static void
+addProperties(const VkPhysicalDeviceLimits &Limits,
+              const VkPhysicalDeviceSubgroupProperties &Subgroups,
+              const VkPhysicalDeviceFloatControlsProperties &Controls,
+              DeviceProfile &P) {
+#define LIMIT(Name, Least, From14) P.Limits[#Name] = Limits.Name;
+#define FLOAT_CONTROL(Name)                                                    \
+  if (Controls.Name)                                                           \
+    P.Features.insert(#Name);
+#define SUBGROUP_BIT(Name)                                                     \
+  if (Subgroups.supportedOperations & (Name))                                  \
+    P.Features.insert(#Name);
+#include "Properties.def"
   for (unsigned I = 0; I < 3; ++I)
     P.Limits[std::string("maxComputeWorkGroupSize") + "XYZ"[I]] =
-        L.maxComputeWorkGroupSize[I];
+        Limits.maxComputeWorkGroupSize[I];
+  P.Limits["subgroupSize"] = Subgroups.subgroupSize;
+  P.DenormIndependence = independenceOf(Controls.denormBehaviorIndependence);
+  P.RoundingIndependence = independenceOf(Controls.roundingModeIndependence);
 }
 
 static void addFormats(const Connection &Driver, DeviceProfile &P) {
@@ -80,43 +52,14 @@ bool Connection::offers(std::string_view Extension) const {
 }
 
 DeviceProfile Connection::query() {
-  DeviceProfile P = {Properties.deviceName};
-  P.IsVulkan = true;
-  unsigned Minor = VK_API_VERSION_MINOR(Properties.apiVersion);
-  P.Release = 100 + 10 * Minor;
-  P.SPIRVMinor = Minor == 1 ? 3 : Minor == 2 ? 5 : 6;
-
   Extensions = enumerate<VkExtensionProperties>(
       VK.EnumerateDeviceExtensionProperties, Physical, nullptr);
-  auto Has = [&](const char *Name, unsigned CoreFrom) {
-    if (P.Release >= CoreFrom)
-      return true;
-    if (!offers(Name))
-      return false;
-    P.Extensions.insert(Name);
-    return true;
-  };
-
-  Features Offered(Has);
-  VK.GetPhysicalDeviceFeatures2(Physical, Offered.head());
-  for (auto [Name, Flag] : Offered.Flags)
-    if (*Flag)
-      P.Features.emplace(Name);
-
-  P.SPIRVExtensions = {"SPV_KHR_16bit_storage",
-                       "SPV_KHR_storage_buffer_storage_class"};
-  if (Has("VK_KHR_8bit_storage", 120))
-    P.SPIRVExtensions.insert("SPV_KHR_8bit_storage");
-  if (Has("VK_KHR_shader_non_semantic_info", 130))
-    P.SPIRVExtensions.insert("SPV_KHR_non_semantic_info");
-  if (P.has("bufferDeviceAddress"))
-    P.SPIRVExtensions.insert("SPV_KHR_physical_storage_buffer");
-  // It has no feature. A profile lists it so that open() can enable it.
-  Has("VK_EXT_external_memory_host", NeverCore);
-  if (P.has("shaderMaximalReconvergence"))
-    P.SPIRVExtensions.insert("SPV_KHR_maximal_reconvergence");
-  if (P.has("shaderSubgroupUniformControlFlow"))
-    P.SPIRVExtensions.insert("SPV_KHR_subgroup_uniform_control_flow");
+  DeviceProfile P = describe(
+      Properties.deviceName, VK_API_VERSION_MINOR(Properties.apiVersion),
+      [&](const char *Extension) { return offers(Extension); },
+      [&](Features &Offered) {
+        VK.GetPhysicalDeviceFeatures2(Physical, Offered.head());
+      });
 
   VkPhysicalDeviceProperties2 Head = {
       VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2};
@@ -132,19 +75,15 @@ DeviceProfile Connection::query() {
   chain(Head, Subgroups);
   if (P.has("subgroupSizeControl"))
     chain(Head, Sizes);
-  if (Has("VK_KHR_driver_properties", 120))
+  if (P.Release >= 120 || P.has("VK_KHR_driver_properties"))
     chain(Head, Vendor);
-  if (Has("VK_KHR_shader_float_controls", 120)) {
+  if (P.has("SPV_KHR_float_controls"))
     chain(Head, Controls);
-    P.SPIRVExtensions.insert("SPV_KHR_float_controls");
-  }
   VK.GetPhysicalDeviceProperties2(Physical, &Head);
 
   P.Platform = Vendor.driverName;
   addFormats(*this, P);
-  addFloatControls(Controls, P);
-  addSubgroups(Subgroups, P);
-  addLimits(Properties.limits, P);
+  addProperties(Properties.limits, Subgroups, Controls, P);
 
   ChoosesSubGroupSize =
       Sizes.requiredSubgroupSizeStages & VK_SHADER_STAGE_COMPUTE_BIT;

@@ -3,8 +3,7 @@
 
 #include "Preamble.h"
 #include "gpucc/Support/Files.h"
-#include "clang/Basic/MacroBuilder.h"
-#include "clang/Basic/TargetInfo.h"
+#include "clang/Basic/TargetOptions.h"
 #include "clang/Frontend/CompilerInvocation.h"
 #include "clang/Lex/HeaderSearchOptions.h"
 #include "clang/Lex/PreprocessorOptions.h"
@@ -66,18 +65,6 @@ static bool allowsLayers(const CompilerInvocation &Clang) {
          !Clang.getDiagnosticOpts().VerifyDiagnostics;
 }
 
-static std::string targetMacrosOf(const CompilerInvocation &Clang) {
-  DiagnosticsEngine Unheard(new DiagnosticIDs, new DiagnosticOptions,
-                            new IgnoringDiagConsumer);
-  std::string Text;
-  llvm::raw_string_ostream OS(Text);
-  MacroBuilder Builder(OS);
-  if (IntrusiveRefCntPtr<TargetInfo> Info = TargetInfo::CreateTargetInfo(
-          Unheard, std::make_shared<TargetOptions>(Clang.getTargetOpts())))
-    Info->getTargetDefines(Clang.getLangOpts(), Builder);
-  return Text;
-}
-
 /// The directives that turn the macros of \p Prelude into \p Wanted, or nothing
 /// if it has looked at one that differs.
 static std::optional<std::string> retarget(const Layer &Prelude,
@@ -131,7 +118,8 @@ SharedLayer Finder::obtain(StringRef Key, StringRef Path,
     if (Layer Old = Layer::unpack(std::move(*Stored)); Old.isCurrent())
       return std::make_shared<Layer>(std::move(Old));
   Layer New = buildLayer(J, How, Result, Path, Text);
-  New.TargetMacros = targetMacrosOf(*How.Clang);
+  if (Result.Layers.empty())
+    New.TargetMacros = How.targetMacros();
   return std::make_shared<Layer>(Layer::unpack(Kept.store(Key, New.pack())));
 }
 
@@ -176,7 +164,7 @@ bool Finder::add(const SharedLayer &New) {
 bool Finder::addPrelude(bool IsShared) {
   if (IsShared) {
     SharedLayer Any = obtainPrelude(keyOfFlags(/*WithProcessor=*/false));
-    if (auto Changes = retarget(*Any, targetMacrosOf(*How.Clang))) {
+    if (auto Changes = retarget(*Any, How.targetMacros())) {
       Result.Macros = std::move(*Changes);
       return add(Any);
     }

@@ -180,6 +180,11 @@ std::string AMDGPUTarget::emit(Attempt &A, Unit &Program) {
                    .moveInto(Machine)))
     return {};
   StringSet<> Elsewhere = checkObjects(A, Program);
+  if (Opts.ChecksAccesses)
+    A.Diags.report(
+        Severity::Warning, {},
+        "-fsanitize=address does not check the code for " + ID.Processor +
+            "; without --offload-arch it runs, checked, on OpenCL or Vulkan");
 
   std::string ForLinking;
   bool IsFinished = Opts.Goal == Stage::Module ||

@@ -7,11 +7,12 @@ using namespace llvm;
 
 namespace gpucc {
 
-void SPIRVTarget::prepareHIP(PassRunner &Passes) {
+void SPIRVTarget::prepareHIP(Attempt &A, Unit &Program, PassRunner &Passes) {
   setCrashActivity("preparing HIP for the optimiser");
   hip::Program HIP = {Passes.Diags, hip::warpSizeOf(Passes.IR)};
-  Passes.run(hip::CastKernelPointersPass(), hip::KeepLockStepPass(HIP),
-             hip::LinkLibraryPass(Passes.Diags));
+  Passes.run(hip::CastKernelPointersPass(), hip::KeepLockStepPass(HIP));
+  checkAccesses(A, Program, Passes);
+  Passes.run(hip::LinkLibraryPass(Passes.Diags));
 }
 
 std::optional<offload::Manifest>

@@ -175,7 +175,9 @@ std::string OpenCLTarget::emit(Attempt &A, Unit &Program) {
   bool LowersHIP = hip::isMarked(IR) && !is32Bit() && A.J.isWholeProgram();
   PassRunner Passes = A.passesFor(IR);
   if (LowersHIP)
-    prepareHIP(Passes);
+    prepareHIP(A, Program, Passes);
+  else if (A.J.isWholeProgram())
+    checkAccesses(A, Program, Passes);
   optimize(A, IR);
   if (A.failed())
     return {};

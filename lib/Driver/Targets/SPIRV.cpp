@@ -3,6 +3,7 @@
 #include "gpucc/SPIRV/EmbeddedInterface.h"
 #include "gpucc/SPIRV/ModuleIndex.h"
 #include "gpucc/SPIRV/Validator.h"
+#include "gpucc/Support/CrashHandler.h"
 #include "gpucc/Transforms/HIP.h"
 #include "gpucc/Transforms/Utils.h"
 #include "clang/Basic/CodeGenOptions.h"
@@ -62,11 +63,16 @@ Flags SPIRVTarget::offloadFlags(const Job &J) const {
   return Own;
 }
 
-/// Both are about our __global__, and the host's pass still gives the others.
 Flags SPIRVTarget::lastClangFlags(const Job &J, const Input &In) const {
-  if (!J.usesOwnHeaders(In))
-    return {};
-  return {"-Wno-ignored-attributes", "-Wno-macro-redefined"};
+  Flags Last = DeviceTarget::lastClangFlags(J, In);
+  // Both are about our __global__, and the host's pass still gives the others.
+  if (J.usesOwnHeaders(In))
+    append_range(Last,
+                 Flags{"-Wno-ignored-attributes", "-Wno-macro-redefined"});
+  // A report names the variable.
+  if (J.Opts.ChecksAccesses)
+    Last.emplace_back("-fno-discard-value-names");
+  return Last;
 }
 
 void SPIRVTarget::adjust(const Job &J, clang::CodeGenOptions &Code) const {
@@ -156,6 +162,14 @@ void SPIRVTarget::beforeClosing(Attempt &A, Module &M) const {
   hip::Program HIP = {A.Diags};
   HIP.Source = A.J.Inputs.front().Contents->getBuffer();
   A.passesFor(M).run(hip::NoteHomePass(HIP));
+}
+
+void SPIRVTarget::checkAccesses(Attempt &A, Unit &Program, PassRunner &Passes) {
+  if (!A.J.Opts.ChecksAccesses || !Program.Interface ||
+      Program.Interface->Checks)
+    return;
+  setCrashActivity("adding the checks of -fsanitize=address");
+  Passes.run(CheckAccessesPass(*Program.Interface));
 }
 
 void SPIRVTarget::optimize(Attempt &A, Module &M) const {

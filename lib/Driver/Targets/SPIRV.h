@@ -45,13 +45,15 @@ protected:
   }
   bool is32Bit() const { return ID.Triple == "spirv32"; }
 
+  /// For -fsanitize=address, on a whole program.
+  static void checkAccesses(Attempt &A, Unit &Program, PassRunner &Passes);
   void optimize(Attempt &A, llvm::Module &M) const;
   /// Of the debug information, only lines reach a module.
   static void stripDebugInfo(const Attempt &A, llvm::Module &M);
 
   /// These come before and after the optimiser. The second gives the manifest,
   /// if the module is for the HIP runtime.
-  static void prepareHIP(PassRunner &Passes);
+  static void prepareHIP(Attempt &A, Unit &Program, PassRunner &Passes);
   std::optional<offload::Manifest> lowerHIP(Attempt &A,
                                             PassRunner &Passes) const;
   static void chooseWarps(PassRunner &Passes, hip::WarpForm Form);

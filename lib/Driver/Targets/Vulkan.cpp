@@ -111,9 +111,11 @@ std::string VulkanTarget::emit(Attempt &A, Unit &Program) {
   PassRunner Passes = A.passesFor(IR);
   if (!StaysIR && !A.J.isWholeProgram())
     Passes.run(CloseModulePass());
-  LowersHIP |= hip::needsRuntime(IR) && !StaysIR;
+  LowersHIP |= hip::isMarked(IR) && !is32Bit() && !StaysIR;
   if (LowersHIP)
-    prepareHIP(Passes);
+    prepareHIP(A, Program, Passes);
+  else if (!StaysIR || A.J.isWholeProgram())
+    checkAccesses(A, Program, Passes);
   if (!StaysIR)
     Passes.run(vulkan::KeepLinksApartPass());
   optimize(A, IR);

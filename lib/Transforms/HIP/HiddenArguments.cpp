@@ -1,8 +1,8 @@
 // Passes what the HIP runtime provides as further arguments of the kernels that
 // need it, and describes the result in a manifest.
 //
-// Needs no indirect call. Leaves no call of primitive::Shared, Variables or
-// Messages.
+// Needs no indirect call. Leaves no call of primitive::Shared, Variables,
+// Messages or Checks.
 
 #include "Internal.h"
 #include "llvm/ADT/MapVector.h"
@@ -12,20 +12,6 @@
 using namespace llvm;
 
 namespace gpucc::hip {
-
-static Function *withParameter(Function &Old, Type *Added) {
-  SmallVector<Type *> Parameters(Old.getFunctionType()->params());
-  Parameters.push_back(Added);
-  Function &New = moveBodyTo(
-      Old, *FunctionType::get(Old.getReturnType(), Parameters, false));
-  for (auto [From, To] : zip(Old.args(), New.args())) {
-    To.takeName(&From);
-    From.replaceAllUsesWith(&To);
-  }
-  // What was inferred did not count on memory being reached through it.
-  New.removeFnAttr(Attribute::Memory);
-  return &New;
-}
 
 /// Replaces the calls to \p Name by a last parameter, which is handed down from
 /// the kernels. Returns the names of the functions that now have it.
@@ -86,7 +72,8 @@ PreservedAnalyses AddHiddenArgumentsPass::run(Module &M,
   for (auto [Primitive, Kind] :
        {std::pair(primitive::Shared, HiddenArgument::SharedMemory),
         std::pair(primitive::Variables, HiddenArgument::Variables),
-        std::pair(primitive::Messages, HiddenArgument::Messages)})
+        std::pair(primitive::Messages, HiddenArgument::Messages),
+        std::pair(primitive::Checks, HiddenArgument::Checks)})
     for (const auto &Taker : handDown(M, Primitive))
       Hidden[Taker.getKey()].push_back(Kind);
 

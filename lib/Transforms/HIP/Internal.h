@@ -24,6 +24,7 @@ inline constexpr llvm::StringLiteral Barrier = "__gpucc_barrier",
                                      IsShader = "__gpucc_is_shader",
                                      HasHardwareWarps = HardwareWarpsQuery,
                                      Messages = MessagesQuery,
+                                     Checks = "__gpucc_checks",
                                      Shared = "__gpucc_shared",
                                      Variables = "__gpucc_variables";
 } // namespace primitive

@@ -15,8 +15,6 @@
 
 #include "Rehearsal.h"
 #include "gpucc/Transforms/PassRunner.h"
-#include "llvm/ADT/SCCIterator.h"
-#include "llvm/Analysis/CallGraph.h"
 #include "llvm/Analysis/InlineCost.h"
 #include "llvm/Analysis/MemoryLocation.h"
 #include "llvm/Analysis/ValueTracking.h"
@@ -213,16 +211,6 @@ bool Accesses::addBarriers(unsigned WarpSize) {
 static bool asksForThread(const Instruction &I) {
   return is_contained({ThreadIndex, LocalIndex, GlobalIndex}, calleeName(I)) ||
          calleeName(I) == "__lane_id";
-}
-
-static FunctionSet recursiveFunctions(Module &M) {
-  FunctionSet Found;
-  CallGraph Graph(M);
-  for (auto Cycle = scc_begin(&Graph); !Cycle.isAtEnd(); ++Cycle)
-    if (Cycle.hasCycle())
-      for (CallGraphNode *Node : *Cycle)
-        Found.insert(Node->getFunction());
-  return Found;
 }
 
 /// Inlines level by level, so that a limit leaves out only what is deepest.

@@ -13,7 +13,8 @@ namespace __gpucc {
 /// Never deduced, so that only the pointer chooses the type.
 template <class T>
 using atomic =
-    typename enable_if<__is_arithmetic(T) && (sizeof(T) == 4 || sizeof(T) == 8),
+    typename enable_if<(__is_integral(T) || __is_floating_point(T)) &&
+                           (sizeof(T) == 4 || sizeof(T) == 8),
                        T>::type;
 
 template <int Bytes> struct word {

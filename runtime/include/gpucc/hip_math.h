@@ -132,7 +132,8 @@ template <class T> struct enable_if<true, T> {
   using type = T;
 };
 template <class T> struct is_number {
-  static constexpr bool value = __is_arithmetic(T) || __is_enum(T);
+  static constexpr bool value =
+      __is_integral(T) || __is_floating_point(T) || __is_enum(T);
 };
 template <class A, class B>
 using common = typename enable_if<is_number<A>::value && is_number<B>::value,

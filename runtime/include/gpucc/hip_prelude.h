@@ -9,6 +9,13 @@
 
 #include "hip_attributes.h"
 
+// An editor may have another Clang, without this macro.
+#if __clang_major__ != 19 && defined(__AMDGCN__)
+#ifndef __AMDGCN_WAVEFRONT_SIZE__
+#define __AMDGCN_WAVEFRONT_SIZE__ 64
+#endif
+#endif
+
 #ifndef __AMDGCN__
 #ifndef __AMDGCN_WAVEFRONT_SIZE__
 #ifdef __GPUCC_WARP_SIZE__

@@ -202,6 +202,9 @@ void KernelObject::setArguments(const Dispatch &D) {
     case offload::HiddenArgument::Messages:
       SetPointer(D.Messages);
       break;
+    case offload::HiddenArgument::Checks:
+      SetPointer(D.Checks);
+      break;
     }
 }
 

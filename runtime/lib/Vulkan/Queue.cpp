@@ -37,8 +37,9 @@ static void writeArguments(const Dispatch &D, char *Block) {
     if (Hidden == offload::HiddenArgument::SharedMemory)
       continue;
     auto Address =
-        uintptr_t(Hidden == offload::HiddenArgument::Variables ? K.Variables
-                                                               : D.Messages);
+        uintptr_t(Hidden == offload::HiddenArgument::Variables  ? K.Variables
+                  : Hidden == offload::HiddenArgument::Messages ? D.Messages
+                                                                : D.Checks);
     memcpy(Block + Next, &Address, sizeof Address);
     Next += sizeof Address;
   }

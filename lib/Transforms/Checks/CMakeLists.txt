@@ -1,0 +1,7 @@
+gpucc_library(Checks LLVM
+  SOURCES
+    Accesses.cpp
+    Bounds.cpp
+    CheckAccesses.cpp
+    Recorder.cpp
+  LINK gpuccHIP)
