@@ -22,7 +22,8 @@ static bool storesResult(const StoreInst &Store) {
   CallingConv::ID Convention = Store.getFunction()->getCallingConv();
   return (Convention == CallingConv::SPIR_KERNEL ||
           Convention == CallingConv::AMDGPU_KERNEL) &&
-         isa<LoadInst>(getUnderlyingObject(Store.getPointerOperand()));
+         isa<LoadInst, Argument>(
+             getUnderlyingObject(Store.getPointerOperand()));
 }
 
 static void corrupt(StoreInst &Store) {
@@ -40,15 +41,21 @@ static void corrupt(StoreInst &Store) {
 
 namespace {
 struct CorruptPass : PassInfoMixin<CorruptPass> {
+  static constexpr StringLiteral Done = "corrupted";
+
   static PreservedAnalyses run(Module &M, ModuleAnalysisManager &) {
     Triple Target(M.getTargetTriple());
     if (!Target.isSPIRV() && !Target.isAMDGPU())
       return PreservedAnalyses::all();
+    if (M.getNamedMetadata(Done))
+      return PreservedAnalyses::all();
     for (Function &F : M)
       for (Instruction &I : instructions(F))
         if (auto *Store = dyn_cast<StoreInst>(&I);
-            Store && storesResult(*Store))
+            Store && storesResult(*Store)) {
           corrupt(*Store);
+          M.getOrInsertNamedMetadata(Done);
+        }
     return PreservedAnalyses::none();
   }
 };
@@ -56,9 +63,11 @@ struct CorruptPass : PassInfoMixin<CorruptPass> {
 
 extern "C" PassPluginLibraryInfo llvmGetPassPluginInfo() {
   return {LLVM_PLUGIN_API_VERSION, "corrupt", "1", [](PassBuilder &Builder) {
-            Builder.registerPipelineStartEPCallback(
-                [](ModulePassManager &Passes, OptimizationLevel) {
-                  Passes.addPass(CorruptPass());
-                });
+            auto Add = [](ModulePassManager &Passes, OptimizationLevel) {
+              Passes.addPass(CorruptPass());
+            };
+            Builder.registerPipelineStartEPCallback(Add);
+            // A library's kernel may store nothing until its calls are inlined.
+            Builder.registerOptimizerLastEPCallback(Add);
           }};
 }
