@@ -25,6 +25,7 @@ gpucc_library(Vulkan LLVM
     Memory/Accesses.cpp
     Memory/ArgumentBlock.cpp
     Memory/Atomics.cpp
+    Memory/Batches.cpp
     Memory/Coherence.cpp
     Memory/LowerMemory.cpp
     Memory/PointerArrays.cpp

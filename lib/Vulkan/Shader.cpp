@@ -152,25 +152,28 @@ Value *dispatch(IRBuilderBase &B, Value *Number, ArrayRef<uint32_t> Choices,
                 function_ref<Value *(size_t)> Emit) {
   if (Choices.size() == 1)
     return Emit(0);
-  BasicBlock *After = openGap(B);
-  SwitchInst *Switch = B.CreateSwitch(Number, After);
-  PHINode *Result = nullptr;
-  for (auto [Index, Choice] : enumerate(Choices)) {
-    BasicBlock *Branch = enterBlockBefore(B, After);
-    if (Index + 1 == Choices.size())
-      Switch->setDefaultDest(Branch);
-    else
-      Switch->addCase(B.getInt32(Choice), Branch);
-    Value *Own = Emit(Index);
-    if (!Own || Own->getType()->isVoidTy())
-      continue;
-    if (!Result)
-      Result =
-          PHINode::Create(Own->getType(), Choices.size(), "", After->begin());
-    Result->addIncoming(Own, B.GetInsertBlock());
+  Value *Result = nullptr;
+  // One branch after the other. A switch would have to be nested with flags.
+  for (size_t I = 0; I < Choices.size(); ++I) {
+    Value *IsChosen = B.CreateICmpEQ(Number, B.getInt32(Choices[I]));
+    BasicBlock *From = B.GetInsertBlock(), *After = openGap(B);
+    BranchInst *Test = B.CreateCondBr(IsChosen, After, After);
+    Test->setSuccessor(0, enterBlockBefore(B, After));
+    if (Choices.size() == 2) {
+      Result = Emit(I++);
+      From = B.GetInsertBlock();
+      Test->setSuccessor(1, enterBlockBefore(B, After));
+    }
+    if (Value *Own = Emit(I); Own && !Own->getType()->isVoidTy()) {
+      PHINode *Either = PHINode::Create(Own->getType(), 2, "", After->begin());
+      Either->addIncoming(Own, B.GetInsertBlock());
+      Either->addIncoming(Result ? Result : UndefValue::get(Own->getType()),
+                          From);
+      Result = Either;
+    }
+    B.SetInsertPoint(After->getFirstNonPHI());
   }
-  B.SetInsertPoint(After->getFirstNonPHI());
-  return Result;
+  return Result && !Result->getType()->isVoidTy() ? Result : nullptr;
 }
 
 void emitLoop(IRBuilderBase &B, Value *First, Value *End, Value *Step,

@@ -200,7 +200,8 @@ private:
 };
 
 /// Runs `Emit(I)` in a branch for the one of \p Choices that \p Number equals,
-/// and returns its value, if it has one. Any other number counts as the last.
+/// and returns its value, if it has one. Of two choices, any other number
+/// counts as the second.
 llvm::Value *dispatch(llvm::IRBuilderBase &B, llvm::Value *Number,
                       llvm::ArrayRef<uint32_t> Choices,
                       llvm::function_ref<llvm::Value *(size_t)> Emit);

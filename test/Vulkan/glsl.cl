@@ -10,3 +10,10 @@ kernel void size(global uint *out) { *out = get_local_size(1); }
 kernel void pixel(global float4 *out, read_only image2d_t image, sampler_t sampler) {
   *out = read_imagef(image, sampler, (float2)0);
 }
+
+// RUN: %vk %s -o - | spirv-dis | grep 'local_elements.* = OpSpecConstant %uint 6'
+kernel void sixth(global int *out, local int *room) {
+  room[get_local_id(0)] = *out;
+  barrier(CLK_LOCAL_MEM_FENCE);
+  *out = room[5];
+}

@@ -9,13 +9,14 @@
 // Physical memory has a view for each type too, whose index is an address.
 //
 // An access that may be to several regions branches on the region's number.
+// Loads through one such pointer share a branch.
 //
 // Needs the built-ins lowered, copies expanded and types legalised. Leaves no
 // pointer, but inside the value of a struct.
 
 #include "Atomics.h"
+#include "Batches.h"
 #include "Coherence.h"
-#include "Pointers.h"
 #include "gpucc/Transforms/Synchronization.h"
 #include "gpucc/Transforms/Utils.h"
 #include "llvm/IR/PatternMatch.h"
@@ -25,13 +26,6 @@ using namespace llvm;
 
 namespace gpucc::vulkan {
 namespace {
-
-struct Access {
-  Instruction *I;
-  Value *Pointer;
-  Type *T;
-  Regions Targets;
-};
 
 /// All that a function does with one region.
 struct Usage {
@@ -63,6 +57,8 @@ private:
   void store(const Region &R, Value *Offset, Value *Stored);
   Value *privateAtomic(const Region &R, Value *Offset, const Access &A);
   Value *atomic(const Region &R, Value *Offset, const Access &A);
+  void reserveFor(const Access &A);
+  void lowerTogether(ArrayRef<const Access *> Loads);
   void lower(const Access &A);
 
   Shader &S;
@@ -125,6 +121,13 @@ void MemoryLowering::collect(Instruction &I) {
   Accesses.push_back({&I, Pointer, T, std::move(Targets)});
 }
 
+static SmallVector<uint32_t> numbersOf(const Regions &Targets) {
+  SmallVector<uint32_t> Numbers;
+  for (const Region *R : Targets)
+    Numbers.push_back(R->Number);
+  return Numbers;
+}
+
 static bool isInStorageBuffer(const Region &R) {
   return R.Kind == Region::Hidden ||
          (R.Argument && R.Argument->Bound->Kind == ResourceKind::StorageBuffer);
@@ -170,6 +173,13 @@ void MemoryLowering::describe(const Region &R, Variable &V) {
       divideCeil(std::max<uint64_t>(R.Size, R.Kind != Region::Buffer &&
                                                 R.Kind != Region::Hidden),
                  bitsOf(V.Element) / 8);
+  // What is still an array is indexed at run time. Mesa keeps one of up to 256
+  // bytes in registers, and makes each access a chain of selections over all of
+  // it. For the longer of those, memory is cheaper.
+  constexpr uint64_t MaxSelected = 32, MaxBytesInRegisters = 256;
+  if (R.Kind == Region::Private && V.Length > MaxSelected)
+    V.Length = std::max<uint64_t>(
+        V.Length, MaxBytesInRegisters / (bitsOf(V.Element) / 8) + 1);
   if (R.Kind == Region::Table)
     V.Contents = P.contentsOf(R);
   if (R.Argument && R.Argument->Bound->isDescriptor())
@@ -394,16 +404,56 @@ Value *MemoryLowering::atomic(const Region &R, Value *Offset, const Access &A) {
   return callAtomic(S, B, *A.I, view(R, A.T), indexOf(Offset, bitsOf(A.T) / 8));
 }
 
+/// GLSL holds a constant index to the default length of its array, so a shader
+/// could otherwise not be turned into that.
+void MemoryLowering::reserveFor(const Access &A) {
+  const auto *Offset = dyn_cast<ConstantInt>(P.addressOf(A.Pointer).Offset);
+  Kernel *K = S.kernelOf(F);
+  for (const Region *R : A.Targets)
+    if (Offset && !Offset->isNegative() && R->Kind == Region::Local &&
+        R->Argument && !K->Launch) {
+      uint32_t &Default =
+          S.Constants[S.requireConstant(*K, ConstantKind::LocalElements,
+                                        R->Number - 1)]
+              .Default;
+      Default = std::max<uint64_t>(
+          Default, divideCeil(Offset->getZExtValue() + bitsOf(A.T) / 8,
+                              S.Interface.pointeeSize(*R->Argument)));
+    }
+}
+
+void MemoryLowering::lowerTogether(ArrayRef<const Access *> Loads) {
+  const Access &First = *Loads.front();
+  B.SetInsertPoint(First.I);
+  MemoryOperands.reset();
+  IsCoherent = false;
+  SmallVector<Type *> Types;
+  for (const Access *A : Loads)
+    Types.push_back(A->T);
+  Value *All = dispatch(
+      B, P.addressOf(First.Pointer).Number, numbersOf(First.Targets),
+      [&](size_t I) {
+        Value *Own = PoisonValue::get(StructType::get(F.getContext(), Types));
+        for (auto [Index, A] : enumerate(Loads))
+          Own = B.CreateInsertValue(
+              Own,
+              load(*First.Targets[I], P.addressOf(A->Pointer).Offset, A->T),
+              Index);
+        return Own;
+      });
+  for (auto [Index, A] : enumerate(Loads))
+    A->I->replaceAllUsesWith(B.CreateExtractValue(All, Index));
+}
+
 void MemoryLowering::lower(const Access &A) {
+  reserveFor(A);
   B.SetInsertPoint(A.I);
   MemoryOperands.reset();
   if (A.I->isVolatile())
     MemoryOperands = uint32_t(spv::MemoryAccessMask::Volatile);
   IsCoherent = A.I->isVolatile() || Coherent.contains(A.I);
   Address To = P.addressOf(A.Pointer);
-  SmallVector<uint32_t> Numbers;
-  for (const Region *R : A.Targets)
-    Numbers.push_back(R->Number);
+  SmallVector<uint32_t> Numbers = numbersOf(A.Targets);
 
   // Without a target, it is an access to the null pointer.
   Value *Result =
@@ -446,8 +496,12 @@ void MemoryLowering::run() {
   if (!ByAddress.empty())
     Coherent = coherentAmong(ByAddress, Barriers, Fences);
   // From the end, so that a branch has little of its block left to move.
-  for (const Access &A : reverse(Accesses))
-    lower(A);
+  std::vector<SmallVector<const Access *, 1>> Batches = batchLoads(Accesses, P);
+  for (const auto &Batch : reverse(Batches))
+    if (Batch.size() > 1)
+      lowerTogether(Batch);
+    else
+      lower(*Batch.front());
   for (const Access &A : Accesses)
     A.I->eraseFromParent();
   bool AliasIsWritten = any_of(Usages, [&](const auto &Entry) {

@@ -89,8 +89,14 @@ Address Pointers::unpack(IRBuilderBase &B, Value *Bits, Value *Pointer) {
   Value *Offset = B.CreateSub(Bits, B.CreateShl(Identity, OffsetBits));
   Value *Number = Identity = B.CreateTrunc(Identity, B.getInt32Ty());
   // The first argument with this buffer need not be among those that are known.
+  auto HasUnknownBefore = [&](const Region &R) {
+    return any_of(All, [&](Region &Other) {
+      return Other.Kind == Region::Buffer && Other.Number < R.Number &&
+             !Known.contains(&Other);
+    });
+  };
   for (const Region *R : Known)
-    if (R->Kind == Region::Buffer)
+    if (R->Kind == Region::Buffer && HasUnknownBefore(*R))
       Number = B.CreateSelect(B.CreateICmpEQ(Identity, identityOf(B, *R)),
                               B.getInt32(R->Number), Number);
   return {Number, B.CreateTrunc(Physical ? Bits : Offset, B.getInt32Ty()),
