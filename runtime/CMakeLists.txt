@@ -72,7 +72,7 @@ endfunction()
 
 gpucc_hip_runtime(gpucc-hip)
 
-add_library(gpucc-driver-leaks STATIC lib/DriverLeaks.cpp)
+add_library(gpucc-driver-leaks STATIC DriverLeaks.cpp)
 set_target_properties(gpucc-driver-leaks PROPERTIES
   POSITION_INDEPENDENT_CODE ON ARCHIVE_OUTPUT_DIRECTORY ${CMAKE_LIBRARY_OUTPUT_DIRECTORY})
 add_dependencies(gpucc-hip gpucc-driver-leaks)

@@ -4,7 +4,6 @@
 #include "gpucc/Launcher/Arguments.h"
 #include "gpucc/Launcher/Launcher.h"
 #include "gpucc/SPIRV/EmbeddedInterface.h"
-#include "gpucc/SPIRV/Validator.h"
 #include <mutex>
 
 using namespace llvm;
@@ -136,8 +135,8 @@ static Expected<Timing> run(StringRef Bytes, const std::string &Name,
                             const Range &Over, ArrayRef<Argument> Given,
                             const std::string &Device) {
   Expected<spirv::Module> M = spirv::read(Bytes);
-  if (Error E = M ? joinErrors(spirv::checkValid(*M), checkRange(Over))
-                  : M.takeError())
+  if (Error E =
+          M ? joinErrors(checkLaunchable(*M), checkRange(Over)) : M.takeError())
     return E;
   M->ByteSwapped = false;
   KernelInterface Interface;

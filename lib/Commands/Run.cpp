@@ -6,7 +6,6 @@
 #include "gpucc/Launcher/Arguments.h"
 #include "gpucc/Launcher/Launcher.h"
 #include "gpucc/SPIRV/ModuleIndex.h"
-#include "gpucc/SPIRV/Validator.h"
 #include "gpucc/Support/Blame.h"
 #include "gpucc/Support/ChildProcess.h"
 #include "gpucc/Support/CrashHandler.h"
@@ -359,7 +358,7 @@ bool runKernel(ArrayRef<std::string> Arguments) {
   if (!M)
     return false;
   M->ByteSwapped = false;
-  return succeeded(spirv::checkValid(*M)) &&
+  return succeeded(checkLaunchable(*M)) &&
          succeeded(launch(R, *Opts, *M, *Built->Interface));
 }
 

@@ -3,6 +3,7 @@
 #include "Guards.h"
 #include "gpucc/Device/Checks.h"
 #include "gpucc/Interface/Reports.h"
+#include "gpucc/SPIRV/Validator.h"
 #include "gpucc/Support/Expected.h"
 
 using namespace llvm;
@@ -27,6 +28,17 @@ chooseKernel(const KernelInterface &Interface,
                                 ? "there is no kernel '" + *Name + "'"
                                 : "choose one kernel with --kernel") +
                            "; the kernels are:" + All);
+}
+
+Error checkLaunchable(const spirv::Module &M) {
+  if (Error E = spirv::checkValid(M))
+    return E;
+  if (M.MemoryModel[0].as<spv::AddressingModel>(0) ==
+      spv::AddressingModel::PhysicalStorageBuffer64)
+    return createStringError(
+        "this shader takes device addresses, so only a HIP "
+        "program can launch it; run the source instead");
+  return Error::success();
 }
 
 static Error useRequiredSize(const FunctionInterface &Kernel,
@@ -62,11 +74,6 @@ Expected<Timing> launch(const spirv::Module &M,
                         const KernelInterface &Interface,
                         const FunctionInterface &Kernel, opencl::Launch &What,
                         const LaunchSettings &How) {
-  if (M.MemoryModel[0].as<spv::AddressingModel>(0) ==
-      spv::AddressingModel::PhysicalStorageBuffer64)
-    return createStringError(
-        "this shader takes device addresses, so only a HIP "
-        "program can launch it; run the source instead");
   if (Error E = useRequiredSize(Kernel, What))
     return E;
   if (!What.Offset.empty())

@@ -153,9 +153,13 @@ Value *dispatch(IRBuilderBase &B, Value *Number, ArrayRef<uint32_t> Choices,
   if (Choices.size() == 1)
     return Emit(0);
   Value *Result = nullptr;
+  SmallVector<Value *> Earlier;
   // One branch after the other. A switch would have to be nested with flags.
   for (size_t I = 0; I < Choices.size(); ++I) {
-    Value *IsChosen = B.CreateICmpEQ(Number, B.getInt32(Choices[I]));
+    Value *IsChosen = Choices[I] == AnyOther
+                          ? B.CreateNot(B.CreateOr(Earlier))
+                          : B.CreateICmpEQ(Number, B.getInt32(Choices[I]));
+    Earlier.push_back(IsChosen);
     BasicBlock *From = B.GetInsertBlock(), *After = openGap(B);
     BranchInst *Test = B.CreateCondBr(IsChosen, After, After);
     Test->setSuccessor(0, enterBlockBefore(B, After));

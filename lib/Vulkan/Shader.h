@@ -199,9 +199,11 @@ private:
   std::map<HiddenKind, DescriptorSlot> HiddenSlots;
 };
 
+/// As the last choice, it stands for each number that is not among the others.
+inline constexpr uint32_t AnyOther = ~0U;
+
 /// Runs `Emit(I)` in a branch for the one of \p Choices that \p Number equals,
-/// and returns its value, if it has one. Of two choices, any other number
-/// counts as the second.
+/// and returns its value, if it has one.
 llvm::Value *dispatch(llvm::IRBuilderBase &B, llvm::Value *Number,
                       llvm::ArrayRef<uint32_t> Choices,
                       llvm::function_ref<llvm::Value *(size_t)> Emit);

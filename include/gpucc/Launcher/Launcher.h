@@ -11,6 +11,9 @@
 
 namespace gpucc {
 
+/// Call this first. A driver may do anything with an invalid module.
+llvm::Error checkLaunchable(const spirv::Module &M);
+
 /// Without a name, the module has to have just one.
 llvm::Expected<const FunctionInterface *>
 chooseKernel(const KernelInterface &Interface,
@@ -30,7 +33,7 @@ struct Timing {
   double Seconds;
 };
 
-/// \p M is valid, and \p What has the range and the declared arguments. It is a
+/// \p What has the range and the declared arguments. It is a
 /// failure if the kernel is seen to leave its buffers.
 llvm::Expected<Timing> launch(const spirv::Module &M,
                               const KernelInterface &Interface,

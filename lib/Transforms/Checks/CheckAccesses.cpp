@@ -58,6 +58,24 @@ static void exposePointers(Function &F, ModuleAnalysisManager &Analyses) {
   Keep->eraseFromParent();
 }
 
+/// The two loads of a virtual call stay as they are, because their form tells
+/// which functions it can reach.
+static SmallVector<Instruction *> instructionsToCheck(Function &F) {
+  SmallPtrSet<const Value *, 8> OfCalls;
+  for (Instruction &I : instructions(F))
+    if (auto *Call = dyn_cast<CallInst>(&I))
+      if (auto *Slot = dyn_cast<LoadInst>(Call->getCalledOperand()))
+        if (Value *Table =
+                Slot->getPointerOperand()->stripInBoundsConstantOffsets();
+            isa<LoadInst>(Table)) {
+          OfCalls.insert(Slot);
+          OfCalls.insert(Table);
+        }
+  SmallVector<Instruction *> Found(make_pointer_range(instructions(F)));
+  erase_if(Found, [&](Instruction *I) { return OfCalls.contains(I); });
+  return Found;
+}
+
 /// The blocks from whose start a work-item may yet meet another.
 static DenseSet<const BasicBlock *> awaitedIn(const Function &F,
                                               const Cooperation &Shared) {
@@ -228,7 +246,7 @@ PreservedAnalyses CheckAccessesPass::run(Module &M,
       F = &addArgument(*F, Described, *Kernel);
     removeUnreachableBlocks(*F);
     exposePointers(*F, Analyses);
-    SmallVector<Instruction *> Source(make_pointer_range(instructions(*F)));
+    SmallVector<Instruction *> Source = instructionsToCheck(*F);
 
     BasicBlock &Entry = F->front();
     Entry.splitBasicBlock(Entry.getFirstNonPHIOrDbgOrAlloca());

@@ -139,9 +139,10 @@ static Value *broadcast(BuiltinCall &C) {
   for (unsigned I = C.size() - 1; I > 0; --I)
     From = B.CreateAdd(B.CreateMul(From, localSize(C, I - 1)),
                        B.CreateZExtOrTrunc(C[I], B.getInt32Ty()));
-  dispatch(B, B.CreateSub(localLinearId(C), From), {0, 1}, [&](size_t Case) {
-    return Case ? nullptr : B.CreateStore(C[0], Scratch);
-  });
+  dispatch(B, B.CreateSub(localLinearId(C), From), {0, AnyOther},
+           [&](size_t Case) {
+             return Case ? nullptr : B.CreateStore(C[0], Scratch);
+           });
   barrier(C, LocalFence);
   return B.CreateLoad(C.Result, Scratch);
 }

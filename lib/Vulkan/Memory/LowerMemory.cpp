@@ -124,7 +124,7 @@ void MemoryLowering::collect(Instruction &I) {
 static SmallVector<uint32_t> numbersOf(const Regions &Targets) {
   SmallVector<uint32_t> Numbers;
   for (const Region *R : Targets)
-    Numbers.push_back(R->Number);
+    Numbers.push_back(R->Kind == Region::Physical ? AnyOther : R->Number);
   return Numbers;
 }
 
