@@ -17,3 +17,18 @@ kernel void sixth(global int *out, local int *room) {
   barrier(CLK_LOCAL_MEM_FENCE);
   *out = room[5];
 }
+
+// RUN: %vk %s -o - | spirv-dis | grep 'local_elements.* = OpSpecConstant %uint 4'
+kernel void lane(global float *out, local float2 *room) {
+  room[get_local_id(0)].x = *out;
+  barrier(CLK_LOCAL_MEM_FENCE);
+  *out = room[1].y;
+}
+
+// RUN: %vk %s -w -o - | spirv-dis | not grep 'OpAccessChain .* %three.* %uint_7'
+kernel void beyond(global int *out) {
+  local int three[3];
+  three[get_local_id(0)] = *out;
+  barrier(CLK_LOCAL_MEM_FENCE);
+  *out = three[1] + (out[1] ? three[7] : 0);
+}

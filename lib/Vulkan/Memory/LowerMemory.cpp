@@ -51,13 +51,13 @@ private:
   void decorate(const Region &R, bool AliasIsWritten);
 
   Value *indexOf(Value *Offset, uint64_t Size, bool Part = false);
+  Value *within(const Variable &V, Value *Index);
   Value *loadElement(const Region &R, const Variable &V, Value *Index);
   void storeElement(const Variable &V, Value *Index, Value *Stored);
   Value *load(const Region &R, Value *Offset, Type *T);
   void store(const Region &R, Value *Offset, Value *Stored);
   Value *privateAtomic(const Region &R, Value *Offset, const Access &A);
   Value *atomic(const Region &R, Value *Offset, const Access &A);
-  void reserveFor(const Access &A);
   void lowerTogether(ArrayRef<const Access *> Loads);
   void lower(const Access &A);
 
@@ -313,18 +313,35 @@ Value *MemoryLowering::indexOf(Value *Offset, uint64_t Size, bool Part) {
   return Index ? Index : B.CreateLShr(Offset, Log2_64(Size));
 }
 
+/// GLSL refuses a constant index past the end of an array, even in code that
+/// never runs. glslang takes the length of a local argument from the default of
+/// its specialisation constant, whatever that is multiplied by.
+Value *MemoryLowering::within(const Variable &V, Value *Index) {
+  const auto *Known = dyn_cast<ConstantInt>(Index);
+  if (!Known || !V.Length)
+    return Index;
+  if (V.SizedBy.empty())
+    return B.getInt32(Known->getLimitedValue(V.Length - 1));
+  if (V.SizedBy.size() == 1 && !S.HIP && !Known->isNegative()) {
+    uint32_t &Default = S.Constants[V.SizedBy.front()].Default;
+    Default = std::max<uint64_t>(Default, Known->getZExtValue() + 1);
+  }
+  return Index;
+}
+
 Value *MemoryLowering::loadElement(const Region &R, const Variable &V,
                                    Value *Index) {
   Effects Does = MemoryOperands   ? Effects::Writes
                  : R.isWritable() ? Effects::Reads
                                   : Effects::None;
-  return S.call(B, {Op::OpLoad, MemoryOperands, &V}, Does, V.Element, Index);
+  return S.call(B, {Op::OpLoad, MemoryOperands, &V}, Does, V.Element,
+                within(V, Index));
 }
 
 void MemoryLowering::storeElement(const Variable &V, Value *Index,
                                   Value *Stored) {
   S.call(B, {Op::OpStore, MemoryOperands, &V}, Effects::Writes, B.getVoidTy(),
-         {Index, Stored});
+         {within(V, Index), Stored});
 }
 
 static Value *shiftWithin(IRBuilder<> &B, Value *Offset, Type *Element) {
@@ -401,25 +418,8 @@ Value *MemoryLowering::privateAtomic(const Region &R, Value *Offset,
 }
 
 Value *MemoryLowering::atomic(const Region &R, Value *Offset, const Access &A) {
-  return callAtomic(S, B, *A.I, view(R, A.T), indexOf(Offset, bitsOf(A.T) / 8));
-}
-
-/// GLSL holds a constant index to the default length of its array, so a shader
-/// could otherwise not be turned into that.
-void MemoryLowering::reserveFor(const Access &A) {
-  const auto *Offset = dyn_cast<ConstantInt>(P.addressOf(A.Pointer).Offset);
-  Kernel *K = S.kernelOf(F);
-  for (const Region *R : A.Targets)
-    if (Offset && !Offset->isNegative() && R->Kind == Region::Local &&
-        R->Argument && !K->Launch) {
-      uint32_t &Default =
-          S.Constants[S.requireConstant(*K, ConstantKind::LocalElements,
-                                        R->Number - 1)]
-              .Default;
-      Default = std::max<uint64_t>(
-          Default, divideCeil(Offset->getZExtValue() + bitsOf(A.T) / 8,
-                              S.Interface.pointeeSize(*R->Argument)));
-    }
+  const Variable &V = view(R, A.T);
+  return callAtomic(S, B, *A.I, V, within(V, indexOf(Offset, bitsOf(A.T) / 8)));
 }
 
 void MemoryLowering::lowerTogether(ArrayRef<const Access *> Loads) {
@@ -446,7 +446,6 @@ void MemoryLowering::lowerTogether(ArrayRef<const Access *> Loads) {
 }
 
 void MemoryLowering::lower(const Access &A) {
-  reserveFor(A);
   B.SetInsertPoint(A.I);
   MemoryOperands.reset();
   if (A.I->isVolatile())
