@@ -33,6 +33,7 @@ gpucc_library(Driver LLVM
     Targets/CheckObjects.cpp
     Targets/HIP.cpp
     Targets/Host.cpp
+    Targets/Managed.cpp
     Targets/NativeGPUs.cpp
     Targets/OpenCL.cpp
     Targets/SPIRV.cpp

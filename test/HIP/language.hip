@@ -5,6 +5,7 @@
 // RUN: %for-amd
 
 #include "Inputs/check.h"
+#include <memory>
 
 struct Link {
   const char *name;
@@ -113,6 +114,9 @@ int main() {
   waitForKernels();
   OK(hipMemcpyFromSymbol(&second, counters, sizeof second, sizeof second));
   EXPECT(second == 8 && managed == 9);
+  EXPECT(*(second == 8 ? &managed : std::addressof(second)) == 9);
+  int *addresses[] = {&managed, nullptr, nullptr, &managed};
+  EXPECT(*addresses[second - 5] == 9);
 
   sharing<2><<<3, 64, 64 * sizeof(double)>>>();
   sharing<3><<<3, 64, 64 * sizeof(double)>>>();

@@ -7,6 +7,7 @@
 
 #include "Host.h"
 #include "../Compiler.h"
+#include "Managed.h"
 #include "gpucc/CodeGen/Sides.h"
 #include "gpucc/Support/CrashHandler.h"
 #include "clang/CodeGen/BackendUtil.h"
@@ -46,11 +47,12 @@ private:
 
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &Clang,
                                                  StringRef File) override {
-    std::vector<std::unique_ptr<ASTConsumer>> Both;
-    Both.push_back(EmitLLVMOnlyAction::CreateASTConsumer(Clang, File));
-    Both.push_back(std::make_unique<Describer>(*this));
-    return Both[0] ? std::make_unique<MultiplexConsumer>(std::move(Both))
-                   : nullptr;
+    std::vector<std::unique_ptr<ASTConsumer>> All;
+    All.push_back(markManagedVariables());
+    All.push_back(EmitLLVMOnlyAction::CreateASTConsumer(Clang, File));
+    All.push_back(std::make_unique<Describer>(*this));
+    return All[1] ? std::make_unique<MultiplexConsumer>(std::move(All))
+                  : nullptr;
   }
 };
 
@@ -150,6 +152,8 @@ std::optional<Product> HostTarget::compile(Job &J) {
       }))
     return std::nullopt;
   adjustRegistration(*Module);
+  if (In.isHIP())
+    repairManagedVariables(*Module);
   setCrashActivity("optimising the host's code");
   runBackEnd(J, *Module, Backend_EmitNothing, Diags);
   return Result;
