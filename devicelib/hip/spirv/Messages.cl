@@ -28,7 +28,9 @@ static bool is_modifier(char c) {
          c == 'l' || c == 'L' || c == 'j' || c == 'z' || c == 't' || c == 'q';
 }
 
-static uint put_record(global char *record, const char *format, const ulong *words, uint count) {
+/// \p texts says if any word may be the address of a string.
+static uint put_record(global char *record, const char *format, const ulong *words, uint count,
+                       bool texts) {
   uint at = put_text(record, sizeof(struct MessageRecord), format, -1), next = 0;
   bool converting = false;
   // A precision bounds a string, which then need not have a terminator.
@@ -51,7 +53,7 @@ static uint put_record(global char *record, const char *format, const ulong *wor
       for (; lanes > 1; --lanes)
         at = put_word(record, at, next < count ? words[next++] : 0);
       ulong word = next < count ? words[next++] : 0;
-      if (c == 's' && word)
+      if (texts && c == 's' && word)
         at = put_text(record, at, (const char *)word, precision);
       else
         // The second is "(null)".
@@ -65,8 +67,9 @@ static uint put_record(global char *record, const char *format, const ulong *wor
 }
 
 __attribute__((noinline, cold)) static int post(global struct MessageBuffer *buffer, uint kind,
-                                          const char *format, const ulong *words, uint count) {
-  uint size = put_record(0, format, words, count);
+                                          const char *format, const ulong *words, uint count,
+                                          bool texts) {
+  uint size = put_record(0, format, words, count, texts);
   uint at = __atomic_load_n(&buffer->Used, __ATOMIC_RELAXED);
   do
     if (size > buffer->Capacity - at)
@@ -75,7 +78,7 @@ __attribute__((noinline, cold)) static int post(global struct MessageBuffer *buf
                                       __ATOMIC_RELAXED, __ATOMIC_RELAXED));
   global char *record = (global char *)(buffer + 1) + at;
   *(global struct MessageRecord *)record = (struct MessageRecord){size, kind};
-  put_record(record, format, words, count);
+  put_record(record, format, words, count, texts);
   return count;
 }
 
@@ -89,8 +92,8 @@ __attribute__((const)) ulong __gpucc_promote(uint bits) {
 }
 
 /// What a call to printf becomes, with each argument widened to a word.
-int __gpucc_printf(const char *format, const ulong *words, uint count) {
-  return post(__gpucc_messages(), MessagePrint, format, words, count);
+int __gpucc_printf(const char *format, const ulong *words, uint count, int texts) {
+  return post(__gpucc_messages(), MessagePrint, format, words, count, texts);
 }
 
 void __assert_fail(const char *condition, const char *file, uint line, const char *function) {
@@ -99,7 +102,7 @@ void __assert_fail(const char *condition, const char *file, uint line, const cha
   ulong words[] = {(ulong)file,     line,            (ulong)function, get_group_id(0),
                    get_group_id(1), get_group_id(2), get_local_id(0), get_local_id(1),
                    get_local_id(2), (ulong)condition};
-  post(__gpucc_messages(), MessageError, format, words, sizeof words / sizeof *words);
+  post(__gpucc_messages(), MessageError, format, words, sizeof words / sizeof *words, true);
   __gpucc_messages()->Failure = FailureAssert;
   __gpucc_exit();
 }
@@ -115,6 +118,6 @@ void __gpucc_stray_call(void) {
   static const global char text[] =
       "A virtual or indirect call is to a function that the kernel's own file does not have. "
       "To call into another file, compile both with -fgpu-rdc.\n";
-  post(__gpucc_messages(), MessageError, text, 0, 0);
+  post(__gpucc_messages(), MessageError, text, 0, 0, false);
   __gpucc_trap();
 }

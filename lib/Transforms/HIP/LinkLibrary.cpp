@@ -5,6 +5,7 @@
 // Internal.h.
 
 #include "Internal.h"
+#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/Transforms/Utils/Local.h"
 
 using namespace llvm;
@@ -55,6 +56,17 @@ static Value *wordOf(IRBuilder<> &B, Value *V) {
   return T->isIntegerTy() ? B.CreateSExtOrTrunc(V, Word) : B.getInt64(0);
 }
 
+/// A shader cannot read through a number that was never a pointer, even on a
+/// path that is not taken, so the library must know if there is no string.
+static bool mayPrintText(const CallInst &Call) {
+  StringRef Format;
+  return (!getConstantStringInfo(Call.getArgOperand(0), Format) ||
+          Format.contains('s')) &&
+         any_of(drop_begin(Call.args()), [](const Value *V) {
+           return V->getType()->isPointerTy() && !isa<ConstantPointerNull>(V);
+         });
+}
+
 /// Passes the arguments as an array of words, and returns the new call.
 static Instruction *callPrintf(CallInst &Call) {
   IRBuilder<> B(&Call);
@@ -77,9 +89,10 @@ static Instruction *callPrintf(CallInst &Call) {
     return B.CreateAddrSpaceCast(Pointer, B.getPtrTy(GenericSpace));
   };
   SmallVector<WeakTrackingVH> Arguments(Call.arg_begin(), Call.arg_end());
-  CallInst *New = callLibraryFunction(
-      B, "__gpucc_printf", Call.getType(),
-      {Generic(Call.getArgOperand(0)), Generic(Words), B.getInt32(Count)});
+  CallInst *New =
+      callLibraryFunction(B, "__gpucc_printf", Call.getType(),
+                          {Generic(Call.getArgOperand(0)), Generic(Words),
+                           B.getInt32(Count), B.getInt32(mayPrintText(Call))});
   replaceAndErase(Call, New);
   RecursivelyDeleteTriviallyDeadInstructionsPermissive(Arguments);
   return New;

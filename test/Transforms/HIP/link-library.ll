@@ -7,7 +7,7 @@ target triple = "spirv64"
 ; CHECK-LABEL: @f(
 ; CHECK-NOT: double
 ; CHECK: @__gpucc_promote(
-; CHECK: @__gpucc_printf(ptr addrspace(4) %format, ptr addrspace(4) {{.*}}, i32 1)
+; CHECK: @__gpucc_printf(ptr addrspace(4) %format, ptr addrspace(4) {{.*}}, i32 1, i32 0)
 ; CHECK-NEXT: @__gpucc_trap()
 ; CHECK-DAG: define {{.*}} @__gpucc_printf(
 ; CHECK-DAG: declare {{.*}} @__gpucc_messages(

@@ -4,7 +4,7 @@ target triple = "spirv64"
 
 ; Each lane is a word, and the result is 0 or -1.
 ; CHECK-LABEL: define {{.*}} @show(
-; CHECK: %[[COUNT:.*]] = call spir_func i32 @__gpucc_printf({{.*}}, i32 2)
+; CHECK: %[[COUNT:.*]] = call spir_func i32 @__gpucc_printf({{.*}}, i32 2, i32 0)
 ; CHECK-NEXT: %[[STATUS:.*]] = ashr i32 %[[COUNT]], 31
 ; CHECK-NEXT: ret i32 %[[STATUS]]
 ; CHECK: define internal {{.*}} @__gpucc_printf(
