@@ -1,7 +1,8 @@
 """usage: reports.py SOURCE COMMAND...
 
 Runs each kernel of the source, and holds its report to the comment on the faulty line. That may
-start with the kernel's name, if the line is not in it, or with "any" if each work-item is faulty."""
+start with the kernel's name, if the line is not in it, or with "any" if each work-item is at fault.
+"""
 
 import pathlib
 import re
@@ -27,7 +28,8 @@ for number, line in enumerate(pathlib.Path(source).read_text().splitlines(), 1):
         if is_program
         else rf"work-item \({item}, 0, 0\)"
     )
-    report = rf"{pathlib.Path(source).name}:{number}:\d+: {who} of kernel '{name}' {re.escape(wanted[3])}"
+    place = rf"{pathlib.Path(source).name}:{number}:\d+"
+    report = rf"{place}: {who} of kernel '{name}' {re.escape(wanted[3])}"
     if done.returncode != 1 or done.stdout or not re.search(report, done.stderr):
         print(f"{name} ended with {done.returncode}: {done.stdout}{done.stderr}")
         seen = -1000
