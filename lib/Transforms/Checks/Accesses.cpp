@@ -85,7 +85,7 @@ void Finder::addSecondResult(CallInst &Call, StringRef Name) {
   Type *T = Call.getType();
   bool IsInt = is_contained({"frexp", "lgamma_r", "remquo"}, Name);
   add(Call.getArgOperand(Call.arg_size() - 1),
-      lanesOf(*T) * (IsInt ? 4 : T->getScalarSizeInBits() / 8),
+      uint64_t(lanesOf(*T)) * (IsInt ? 4 : T->getScalarSizeInBits() / 8),
       /*Writes=*/true);
 }
 
