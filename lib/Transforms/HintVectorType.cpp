@@ -8,6 +8,7 @@
 //
 // Needs the optimiser to have run. Leaves the code as it is.
 
+#include "HintVectorType.h"
 #include "gpucc/Transforms/Calls.h"
 #include "gpucc/Transforms/Passes.h"
 #include "gpucc/Transforms/Utils.h"
@@ -35,19 +36,24 @@ static SmallPtrSet<const Instruction *, 4> findComputations(Module &M) {
   return Found;
 }
 
+void hintVectorType(Function &Kernel) {
+  IRBuilder<> B(Kernel.getContext());
+  MDNode *Hint = MDNode::get(Kernel.getContext(),
+                             {ConstantAsMetadata::get(UndefValue::get(
+                                  FixedVectorType::get(B.getFloatTy(), 4))),
+                              ConstantAsMetadata::get(B.getInt32(0))});
+  if (!Kernel.hasMetadata("vec_type_hint"))
+    Kernel.setMetadata("vec_type_hint", Hint);
+}
+
 PreservedAnalyses HintVectorTypePass::run(Module &M, ModuleAnalysisManager &) {
   SmallPtrSet<const Instruction *, 4> Computations = findComputations(M);
   if (Computations.empty())
     return PreservedAnalyses::all();
-  IRBuilder<> B(M.getContext());
-  MDNode *Hint = MDNode::get(M.getContext(),
-                             {ConstantAsMetadata::get(UndefValue::get(
-                                  FixedVectorType::get(B.getFloatTy(), 4))),
-                              ConstantAsMetadata::get(B.getInt32(0))});
   for (Function *F : functionsReaching(
            M, [&](Instruction &I) { return Computations.contains(&I); }))
-    if (isKernel(*F) && !F->hasMetadata("vec_type_hint"))
-      F->setMetadata("vec_type_hint", Hint);
+    if (isKernel(*F))
+      hintVectorType(*F);
   return PreservedAnalyses::none();
 }
 

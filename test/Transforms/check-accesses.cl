@@ -2,6 +2,7 @@
 
 // With no barrier ahead, a faulty work-item leaves.
 // CHECK-LABEL: define {{.*}} @leaves(ptr addrspace(1) {{.*}}, i32 {{.*}}, ptr addrspace(1) %0)
+// CHECK-SAME: !vec_type_hint
 // CHECK: br i1 %{{.*}}, label %[[LEAVE:.*]], label %[[GO:[0-9a-z.]*]]
 // CHECK: [[GO]]:
 // CHECK-NEXT: store i32 1,

@@ -11,6 +11,7 @@
 
 #include "../Cooperation.h"
 #include "../HIP/Internal.h"
+#include "../HintVectorType.h"
 #include "Checks.h"
 #include "gpucc/Transforms/PassRunner.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -244,6 +245,9 @@ PreservedAnalyses CheckAccessesPass::run(Module &M,
       continue;
     if (!IsProgram)
       F = &addArgument(*F, Described, *Kernel);
+    // A check chooses among addresses.
+    if (Kernel)
+      hintVectorType(*F);
     removeUnreachableBlocks(*F);
     exposePointers(*F, Analyses);
     SmallVector<Instruction *> Source = instructionsToCheck(*F);
