@@ -26,5 +26,5 @@ kernel void safe(int n) {
   own[1] = n;
 }
 
-// CHECK: "checks":{"accesses":[{"place":"{{.*}}check-accesses.cl:9:55","writes":true}
+// CHECK: "checks":{"accesses":[{"place":"{{.*}}check-accesses.cl:10:55","writes":true}
 // CHECK-SAME: "objects":["the buffer 'out'",

@@ -11,14 +11,14 @@ kernel void pixel(global float4 *out, read_only image2d_t image, sampler_t sampl
   *out = read_imagef(image, sampler, (float2)0);
 }
 
-// RUN: %vk %s -o - | spirv-dis | grep 'local_elements.* = OpSpecConstant %uint 6'
+// CHECK-NOT: OpAccessChain {{.*}} %room{{.*}} %uint_
+// RUN: %vk-run %s -w --kernel=sixth --global 6 --local 6 out=7 room=local:6 | grep -x 'out = 7'
 kernel void sixth(global int *out, local int *room) {
   room[get_local_id(0)] = *out;
   barrier(CLK_LOCAL_MEM_FENCE);
   *out = room[5];
 }
 
-// RUN: %vk %s -o - | spirv-dis | grep 'local_elements.* = OpSpecConstant %uint 4'
 kernel void lane(global float *out, local float2 *room) {
   room[get_local_id(0)].x = *out;
   barrier(CLK_LOCAL_MEM_FENCE);

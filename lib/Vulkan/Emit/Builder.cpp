@@ -166,24 +166,30 @@ Id Builder::valueOfConstant(uint32_t SpecId) {
        literal(SpecId)});
 }
 
+Id Builder::specialized(Op Opcode, Id X, Id Y) {
+  return unique(Op::OpSpecConstantOp, wordType(),
+                {{SPV_OPERAND_TYPE_SPEC_CONSTANT_OP_NUMBER, Opcode}, X, Y});
+}
+
 Id Builder::lengthOf(const Variable &V) {
   if (V.SizedBy.empty())
     return word(V.Length);
-  auto Apply = [&](Op Opcode, Id X, Id Y) {
-    return unique(Op::OpSpecConstantOp, wordType(),
-                  {{SPV_OPERAND_TYPE_SPEC_CONSTANT_OP_NUMBER, Opcode}, X, Y});
-  };
   Id Count = valueOfConstant(V.SizedBy[0]);
   for (uint32_t Factor : drop_begin(V.SizedBy))
-    Count = Apply(Op::OpIMul, Count, valueOfConstant(Factor));
+    Count = specialized(Op::OpIMul, Count, valueOfConstant(Factor));
   uint64_t Size = V.Element->getPrimitiveSizeInBits() / 8;
   if (V.BytesPerUnit % Size == 0)
     return V.BytesPerUnit == Size
                ? Count
-               : Apply(Op::OpIMul, Count, word(V.BytesPerUnit / Size));
-  Id Bytes = Apply(Op::OpIMul, Count, word(V.BytesPerUnit));
-  return Apply(Op::OpUDiv, Apply(Op::OpIAdd, Bytes, word(Size - 1)),
-               word(Size));
+               : specialized(Op::OpIMul, Count, word(V.BytesPerUnit / Size));
+  Id Bytes = specialized(Op::OpIMul, Count, word(V.BytesPerUnit));
+  return specialized(Op::OpUDiv, specialized(Op::OpIAdd, Bytes, word(Size - 1)),
+                     word(Size));
+}
+
+Id Builder::specializedIndex(const Variable &V, Id Index) {
+  return specialized(Op::OpIAdd, Index,
+                     specialized(Op::OpIMul, lengthOf(V), word(0)));
 }
 
 Id Builder::blockType(const Variable &V) {

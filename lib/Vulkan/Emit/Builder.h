@@ -71,6 +71,10 @@ public:
 
   /// A function's own variable is declared in \p Locals.
   Id variable(const Variable &V, spirv::Instructions &Locals);
+  /// The constant \p Index, as one that is known only once the length of \p V
+  /// is. GLSL would hold a plain one to the length that the array has until
+  /// then.
+  Id specializedIndex(const Variable &V, Id Index);
   /// Its types are its own, since only a block's may have a layout.
   Id blockType(const Variable &V);
   static bool isPhysical(const Variable &V) {
@@ -89,6 +93,7 @@ public:
   spirv::Module M;
 
 private:
+  Id specialized(Op Opcode, Id X, Id Y);
   Id lengthOf(const Variable &V);
   Id initializerOf(const Variable &V, Id Type);
 

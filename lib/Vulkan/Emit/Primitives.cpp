@@ -17,8 +17,13 @@ Id FunctionEmitter::elementPointer(const Variable &V, const CallInst &Call) {
     return Path[0].Value;
   if (Builder::isBlock(V))
     Path.push_back(Out.word(0));
-  if (!Builder::isSingle(V))
-    Path.push_back(joined(Call.getArgOperand(0)));
+  if (!Builder::isSingle(V)) {
+    const auto *Known = dyn_cast<ConstantInt>(Call.getArgOperand(0));
+    Id Index = joined(Call.getArgOperand(0));
+    Path.push_back(Known && !Known->isZero() && !V.SizedBy.empty()
+                       ? Out.specializedIndex(V, Index)
+                       : Index);
+  }
   return emit(Op::OpAccessChain, Out.pointerTo(V.Storage, Out.type(V.Element)),
               Path);
 }

@@ -51,7 +51,6 @@ private:
   void decorate(const Region &R, bool AliasIsWritten);
 
   Value *indexOf(Value *Offset, uint64_t Size, bool Part = false);
-  Value *within(const Variable &V, Value *Index);
   Value *loadElement(const Region &R, const Variable &V, Value *Index);
   void storeElement(const Variable &V, Value *Index, Value *Stored);
   Value *load(const Region &R, Value *Offset, Type *T);
@@ -314,19 +313,13 @@ Value *MemoryLowering::indexOf(Value *Offset, uint64_t Size, bool Part) {
 }
 
 /// GLSL refuses a constant index past the end of an array, even in code that
-/// never runs. glslang takes the length of a local argument from the default of
-/// its specialisation constant, whatever that is multiplied by.
-Value *MemoryLowering::within(const Variable &V, Value *Index) {
+/// never runs.
+static Value *within(const Variable &V, Value *Index) {
   const auto *Known = dyn_cast<ConstantInt>(Index);
-  if (!Known || !V.Length)
-    return Index;
-  if (V.SizedBy.empty())
-    return B.getInt32(Known->getLimitedValue(V.Length - 1));
-  if (V.SizedBy.size() == 1 && !S.HIP && !Known->isNegative()) {
-    uint32_t &Default = S.Constants[V.SizedBy.front()].Default;
-    Default = std::max<uint64_t>(Default, Known->getZExtValue() + 1);
-  }
-  return Index;
+  return Known && V.Length && V.SizedBy.empty()
+             ? ConstantInt::get(Index->getType(),
+                                Known->getLimitedValue(V.Length - 1))
+             : Index;
 }
 
 Value *MemoryLowering::loadElement(const Region &R, const Variable &V,
