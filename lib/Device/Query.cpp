@@ -27,6 +27,7 @@ static DeviceProfile::Names wordsOf(const std::string &Text) {
 }
 
 /// Before OpenCL 3.0 a device lists no features, and they follow from the rest.
+/// Nor do all list the scopes of their clocks.
 static void inferFeatures(const Device &D, DeviceProfile &P) {
   auto AddIf = [&](bool Has, const char *Features) {
     if (Has)
@@ -38,6 +39,16 @@ static void inferFeatures(const Device &D, DeviceProfile &P) {
   AddIf(P.has("cl_khr_3d_image_writes") && HasImages,
         "__opencl_c_3d_image_writes");
   AddIf(!P.IsEmbedded || P.has("cles_khr_int64"), "__opencl_c_int64");
+  auto Clocks =
+      P.has("cl_khr_kernel_clock")
+          ? D.value<cl_bitfield>(CL_DEVICE_KERNEL_CLOCK_CAPABILITIES_KHR)
+          : 0;
+  AddIf(Clocks & CL_DEVICE_KERNEL_CLOCK_SCOPE_DEVICE_KHR,
+        "__opencl_c_kernel_clock_scope_device");
+  AddIf(Clocks & CL_DEVICE_KERNEL_CLOCK_SCOPE_WORK_GROUP_KHR,
+        "__opencl_c_kernel_clock_scope_work_group");
+  AddIf(Clocks & CL_DEVICE_KERNEL_CLOCK_SCOPE_SUB_GROUP_KHR,
+        "__opencl_c_kernel_clock_scope_sub_group");
   if (P.Release < 200 || P.Release >= 300)
     return;
   AddIf(HasImages, "__opencl_c_read_write_images");
