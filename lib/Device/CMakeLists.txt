@@ -23,7 +23,7 @@ gpucc_library(Device
     Profile.cpp
     Query.cpp
     Quirks.cpp
-    SlowShuffles.cpp
+    UnfitForSubGroups.cpp
     TouchPrivateVariables.cpp
     Vulkan/Dispatch.cpp
     Vulkan/Features.cpp

@@ -47,11 +47,20 @@ words::Module adaptModule(const Device &D, words::Module Module) {
   return Module;
 }
 
-std::set<std::string>
-slowInSubGroups(const Device &D, const words::Module &Module, unsigned Width) {
+std::set<std::string> unfitForSubGroups(const Device &D,
+                                        const words::Module &Module,
+                                        unsigned Width) {
+  if (!isIntelCPU(D))
+    return {};
+  // emulated-sub-groups: the hint turns the vectoriser off, and what stands in
+  // for its lanes goes wrong in a loop with a barrier.
+  std::set<std::string> Kernels = kernelsWithVectorHint(Module);
+  // slow-shuffles: it has no vector code for a wider shuffle, which then takes
+  // several times as long as one through local memory.
   constexpr unsigned WidestVector = 16;
-  return isIntelCPU(D) && Width > WidestVector ? kernelsWithShuffles(Module)
-                                               : std::set<std::string>();
+  if (Width > WidestVector)
+    Kernels.merge(kernelsWithShuffles(Module));
+  return Kernels;
 }
 
 } // namespace gpucc::opencl

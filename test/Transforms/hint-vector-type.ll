@@ -19,4 +19,14 @@ define spir_kernel void @stores() {
   ret void
 }
 
+; CHECK: @in_sub_groups() {
+define spir_kernel void @in_sub_groups() !vec_type_hint !0 {
+  call i32 @_Z16get_sub_group_idv()
+  ret void
+}
+
+declare i32 @_Z16get_sub_group_idv()
+
+!0 = !{<4 x float> undef, i32 0}
+
 ; CHECK: !0 = !{<4 x float> undef, i32 0}

@@ -25,10 +25,11 @@ void touchPrivateVariables(words::Module &Module);
 void inlineThreeLaneFunctions(words::Module &Module);
 
 /// Of a module whose warps are sub-groups of \p Width, the kernels that the
-/// device runs more slowly than with warps of shared memory.
+/// device gets wrong, or runs more slowly than with warps of shared memory.
 std::set<std::string>
-slowInSubGroups(const Device &D, const words::Module &Module, unsigned Width);
+unfitForSubGroups(const Device &D, const words::Module &Module, unsigned Width);
 std::set<std::string> kernelsWithShuffles(const words::Module &Module);
+std::set<std::string> kernelsWithVectorHint(const words::Module &Module);
 
 inline constexpr char SystemScope[] = "__opencl_c_atomic_scope_all_devices";
 

@@ -29,7 +29,8 @@ public:
     if (!Code.ForSubGroups || !hasSubGroupsOf(On, WarpSize))
       return;
     ForSubGroups = std::make_unique<ProgramObject>(*Code.ForSubGroups, On);
-    SlowThere = opencl::slowInSubGroups(On, Code.ForSubGroups->Words, WarpSize);
+    UnfitThere =
+        opencl::unfitForSubGroups(On, Code.ForSubGroups->Words, WarpSize);
   }
 
   std::unique_ptr<Pipeline> pipeline(const std::string &Symbol) override {
@@ -42,7 +43,7 @@ public:
   const opencl::Device &On;
   const unsigned WarpSize;
   std::unique_ptr<ProgramObject> ForSubGroups;
-  std::set<std::string> SlowThere;
+  std::set<std::string> UnfitThere;
 
 private:
   const Image &Code;
@@ -128,7 +129,7 @@ void KernelObject::create() {
 KernelObject *KernelObject::withSubGroups(const Launch &L) {
   if (!Home.ForSubGroups || !L.Code->Needs->HasHardwareWarps ||
       L.Block.x % Home.WarpSize || L.Block.y * L.Block.z != 1 ||
-      Home.SlowThere.count(Symbol))
+      Home.UnfitThere.count(Symbol))
     return nullptr;
   std::lock_guard Guard(Lock);
   if (!ForSubGroups)

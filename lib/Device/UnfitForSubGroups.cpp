@@ -1,7 +1,4 @@
-// Finds the kernels that the quirk slow-shuffles concerns.
-//
-// Intel's runtime for CPUs has no vector code for a shuffle among 32 lanes. It
-// then takes several times as long as one through local memory.
+// Finds the kernels that Intel's runtime for CPUs is not to run in sub-groups.
 
 #include "gpucc/Device/Quirks.h"
 #include <map>
@@ -35,6 +32,18 @@ std::set<std::string> kernelsWithShuffles(const Module &M) {
     while (auto Call = Callers.extract(Function))
       Shuffling.push_back(Call.mapped());
   }
+  return Kernels;
+}
+
+std::set<std::string> kernelsWithVectorHint(const Module &M) {
+  std::map<uint32_t, std::string> Entries;
+  std::set<std::string> Kernels;
+  for (Instruction I : instructionsOf(M).value_or(std::vector<Instruction>()))
+    if (I.opcode() == SpvOpEntryPoint)
+      Entries[I[2]] = I.stringAt(3);
+    else if (I.opcode() == SpvOpExecutionMode &&
+             I[2] == SpvExecutionModeVecTypeHint)
+      Kernels.insert(Entries[I[1]]);
   return Kernels;
 }
 
