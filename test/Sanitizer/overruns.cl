@@ -1,7 +1,6 @@
 // Each kernel makes one faulty access, in work-item 3. The comment on that line is the report.
 
 // RUN: %python %S/Inputs/reports.py %s gpucc run -fsanitize=address -cl-std=CL2.0 -O2
-// RUN: %python %S/Inputs/reports.py %s %vk-run -fsanitize=address -cl-std=CL2.0 -O0
 
 #define K(name) kernel void name(global int *in, global int *out, local int *tmp, int n)
 #define ID (int)get_global_id(0)

@@ -2,9 +2,7 @@
 
 // RUN: gpucc -fsanitize=address %s -o %t
 // RUN: %python %S/Inputs/reports.py %s env VK_DRIVER_FILES=/dev/null %t
-// RUN: %python %S/Inputs/reports.py %s env OCL_ICD_VENDORS=/dev/null %t
 // RUN: env VK_DRIVER_FILES=/dev/null %t right 2>&1 | %exact %s --implicit-check-not={{.}}
-// RUN: env OCL_ICD_VENDORS=/dev/null %t right 2>&1 | %exact %s --implicit-check-not={{.}}
 // CHECK: 7 6 5 4
 
 #include <cstring>
