@@ -24,6 +24,7 @@ gpucc_library(Driver LLVM
     Preamble/Layer.cpp
     Preamble/Opening.cpp
     Preamble/Resume.cpp
+    Preamble/Sharing.cpp
     Printer.cpp
     Profiles.cpp
     SideFiles.cpp

@@ -5,6 +5,7 @@
 #include "gpucc/CodeGen/GenerateAction.h"
 #include "gpucc/CodeGen/Sides.h"
 #include "gpucc/Transforms/HIP.h"
+#include "gpucc/Transforms/Utils.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
 #include "clang/CodeGen/ModuleBuilder.h"
@@ -118,6 +119,14 @@ static void pointToManagedVariables(llvm::Module &M) {
               Storage, Pointer.getValueType()));
 }
 
+/// Inline assembly has its place as an offset among all of Clang's buffers,
+/// which depends on the GPU that has built the preamble. Nothing reads it.
+static void dropSourceOffsets(llvm::Module &M) {
+  unsigned Kind = M.getContext().getMDKindID("srcloc");
+  for (llvm::CallBase *Call : instructionsOf<llvm::CallBase>(M))
+    Call->setMetadata(Kind, nullptr);
+}
+
 Unit Attempt::compileSource(const Input &In, const Invocation &How) {
   if (J.Opts.TemporariesFolder && !TrackLines)
     savePreprocessed(*this, In, How);
@@ -140,6 +149,7 @@ Unit Attempt::compileSource(const Input &In, const Invocation &How) {
       Action.Inspect = [&](CodeGenerator &Generator, const ASTContext &AST) {
         joinRenamedVariables(*Generator.GetModule());
         pointToManagedVariables(*Generator.GetModule());
+        dropSourceOffsets(*Generator.GetModule());
         if (J.isPassOfProgram() && !TrackLines)
           J.Side = describeSide(Generator, AST);
         if (!To.HasLaunchBounds)

@@ -15,7 +15,6 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/SmallVectorMemoryBuffer.h"
-#include "llvm/Support/xxhash.h"
 
 using namespace clang;
 
@@ -114,16 +113,21 @@ private:
 
 class Precompile final : public ASTFrontendAction {
 public:
-  explicit Precompile(Layer &Result) : Result(Result) {}
+  Precompile(const Job &J, const Invocation &How, Layer &Result)
+      : J(J), How(How), Result(Result) {}
   const std::shared_ptr<PCHBuffer> Buffer = std::make_shared<PCHBuffer>();
 
 private:
   TranslationUnitKind getTranslationUnitKind() override { return TU_Prefix; }
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &Clang,
                                                  StringRef) override {
+    if (J.To->HasProcessors)
+      watchProcessor(Clang.getPreprocessor(), How, Result);
     return std::make_unique<Writer>(Clang, Buffer, Result);
   }
 
+  const Job &J;
+  const Invocation &How;
   Layer &Result;
 };
 
@@ -228,18 +232,6 @@ static void noteSpellings(SourceManager &Sources, Layer &Result) {
   llvm::sort(Result.Spellings);
 }
 
-static void noteMentions(Preprocessor &PP, Layer &Result) {
-  for (const auto &Name : PP.getIdentifierTable()) {
-    const MacroDirective *Last = PP.getLocalMacroDirective(Name.second);
-    bool IsOnlyPredefined =
-        Last && !Last->getPrevious() && !Last->getMacroInfo()->isUsed() &&
-        PP.getSourceManager().isWrittenInBuiltinFile(Last->getLocation());
-    if (!IsOnlyPredefined)
-      Result.Mentioned.push_back(llvm::xxh3_64bits(Name.getKey()));
-  }
-  llvm::sort(Result.Mentioned);
-}
-
 void Writer::HandleTranslationUnit(ASTContext &AST) {
   if (!canStoreAll())
     return;
@@ -247,8 +239,6 @@ void Writer::HandleTranslationUnit(ASTContext &AST) {
   noteDeclarations();
   noteSpellings(AST.getSourceManager(), Result);
   Result.Counter = getPreprocessor().getCounterValue();
-  if (!AST.getExternalSource() && AST.getLangOpts().CUDAIsDevice)
-    noteMentions(getPreprocessor(), Result);
 }
 
 Layer buildLayer(const Job &J, const Invocation &How, const Preamble &Below,
@@ -263,7 +253,7 @@ Layer buildLayer(const Job &J, const Invocation &How, const Preamble &Below,
 
   Compiler Clang(J, Start, ForStart, {/*Quiet=*/true}, Below);
   Clang.addDependencyCollector(std::make_shared<Dependencies>(Result));
-  Precompile Action(Result);
+  Precompile Action(J, How, Result);
   if (Clang.run(Action, recordLookups(Result.Lookups)) &&
       Action.Buffer->IsComplete) {
     Result.Storage.File = std::make_unique<llvm::SmallVectorMemoryBuffer>(
@@ -271,6 +261,8 @@ Layer buildLayer(const Job &J, const Invocation &How, const Preamble &Below,
     Result.AST = Result.Storage.File->getBuffer();
   }
   Result.DistinctFiles = Result.countFiles();
+  Result.TargetMacros = How.targetMacros();
+  llvm::sort(Result.Mentioned);
   return Result;
 }
 

@@ -17,21 +17,38 @@ namespace {
 
 using SharedLayer = std::shared_ptr<const Layer>;
 
+/// The layers that this process has used lately. Threads that want the same one
+/// wait for the first.
+class Recent {
+public:
+  SharedLayer obtain(const std::string &Key,
+                     llvm::function_ref<SharedLayer()> Make);
+
+private:
+  struct Slot {
+    std::mutex Lock;
+    SharedLayer Held;
+  };
+  /// A program that compiles through the library may use any number of flags.
+  static constexpr size_t MaxSlots = 8;
+  std::mutex Lock;
+  std::map<std::string, std::shared_ptr<Slot>> Slots;
+};
+
 class Finder {
 public:
   Finder(const Job &J, const Invocation &How, Cache Kept)
       : J(J), How(How), Kept(std::move(Kept)) {}
 
-  bool addPrelude(bool IsShared);
+  bool addPrelude(const Input &In);
   void addOpening(const Input &In);
 
   Preamble Result;
 
 private:
-  std::string keyOfFlags(bool WithProcessor) const;
-  SharedLayer obtain(StringRef Key, StringRef Path, StringRef Text) const;
-  SharedLayer obtainPrelude(const std::string &Key) const;
-  bool add(const SharedLayer &New);
+  std::string keyOfFlags() const;
+  SharedLayer loadOrBuild(StringRef Key, llvm::function_ref<Layer()> Build);
+  bool add(Recent &Used, std::string Key, llvm::function_ref<Layer()> Build);
 
   const Job &J;
   const Invocation &How;
@@ -65,29 +82,8 @@ static bool allowsLayers(const CompilerInvocation &Clang) {
          !Clang.getDiagnosticOpts().VerifyDiagnostics;
 }
 
-/// The directives that turn the macros of \p Prelude into \p Wanted, or nothing
-/// if it has looked at one that differs.
-static std::optional<std::string> retarget(const Layer &Prelude,
-                                           StringRef Wanted) {
-  std::string Changes;
-  for (bool IsUndef : {true, false}) {
-    StringRef These = Prelude.TargetMacros, Others = Wanted;
-    if (!IsUndef)
-      std::swap(These, Others);
-    for (StringRef Line : llvm::split(These, '\n')) {
-      if (llvm::is_contained(llvm::split(Others, '\n'), Line))
-        continue;
-      StringRef Name = Line.split(' ').second.split(' ').first;
-      if (Prelude.mentions(Name))
-        return std::nullopt;
-      Changes += (IsUndef ? "#undef " + Name.str() : Line.str()) + "\n";
-    }
-  }
-  return Changes;
-}
-
-/// Leaves out what names the source and its outputs.
-std::string Finder::keyOfFlags(bool WithProcessor) const {
+/// Leaves out what names the source, its outputs and its GPU.
+std::string Finder::keyOfFlags() const {
   CompilerInvocation Clang = *How.Clang;
   Clang.getFrontendOpts().Inputs.clear();
   Clang.getFrontendOpts().OutputFile.clear();
@@ -102,7 +98,7 @@ std::string Finder::keyOfFlags(bool WithProcessor) const {
         &Code.CoverageCompilationDir, &Code.CoverageDataFile,
         &Code.CoverageNotesFile, &Code.SplitDwarfFile, &Code.SplitDwarfOutput})
     Name->clear();
-  if (!WithProcessor) {
+  if (J.To->HasProcessors) {
     Clang.getTargetOpts().CPU.clear();
     Clang.getTargetOpts().FeaturesAsWritten.clear();
   }
@@ -112,28 +108,8 @@ std::string Finder::keyOfFlags(bool WithProcessor) const {
   return llvm::join(Words, StringRef("\0", 1));
 }
 
-SharedLayer Finder::obtain(StringRef Key, StringRef Path,
-                           StringRef Text) const {
-  if (std::optional<Cache::Entry> Stored = Kept.load(Key))
-    if (Layer Old = Layer::unpack(std::move(*Stored)); Old.isCurrent())
-      return std::make_shared<Layer>(std::move(Old));
-  Layer New = buildLayer(J, How, Result, Path, Text);
-  if (Result.Layers.empty())
-    New.TargetMacros = How.targetMacros();
-  return std::make_shared<Layer>(Layer::unpack(Kept.store(Key, New.pack())));
-}
-
-/// Threads that want the same prelude wait for the first.
-SharedLayer Finder::obtainPrelude(const std::string &Key) const {
-  struct Slot {
-    std::mutex Lock;
-    SharedLayer Held;
-  };
-  // A program that compiles through the library may use any number of flags.
-  constexpr size_t MaxSlots = 8;
-  static std::mutex Lock;
-  static auto &Slots = *new std::map<std::string, std::shared_ptr<Slot>>;
-
+SharedLayer Recent::obtain(const std::string &Key,
+                           llvm::function_ref<SharedLayer()> Make) {
   std::unique_lock Choosing(Lock);
   if (!Slots.count(Key) && Slots.size() == MaxSlots)
     Slots.clear();
@@ -141,52 +117,73 @@ SharedLayer Finder::obtainPrelude(const std::string &Key) const {
       Slots.try_emplace(Key, std::make_shared<Slot>()).first->second;
   Choosing.unlock();
 
-  std::lock_guard Building(Mine->Lock);
+  std::lock_guard Making(Mine->Lock);
   if (!Mine->Held || !Mine->Held->isCurrent())
-    Mine->Held = obtain(Key, "/<gpucc>/prelude.hip", "");
+    Mine->Held = Make();
   return Mine->Held;
 }
 
+SharedLayer Finder::loadOrBuild(StringRef Key,
+                                llvm::function_ref<Layer()> Build) {
+  if (std::optional<Cache::Entry> Stored = Kept.load(Key))
+    if (Layer Old = Layer::unpack(std::move(*Stored)); Old.isCurrent())
+      return std::make_shared<Layer>(std::move(Old));
+  return std::make_shared<Layer>(
+      Layer::unpack(Kept.store(Key, Build().pack())));
+}
+
 /// If a header is also an output, parsing it gives the error at its line.
-bool Finder::add(const SharedLayer &New) {
-  if (New->AST.empty())
+static bool isUsable(const Layer &New) {
+  return !New.AST.empty() && llvm::none_of(New.Lookups, [](const auto &Lookup) {
+    const auto &[Path, Finding] = Lookup;
+    return Finding > Layer::Other && llvm::errorToBool(protectInput(Path));
+  });
+}
+
+/// A key belongs to the first GPU that asks for it. One that its layer does not
+/// serve adds the reason to the key, and so meets the GPUs that are like it.
+bool Finder::add(Recent &Used, std::string Key,
+                 llvm::function_ref<Layer()> Build) {
+  SharedLayer New = Used.obtain(Key, [&] { return loadOrBuild(Key, Build); });
+  Differences Ours(*New, How);
+  if (!Ours.Noticed.empty())
+    return add(Used, Key + '\0' + Ours.Noticed, Build);
+  if (!isUsable(*New))
     return false;
-  for (const auto &[Path, Finding] : New->Lookups)
-    if (Finding > Layer::Other && llvm::errorToBool(protectInput(Path)))
-      return false;
   for (const auto &[Path, IsSystem] : New->Dependencies)
     if (!IsSystem)
       noteInput(Path);
   Result.Layers.push_back(New);
+  Result.Macros = std::move(Ours.Macros);
   return true;
 }
 
-bool Finder::addPrelude(bool IsShared) {
-  if (IsShared) {
-    SharedLayer Any = obtainPrelude(keyOfFlags(/*WithProcessor=*/false));
-    if (auto Changes = retarget(*Any, How.targetMacros())) {
-      Result.Macros = std::move(*Changes);
-      return add(Any);
-    }
-  }
-  return add(obtainPrelude(keyOfFlags(/*WithProcessor=*/true)));
+bool Finder::addPrelude(const Input &In) {
+  static auto &Used = *new Recent;
+  return add(Used, keyOfFlags(), [&] {
+    Invocation Own = {std::make_shared<CompilerInvocation>(*How.Clang)};
+    // What the C++ library uses of its own templates cannot depend on the
+    // program. In another header, a later overload might be the better one.
+    Own.Clang->getLangOpts().PCHInstantiateTemplates =
+        J.usesOwnHeaders(In) &&
+        Own.Clang->getPreprocessorOpts().Includes.size() == 1;
+    return buildLayer(J, Own, Result, "/<gpucc>/prelude.hip", "");
+  });
 }
 
 void Finder::addOpening(const Input &In) {
+  static auto &Used = *new Recent;
   StringRef Text = In.Contents->getBuffer();
   Text = Text.take_front(sizeOfOpening(Text, How.Clang->getLangOpts()));
   SmallString<128> Folder;
   if (Text.empty() || llvm::sys::fs::current_path(Folder))
     return;
   StringRef Path = How.Clang->getFrontendOpts().Inputs[0].getFile();
-  std::string Key =
-      llvm::join_items('\0', keyOfFlags(/*WithProcessor=*/true),
-                       llvm::utohexstr(Result.Layers[0]->Storage.Checksum),
-                       Folder.str(), Path, Text);
-  if (add(obtain(Key, Path, Text))) {
+  std::string Key = llvm::join_items(
+      '\0', keyOfFlags(), llvm::utohexstr(Result.Layers[0]->Storage.Checksum),
+      Folder.str(), Path, Text);
+  if (add(Used, Key, [&] { return buildLayer(J, How, Result, Path, Text); }))
     Result.OpeningBytes = Text.size();
-    Result.Macros.clear();
-  }
 }
 
 llvm::Expected<Preamble> Preamble::find(const Job &J, const Input &In,
@@ -197,12 +194,8 @@ llvm::Expected<Preamble> Preamble::find(const Job &J, const Input &In,
   if (!Kept)
     return Kept.takeError();
   Finder Find(J, How, std::move(*Kept));
-  // Another header than ours could ask for a processor's features.
-  bool IsShared = J.To->HasProcessors && J.usesOwnHeaders(In) &&
-                  How.Clang->getPreprocessorOpts().Includes.size() == 1;
   // --abi=clang has to see each declaration to warn of it.
-  if (Find.addPrelude(IsShared) && In.Path != "-" &&
-      J.Opts.ABI != ABIMode::Clang)
+  if (Find.addPrelude(In) && In.Path != "-" && J.Opts.ABI != ABIMode::Clang)
     Find.addOpening(In);
   return std::move(Find.Result);
 }

@@ -172,6 +172,7 @@ static void visitMembers(L &Of, Visitor Visit) {
   Visit(Of.Counter);
   Visit(Of.TargetMacros);
   Visit(Of.Mentioned);
+  Visit(Of.Processor);
 }
 
 /// The AST's size comes first, and leaves it aligned for Clang's hash tables.

@@ -12,7 +12,7 @@ namespace gpucc {
 struct Layer {
   /// Part of each key. Raise it whenever a layer would be stored or built
   /// differently.
-  static constexpr unsigned Version = 2;
+  static constexpr unsigned Version = 3;
 
   /// What is at a path. Any other value is the hash of a file that was read.
   enum Finding : uint64_t { Nothing, Folder, UnreadFile, Other };
@@ -46,10 +46,12 @@ struct Layer {
   /// The next value of __COUNTER__.
   uint64_t Counter = 0;
 
-  /// For a prelude, the processor's macros, and the sorted hashes of the names
-  /// whose being a macro or not makes a difference to it.
+  /// The macros of the processor that it was built for, and the sorted hashes
+  /// of the names whose being a macro or not makes a difference to it.
   std::string TargetMacros;
   std::vector<uint64_t> Mentioned;
+  /// That processor and its features, if the headers have asked for one.
+  std::string Processor;
 };
 
 /// The real file system, which fills \p Lookups as it is used.

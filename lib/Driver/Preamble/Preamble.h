@@ -8,6 +8,7 @@
 //   Opening.cpp  where a source's opening ends
 //   Build.cpp    precompiling one layer
 //   Layer.cpp    its stored form, and whether it is still true
+//   Sharing.cpp  which other GPUs it serves
 //   Resume.cpp   starting Clang from where the layers end
 //
 // A compile goes through the layers even with the cache off, so that the cache
@@ -25,6 +26,7 @@ class CompilerInstance;
 class DependencyCollector;
 class FrontendAction;
 class LangOptions;
+class Preprocessor;
 } // namespace clang
 
 namespace gpucc {
@@ -42,7 +44,7 @@ struct Preamble {
   llvm::SmallVector<std::shared_ptr<const Layer>, 2> Layers;
   /// How much of the source they cover.
   size_t OpeningBytes = 0;
-  /// The directives that make another processor's prelude ours.
+  /// The directives that make another processor's layers ours.
   std::string Macros;
 };
 
@@ -54,6 +56,21 @@ size_t sizeOfOpening(llvm::StringRef Source,
 /// The layer has no AST if going through it might change the program.
 Layer buildLayer(const Job &J, const Invocation &How, const Preamble &Below,
                  llvm::StringRef Path, llvm::StringRef Text);
+
+/// Notes in \p Into all that \p PP comes to learn of the processor.
+void watchProcessor(clang::Preprocessor &PP, const Invocation &How,
+                    Layer &Into);
+
+/// How a processor differs from the one that a layer was built for.
+struct Differences {
+  Differences(const Layer &Built, const Invocation &Wanted);
+
+  /// The directives that turn the layer's macros into the processor's.
+  std::string Macros;
+  /// What the processor has in place of things that the layer has looked at.
+  /// Only without any does the layer serve it.
+  std::string Noticed;
+};
 
 } // namespace gpucc
 
