@@ -26,7 +26,8 @@ add_custom_target(gpucc-products ALL)
 add_dependencies(gpucc-products ${products} gpucc-manual)
 
 set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME gpucc)
-set_target_properties(${products} PROPERTIES
+# For the build folder, CMake would leave an empty entry, which stands for the current folder.
+set_target_properties(${products} PROPERTIES BUILD_WITH_INSTALL_RPATH ON
   INSTALL_RPATH "$ORIGIN/../lib/gpucc/lib;$ORIGIN/../lib")
 # It may be opened through its link in lib/gpucc/rocm/lib.
 set_property(TARGET gpucc-hip APPEND PROPERTY INSTALL_RPATH "$ORIGIN/../../lib")

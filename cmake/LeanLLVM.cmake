@@ -21,16 +21,15 @@ set(script ${PROJECT_BINARY_DIR}/LeanLLVM.ld)
 file(CONFIGURE OUTPUT ${script} @ONLY
   CONTENT "EXTERN(@wanted@)\nVERSION { LLVM_@release@ { global: @imports@; local: *; }; }\n")
 
-file(CONFIGURE OUTPUT Empty.c CONTENT "")
-add_library(gpucc-lean-llvm MODULE ${PROJECT_BINARY_DIR}/Empty.c)
-set_target_properties(gpucc-lean-llvm PROPERTIES LINKER_LANGUAGE CXX LINK_DEPENDS ${script}
+add_library(gpucc-lean-llvm MODULE tools/translator/Hurry.cpp)
+set_target_properties(gpucc-lean-llvm PROPERTIES LINK_DEPENDS ${script}
   LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/gpucc/translator)
 llvm_map_components_to_libnames(archives bitwriter irreader passes)
-target_link_libraries(gpucc-lean-llvm PRIVATE ${archives})
+target_link_libraries(gpucc-lean-llvm PRIVATE gpucc-flags ${archives})
 # Under LLVM's own name, it answers the translator's request for that library.
 target_link_options(gpucc-lean-llvm PRIVATE ${script} LINKER:-soname,libLLVM.so.${release}
   LINKER:--gc-sections,--as-needed,-Bsymbolic,--no-undefined,--strip-all)
 add_dependencies(gpucc gpucc-lean-llvm)
 
-set_target_properties(gpucc-lean-llvm PROPERTIES INSTALL_RPATH "")
+set_target_properties(gpucc-lean-llvm PROPERTIES INSTALL_RPATH "" BUILD_WITH_INSTALL_RPATH ON)
 install(TARGETS gpucc-lean-llvm DESTINATION lib/gpucc/translator COMPONENT gpucc)

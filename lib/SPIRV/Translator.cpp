@@ -60,6 +60,7 @@ Translator::run(ArrayRef<std::string> Command, StringRef Input,
       return E;
   ChildProcess::Result Result =
       Child->finish(Input, limits::translatorSeconds(ModuleSize));
+  Ending = std::move(Child);
   if (LeanVariables.empty() ||
       !StringRef(Result.Errors).contains("undefined symbol"))
     return Result;

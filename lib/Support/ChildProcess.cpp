@@ -1,5 +1,6 @@
 #include "gpucc/Support/ChildProcess.h"
 #include "Orphans.h"
+#include "gpucc/Support/Farewell.h"
 #include "gpucc/Support/Limits.h"
 #include "llvm/ADT/ScopeExit.h"
 #include "llvm/Support/Errno.h"
@@ -206,6 +207,10 @@ ChildProcess::Result ChildProcess::finish(StringRef Input, uint64_t Seconds) {
   // All three streams are served together, as either side may fill a buffer.
   while (R.Failure.empty()) {
     bool IsSilent = Streams[STDOUT_FILENO] < 0 && Streams[STDERR_FILENO] < 0;
+    if (IsSilent && StringRef(R.Errors).ends_with(Farewell)) {
+      R.Errors.resize(R.Errors.size() - Farewell.size());
+      return R;
+    }
     if (IsSilent && hasEnded())
       break;
     if (Input.empty() || IsSilent)

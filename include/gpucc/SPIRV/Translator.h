@@ -37,7 +37,8 @@ private:
 
   std::string Program;
   std::vector<std::string> Extensions;
-  std::unique_ptr<ChildProcess> Waiting;
+  /// The next one to run, and the last, which ends while we read its output.
+  std::unique_ptr<ChildProcess> Waiting, Ending;
   /// Have the program load the library of cmake/LeanLLVM.cmake.
   std::vector<std::string> LeanVariables;
 };

@@ -35,8 +35,8 @@ public:
   /// Kills the program if it is still running.
   ~ChildProcess();
 
-  /// Sends the whole input, and waits for the program to end. Unless \p Seconds
-  /// is zero, it has that long, and limits::memoryBytes().
+  /// Sends the whole input, and waits for the program's end or its Farewell.
+  /// Unless \p Seconds is zero, it has that long, and limits::memoryBytes().
   Result finish(llvm::StringRef Input, uint64_t Seconds);
 
   /// Safe in a signal handler.
