@@ -49,8 +49,9 @@ function(gpucc_program name flavour)
   target_compile_definitions(${name} PRIVATE GPUCC_SHARED_LLVM=$<STREQUAL:${flavour},SHARED>)
   if(flavour STREQUAL "STATIC")
     target_link_libraries(${name} PRIVATE gpucc-unused-targets)
-    # No relocations to apply, and no symbol for an OpenCL runtime's own LLVM to bind to.
-    target_link_options(${name} PRIVATE -no-pie
+    # No relocations to apply, and no symbol for an OpenCL runtime's own LLVM to bind to. With the
+    # shared C++ library, each class's type information would need one.
+    target_link_options(${name} PRIVATE -no-pie -static-libstdc++
       LINKER:--gc-sections,--as-needed,--exclude-libs,ALL)
   endif()
 endfunction()

@@ -25,7 +25,7 @@ add_library(gpucc-lean-llvm MODULE tools/translator/Hurry.cpp)
 set_target_properties(gpucc-lean-llvm PROPERTIES LINK_DEPENDS ${script}
   LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/gpucc/translator)
 llvm_map_components_to_libnames(archives bitwriter irreader passes)
-target_link_libraries(gpucc-lean-llvm PRIVATE gpucc-flags ${archives})
+target_link_libraries(gpucc-lean-llvm PRIVATE gpucc-flags gpucc-llvm-headers ${archives})
 # Under LLVM's own name, it answers the translator's request for that library.
 target_link_options(gpucc-lean-llvm PRIVATE ${script} LINKER:-soname,libLLVM.so.${release}
   LINKER:--gc-sections,--as-needed,-Bsymbolic,--no-undefined,--strip-all)

@@ -43,6 +43,29 @@ static bool matches(StringRef Pattern, StringRef Name) {
   });
 }
 
+static std::string initialsOf(StringRef Pattern) {
+  if (!Pattern.consume_front("{"))
+    return Pattern.take_front().str();
+  auto [Choices, Rest] = Pattern.split('}');
+  std::string Initials;
+  for (StringRef Choice : split(Choices, ','))
+    Initials += initialsOf(Choice.empty() ? Rest : Choice);
+  return Initials;
+}
+
+/// In the table's order, those that may match a name that begins so.
+static ArrayRef<const Row *> rowsWithInitial(unsigned char Initial) {
+  static const auto Index = [] {
+    std::array<SmallVector<const Row *, 0>, 256> ByInitial;
+    for (const Row &R : Rows)
+      for (unsigned char C : initialsOf(R.Names))
+        if (ByInitial[C].empty() || ByInitial[C].back() != &R)
+          ByInitial[C].push_back(&R);
+    return ByInitial;
+  }();
+  return Index[Initial];
+}
+
 /// The name of a function in the global namespace; empty for any other.
 static StringRef plainName(StringRef Symbol) {
   size_t Length = 0;
@@ -158,7 +181,7 @@ std::optional<Builtin> findBuiltin(StringRef Symbol, unsigned ArgumentCount) {
   auto Fits = [&](const Row &R) {
     return ArgumentCount >= R.MinArguments && ArgumentCount <= R.MaxArguments;
   };
-  for (const Row &R : Rows) {
+  for (const Row &R : make_pointee_range(rowsWithInitial(Name[0]))) {
     if (!matches(R.Names, Name))
       continue;
     if (!Best || (!Fits(*Best) && Fits(R)))

@@ -13,7 +13,7 @@ cd "$folder"
 llvm-nm --defined-only --just-symbol-name "$gpucc" | sort -u >left
 for target in --target=spirv64 --offload-arch=gfx90a --target-env=vulkan1.3; do
   for source in examples/particles.cl test/Values/memory.cl test/Values/restrict.cl \
-    test/GPU/short-forms.cl; do
+    test/Values/reduction.cl test/GPU/short-forms.cl bench/kernel_time.cl; do
     valgrind --quiet --tool=callgrind --demangle=no --compress-strings=no --separate-recs=1 \
       "$gpucc" -w "$target" "$root/$source" -o module
   done

@@ -3,6 +3,8 @@
 // moved to before and after that.
 
 #include "gpucc/Support/Farewell.h"
+#include "llvm/ADT/ScopeExit.h"
+#include "llvm/Support/raw_ostream.h"
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
@@ -10,11 +12,15 @@
 #include <unistd.h>
 
 static void sayFarewell(int Status, void *) {
-  if (Status || fflush(stdout) || ferror(stdout))
+  if (Status)
+    return;
+  llvm::outs().flush();
+  if (llvm::outs().has_error() || fflush(stdout) || ferror(stdout))
     return;
   fwrite(gpucc::Farewell.data(), 1, gpucc::Farewell.size(), stderr);
   close(STDOUT_FILENO);
   close(STDERR_FILENO);
+  _exit(0);
 }
 
 /// Takes the page faults of a small translation's heap.
@@ -30,5 +36,7 @@ static void prepareHeap() {
 
 [[gnu::constructor]] static void hurry() {
   prepareHeap();
-  on_exit(sayFarewell, nullptr);
+  // exit() destroys this before any global, and then runs the newest handler.
+  thread_local auto AtExit =
+      llvm::make_scope_exit([] { on_exit(sayFarewell, nullptr); });
 }
