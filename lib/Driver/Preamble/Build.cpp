@@ -5,6 +5,7 @@
 #include "../Compiler.h"
 #include "Preamble.h"
 #include "clang/AST/ASTContext.h"
+#include "clang/AST/Attr.h"
 #include "clang/AST/DeclCXX.h"
 #include "clang/Basic/DiagnosticLex.h"
 #include "clang/Frontend/FrontendAction.h"
@@ -97,6 +98,11 @@ public:
   void HandleInlineFunctionDefinition(FunctionDecl *D) override { collect(*D); }
   void HandleCXXStaticMemberVarInstantiation(VarDecl *D) override {
     collect(*D);
+  }
+  /// A template may come to call the program's code, and so launch a kernel.
+  bool shouldSkipFunctionBody(Decl *D) override {
+    return isa<FunctionDecl>(D) && !D->isTemplated() &&
+           !D->hasAttr<CUDADeviceAttr>() && !D->hasAttr<CUDAGlobalAttr>();
   }
   void HandleTranslationUnit(ASTContext &AST) override;
 

@@ -162,11 +162,15 @@ bool Finder::addPrelude(const Input &In) {
   static auto &Used = *new Recent;
   return add(Used, keyOfFlags(), [&] {
     Invocation Own = {std::make_shared<CompilerInvocation>(*How.Clang)};
-    // What the C++ library uses of its own templates cannot depend on the
-    // program. In another header, a later overload might be the better one.
-    Own.Clang->getLangOpts().PCHInstantiateTemplates =
-        J.usesOwnHeaders(In) &&
-        Own.Clang->getPreprocessorOpts().Includes.size() == 1;
+    // The C++ library alone cannot depend on the program. In another header, a
+    // later overload might be the better one, and a host's function might be
+    // what instantiates a kernel.
+    if (J.usesOwnHeaders(In) &&
+        Own.Clang->getPreprocessorOpts().Includes.size() == 1) {
+      LangOptions &Language = Own.Clang->getLangOpts();
+      Language.PCHInstantiateTemplates = true;
+      Own.Clang->getFrontendOpts().SkipFunctionBodies = Language.CUDAIsDevice;
+    }
     return buildLayer(J, Own, Result, "/<gpucc>/prelude.hip", "");
   });
 }
