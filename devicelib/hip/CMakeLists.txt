@@ -10,8 +10,8 @@ file(GLOB headers CONFIGURE_DEPENDS *.h spirv/*.h
 function(hip_library name)
   cmake_parse_arguments(ARG "" "" "SOURCES;FLAGS" ${ARGN})
   # A number after a name is the width of the real type.
-  foreach(part Half Intrinsics Math:32 Math:64 NewDelete SpecialFunctions:32 SpecialFunctions:64
-               ${ARG_SOURCES})
+  foreach(part Bytes Half Intrinsics Math:32 Math:64 NewDelete SpecialFunctions:32
+               SpecialFunctions:64 ${ARG_SOURCES})
     string(REGEX MATCH "([^:]+):?(.*)" part ${part})
     set(source ${CMAKE_CURRENT_SOURCE_DIR}/${CMAKE_MATCH_1}.cl)
     string(MAKE_C_IDENTIFIER "${name} ${part}" object)

@@ -1,11 +1,12 @@
-// Variables, shared memory, arguments, lambdas, virtual calls, function pointers
-// and the heap.
+// Variables, shared memory, arguments, lambdas, virtual calls, function pointers,
+// the heap, and views of text.
 
 // RUN: %passes-at -O2 -O0 -g
 // RUN: %for-amd
 
 #include "Inputs/check.h"
 #include <memory>
+#include <string_view>
 
 struct Link {
   const char *name;
@@ -105,6 +106,12 @@ __global__ void heap() {
   HOLDS(!hide(malloc(1ULL << 40)));
 }
 
+__global__ void views(bool isLong) {
+  std::string_view text(isLong ? "h\xe9llo" : "hi");
+  HOLDS(text.size() == 5 && text.find('o') == 4 && text.find('\xe9') == 1 && text.find('i') == text.npos);
+  HOLDS(text > "hello" && text < "i" && text == "h\xe9llo");
+}
+
 int main() {
   double factor = 2.5;
   int second = 0;
@@ -139,5 +146,6 @@ int main() {
   OK(hipMemcpyFromSymbol(&chosen, operations, sizeof chosen, sizeof chosen));
   pointers<<<1, 2>>>(chosen);
   heap<<<2, 8>>>();
+  views<<<1, 1>>>(true);
   return verdict();
 }
