@@ -128,7 +128,7 @@ private:
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &Clang,
                                                  StringRef) override {
     if (J.To->HasProcessors)
-      watchProcessor(Clang.getPreprocessor(), How, Result);
+      prepareToShare(Clang.getPreprocessor(), How, Result);
     return std::make_unique<Writer>(Clang, Buffer, Result);
   }
 

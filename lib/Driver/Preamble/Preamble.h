@@ -57,8 +57,9 @@ size_t sizeOfOpening(llvm::StringRef Source,
 Layer buildLayer(const Job &J, const Invocation &How, const Preamble &Below,
                  llvm::StringRef Path, llvm::StringRef Text);
 
-/// Notes in \p Into all that \p PP comes to learn of the processor.
-void watchProcessor(clang::Preprocessor &PP, const Invocation &How,
+/// Has \p PP build a layer that other GPUs may use, and note in \p Into all
+/// that it comes to learn of its own.
+void prepareToShare(clang::Preprocessor &PP, const Invocation &How,
                     Layer &Into);
 
 /// How a processor differs from the one that a layer was built for.

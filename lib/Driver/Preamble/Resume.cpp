@@ -123,7 +123,7 @@ static void detachOpening(SourceManager &Sources) {
 void Resumed::ExecuteAction() {
   CompilerInstance &Clang = getCompilerInstance();
   Clang.getPreprocessor().setCounterValue(From.Layers.back()->Counter);
-  Clang.getPreprocessor().setPredefines("# 1 \"<built-in>\" 3\n" + From.Macros);
+  Clang.getPreprocessor().setPredefines(From.Macros);
   if (From.OpeningBytes)
     detachOpening(Clang.getSourceManager());
   WrapperFrontendAction::ExecuteAction();

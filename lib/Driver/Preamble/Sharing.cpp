@@ -66,8 +66,21 @@ private:
 
 } // namespace
 
-void watchProcessor(Preprocessor &PP, const Invocation &How, Layer &Into) {
+/// A diagnostic may cite a built-in macro, whose line depends on how many the
+/// processor has. So each is put on the first.
+static constexpr llvm::StringLiteral FirstLine = "# 1 \"<built-in>\" 3\n";
+
+static std::string withoutLines(StringRef Predefines) {
+  StringRef BuiltIn = Predefines.split("# 1 \"<command line>\"").first;
+  std::string Text;
+  for (StringRef Line : llvm::split(BuiltIn, '\n'))
+    Text += (FirstLine + Line + "\n").str();
+  return Text + Predefines.drop_front(BuiltIn.size()).str();
+}
+
+void prepareToShare(Preprocessor &PP, const Invocation &How, Layer &Into) {
   auto Watch = std::make_unique<Mentions>(PP, How, Into);
+  PP.setPredefines(withoutLines(PP.getPredefines()));
   PP.setPreprocessToken(true);
   PP.setTokenWatcher(
       [To = Watch.get()](const Token &Next) { To->lexed(Next); });
@@ -86,7 +99,7 @@ Differences::Differences(const Layer &Built, const Invocation &Wanted) {
       StringRef Name = Line.split(' ').second.split(' ').first;
       std::string Directive =
           (IsUndef ? "#undef " + Name.str() : Line.str()) + "\n";
-      Macros += Directive;
+      Macros += FirstLine.str() + Directive;
       if (Built.mentions(Name))
         Noticed += Directive;
     }
