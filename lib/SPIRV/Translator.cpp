@@ -17,12 +17,12 @@ static std::string prepended(const char *Variable, const std::string &Entry) {
 
 Translator::Translator(std::vector<std::string> Extensions)
     : Extensions(std::move(Extensions)) {
-  std::optional<std::string> Chosen = sys::Process::GetEnv("GPUCC_TRANSLATOR");
-  Program = Chosen.value_or(toolchainPath("bin/llvm-spirv"));
+  StringRef Chosen = getenv("GPUCC_TRANSLATOR");
+  Program = Chosen.empty() ? toolchainPath("bin/llvm-spirv") : Chosen.str();
   // The loader has no way to quote. It splits the first list at these
   // characters, and the second at spaces too.
   std::string Folder = toolchainPath("translator");
-  if (!Chosen && Folder.find_first_of(":;") == std::string::npos)
+  if (Chosen.empty() && Folder.find_first_of(":;") == std::string::npos)
     LeanVariables = {prepended("LD_LIBRARY_PATH", Folder),
                      prepended("LD_PRELOAD", "libgpucc-lean-llvm.so")};
 }

@@ -32,11 +32,31 @@ __global__ void difference(int one) {
   HOLDS(b[3] == 2);
 }
 
+// The workaround must not lead to the fault of emulated-sub-groups.cl.
+__global__ void reduce(int *sum) {
+  __shared__ int sums[256];
+  int own, self = threadIdx.x;
+  [[maybe_unused]] volatile size_t address = size_t(&own);
+  sums[self] = self;
+  __syncthreads();
+  for (int by = blockDim.x / 2; by > warpSize; by /= 2) {
+    if (self < by)
+      sums[self] += sums[self + by];
+    __syncthreads();
+  }
+  int part = __reduce_add_sync(~0ULL, sums[self]);
+  if (self < 2 * warpSize && self % warpSize == 0)
+    atomicAdd(sum, part);
+}
+
 int main() {
   unsigned *out = allocate<unsigned>(512);
   bases<<<1, 64>>>(out);
   difference<<<1, 1>>>(1);
+  int *sum = allocate<int>(1);
+  reduce<<<1, 256>>>(sum);
   waitForKernels();
+  EXPECT(*sum == 32640);
   EXPECT(out[0] == 313 && out[1] == 319 && out[2] == 337);
   return verdict();
 }
