@@ -37,6 +37,7 @@ gpucc_library(Driver LLVM
     Targets/Managed.cpp
     Targets/NativeGPUs.cpp
     Targets/OpenCL.cpp
+    Targets/OwnNames.cpp
     Targets/SPIRV.cpp
     Targets/Table.cpp
     Targets/Vulkan.cpp

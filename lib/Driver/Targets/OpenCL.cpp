@@ -1,5 +1,6 @@
 // SPIR-V for OpenCL, which HIP programs run too.
 
+#include "OwnNames.h"
 #include "SPIRV.h"
 #include "Targets.h"
 #include "gpucc/Offload/Bundle.h"
@@ -91,6 +92,7 @@ std::optional<spirv::Module> OpenCLTarget::translate(Attempt &A, Unit &Program,
   A.save("legalized.bc", Passes.IR);
 
   setCrashActivity("translating to SPIR-V");
+  StringMap<std::string> TrueNames = hideOwnNames(*Program.Module);
   std::string Bitcode = toBitcode(*Program.Module);
   Program.Module.reset();
   std::string Interface = A.packInterface(Program);
@@ -109,6 +111,7 @@ std::optional<spirv::Module> OpenCLTarget::translate(Attempt &A, Unit &Program,
     spirv::embedInterface(M, Interface);
 
   checkImports(A, M, Bitcode);
+  restoreOwnNames(M, TrueNames);
   return M;
 }
 
