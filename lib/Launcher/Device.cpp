@@ -35,7 +35,7 @@ static Error checkWholeGroups(const opencl::Launch &What, const Twine &Who) {
 }
 
 Expected<Timing> runOnOpenCL(const std::string &Wanted, const spirv::Module &M,
-                             BuildOptions Options,
+                             BuildOptions Options, bool IsHIP,
                              const KernelInterface &Interface,
                              opencl::Launch &What) {
   opencl::Device On;
@@ -62,13 +62,12 @@ Expected<Timing> runOnOpenCL(const std::string &Wanted, const spirv::Module &M,
                                          : IsNewer ? "this kernel"
                                                    : "OpenCL C before 2.0"))
       return E;
-  if (Options.count(option::RoundCorrectly) && !roundsCorrectly(On))
+  // Nobody has asked for HIP's default, and a HIP program does without it too.
+  if (!IsHIP && Options.count(option::RoundCorrectly) && !roundsCorrectly(On))
     return createStringError("'" + On.Name +
                              "' cannot round a division or a square root "
                              "correctly; compile without " +
-                             option::RoundCorrectly +
-                             ", or HIP with "
-                             "-fno-hip-fp32-correctly-rounded-divide-sqrt");
+                             option::RoundCorrectly);
   What.BuildOptions = optionsFor(On, std::move(Options));
   return timed(On.Name, opencl::run(On, What));
 }

@@ -10,7 +10,7 @@ namespace gpucc {
 /// \p Wanted is part of the device's name.
 llvm::Expected<Timing> runOnOpenCL(const std::string &Wanted,
                                    const spirv::Module &M, BuildOptions Options,
-                                   const KernelInterface &Interface,
+                                   bool IsHIP, const KernelInterface &Interface,
                                    opencl::Launch &What);
 /// The launch also has to suit the profile that the user has \p Named.
 llvm::Expected<Timing> runOnVulkan(const std::string &Wanted,

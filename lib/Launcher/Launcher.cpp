@@ -57,15 +57,21 @@ static Error useRequiredSize(const FunctionInterface &Kernel,
   return Error::success();
 }
 
+/// Only HIP's kernels take generic pointers.
+static bool isHIP(const KernelInterface &Interface,
+                  const FunctionInterface &Kernel) {
+  return any_of(Kernel.Arguments, [&](const Parameter &P) {
+    return Interface.typeOf(P).Space == AddressSpace::Generic;
+  });
+}
+
 static BuildOptions buildOptionsFor(const KernelInterface &Interface,
                                     const FunctionInterface &Kernel,
                                     const BuildOptions &Given) {
   BuildOptions All = Interface.Options.value_or(BuildOptions());
   All.insert(Given.begin(), Given.end());
-  // Where the interface does not say: only HIP's kernels take generic pointers.
-  if (any_of(Kernel.Arguments, [&](const Parameter &P) {
-        return Interface.typeOf(P).Space == AddressSpace::Generic;
-      }))
+  // Not every interface says so.
+  if (isHIP(Interface, Kernel))
     All.insert(option::WholeGroups);
   return All;
 }
@@ -88,7 +94,7 @@ Expected<Timing> launch(const spirv::Module &M,
           ? runOnVulkan(How.Device, M, How.Profile, Interface, Kernel, What)
           : runOnOpenCL(How.Device, M,
                         buildOptionsFor(Interface, Kernel, How.Options),
-                        Interface, What);
+                        isHIP(Interface, Kernel), Interface, What);
   if (!Ran)
     return Ran;
   Error Overruns = checkGuards(What, printable(Kernel.Name));
