@@ -2,11 +2,13 @@
 //
 // <cmath> computes std::sin(float) by __builtin_sinf, which becomes llvm.sin.
 // On AMDGPU that is a quick instruction for a small range, or nothing at all.
+// The program's own rootn or mad, though, is not to be taken for theirs.
 //
 // Needs to come before the libraries are linked, as they use the quick forms.
 // Leaves the inexact ones only if there are no libraries.
 
 #include "gpucc/AMDGPU/Backend.h"
+#include "gpucc/Builtins/Catalogue.h"
 #include "gpucc/Transforms/Utils.h"
 #include "llvm/IR/IntrinsicInst.h"
 
@@ -101,6 +103,10 @@ static Intrinsic::ID roundingOf(const Instruction &I) {
 }
 
 PreservedAnalyses LowerMathPass::run(Module &M, ModuleAnalysisManager &) {
+  // LLVM simplifies a call by its name, even if the function has a body.
+  for (Function &F : M)
+    if (!F.isDeclaration() && findBuiltin(F.getName(), F.arg_size()))
+      F.addFnAttr(Attribute::NoBuiltin);
   bool HasLibraries = On.Libraries.has_value();
   for (Instruction *I : instructionsOf(M)) {
     if (Intrinsic::ID Rounding = roundingOf(*I)) {
