@@ -23,8 +23,8 @@ gpucc_library(Device
     Profile.cpp
     Query.cpp
     Quirks.cpp
-    UnfitForSubGroups.cpp
     TouchPrivateVariables.cpp
+    UnfitForSubGroups.cpp
     Vulkan/Dispatch.cpp
     Vulkan/Features.cpp
     Vulkan/Formats.cpp

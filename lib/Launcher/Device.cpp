@@ -35,8 +35,9 @@ static Error checkWholeGroups(const opencl::Launch &What, const Twine &Who) {
 }
 
 Expected<Timing> runOnOpenCL(const std::string &Wanted, const spirv::Module &M,
-                             BuildOptions Options, bool IsHIP,
+                             BuildOptions Options,
                              const KernelInterface &Interface,
+                             const FunctionInterface &Kernel,
                              opencl::Launch &What) {
   opencl::Device On;
   if (Error E = expected(opencl::chooseDevice(Wanted)).moveInto(On))
@@ -48,7 +49,15 @@ Expected<Timing> runOnOpenCL(const std::string &Wanted, const spirv::Module &M,
                              Interface.Target);
 
   unsigned Release = opencl::profileOf(On).Release;
+  if (Interface.Options)
+    Options.insert(Interface.Options->begin(), Interface.Options->end());
+  // Only HIP's kernels take generic pointers.
+  bool IsHIP = any_of(Kernel.Arguments, [&](const Parameter &P) {
+    return Interface.typeOf(P).Space == AddressSpace::Generic;
+  });
   // Not every interface has build options.
+  if (IsHIP)
+    Options.insert(option::WholeGroups);
   if (isAfterOpenCL1(M) && !Options.count(option::OpenCLC2))
     Options.insert(option::OpenCLC3);
   bool IsNewer =

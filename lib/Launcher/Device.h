@@ -7,10 +7,11 @@
 
 namespace gpucc {
 
-/// \p Wanted is part of the device's name.
+/// \p Wanted is part of the device's name. The interface adds to \p Options.
 llvm::Expected<Timing> runOnOpenCL(const std::string &Wanted,
                                    const spirv::Module &M, BuildOptions Options,
-                                   bool IsHIP, const KernelInterface &Interface,
+                                   const KernelInterface &Interface,
+                                   const FunctionInterface &Kernel,
                                    opencl::Launch &What);
 /// The launch also has to suit the profile that the user has \p Named.
 llvm::Expected<Timing> runOnVulkan(const std::string &Wanted,

@@ -57,25 +57,6 @@ static Error useRequiredSize(const FunctionInterface &Kernel,
   return Error::success();
 }
 
-/// Only HIP's kernels take generic pointers.
-static bool isHIP(const KernelInterface &Interface,
-                  const FunctionInterface &Kernel) {
-  return any_of(Kernel.Arguments, [&](const Parameter &P) {
-    return Interface.typeOf(P).Space == AddressSpace::Generic;
-  });
-}
-
-static BuildOptions buildOptionsFor(const KernelInterface &Interface,
-                                    const FunctionInterface &Kernel,
-                                    const BuildOptions &Given) {
-  BuildOptions All = Interface.Options.value_or(BuildOptions());
-  All.insert(Given.begin(), Given.end());
-  // Not every interface says so.
-  if (isHIP(Interface, Kernel))
-    All.insert(option::WholeGroups);
-  return All;
-}
-
 Expected<Timing> launch(const spirv::Module &M,
                         const KernelInterface &Interface,
                         const FunctionInterface &Kernel, opencl::Launch &What,
@@ -92,9 +73,7 @@ Expected<Timing> launch(const spirv::Module &M,
   Expected<Timing> Ran =
       Interface.IsVulkan
           ? runOnVulkan(How.Device, M, How.Profile, Interface, Kernel, What)
-          : runOnOpenCL(How.Device, M,
-                        buildOptionsFor(Interface, Kernel, How.Options),
-                        isHIP(Interface, Kernel), Interface, What);
+          : runOnOpenCL(How.Device, M, How.Options, Interface, Kernel, What);
   if (!Ran)
     return Ran;
   Error Overruns = checkGuards(What, printable(Kernel.Name));

@@ -267,7 +267,6 @@ Layer buildLayer(const Job &J, const Invocation &How, const Preamble &Below,
     Result.AST = Result.Storage.File->getBuffer();
   }
   Result.DistinctFiles = Result.countFiles();
-  Result.TargetMacros = How.targetMacros();
   llvm::sort(Result.Mentioned);
   return Result;
 }

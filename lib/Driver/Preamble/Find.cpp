@@ -38,7 +38,7 @@ private:
 class Finder {
 public:
   Finder(const Job &J, const Invocation &How, Cache Kept)
-      : J(J), How(How), Kept(std::move(Kept)) {}
+      : J(J), How(How), Kept(std::move(Kept)), KeyOfFlags(keyOfFlags()) {}
 
   bool addPrelude(const Input &In);
   void addOpening(const Input &In);
@@ -48,11 +48,13 @@ public:
 private:
   std::string keyOfFlags() const;
   SharedLayer loadOrBuild(StringRef Key, llvm::function_ref<Layer()> Build);
-  bool add(Recent &Used, std::string Key, llvm::function_ref<Layer()> Build);
+  bool add(Recent &Used, const std::string &Key,
+           llvm::function_ref<Layer()> Build);
 
   const Job &J;
   const Invocation &How;
   Cache Kept;
+  const std::string KeyOfFlags;
 };
 
 } // namespace
@@ -142,7 +144,7 @@ static bool isUsable(const Layer &New) {
 
 /// A key belongs to the first GPU that asks for it. One that its layer does not
 /// serve adds the reason to the key, and so meets the GPUs that are like it.
-bool Finder::add(Recent &Used, std::string Key,
+bool Finder::add(Recent &Used, const std::string &Key,
                  llvm::function_ref<Layer()> Build) {
   SharedLayer New = Used.obtain(Key, [&] { return loadOrBuild(Key, Build); });
   Differences Ours(*New, How);
@@ -160,7 +162,7 @@ bool Finder::add(Recent &Used, std::string Key,
 
 bool Finder::addPrelude(const Input &In) {
   static auto &Used = *new Recent;
-  return add(Used, keyOfFlags(), [&] {
+  return add(Used, KeyOfFlags, [&] {
     Invocation Own = {std::make_shared<CompilerInvocation>(*How.Clang)};
     // The C++ library alone cannot depend on the program. In another header, a
     // later overload might be the better one, and a host's function might be
@@ -184,7 +186,7 @@ void Finder::addOpening(const Input &In) {
     return;
   StringRef Path = How.Clang->getFrontendOpts().Inputs[0].getFile();
   std::string Key = llvm::join_items(
-      '\0', keyOfFlags(), llvm::utohexstr(Result.Layers[0]->Storage.Checksum),
+      '\0', KeyOfFlags, llvm::utohexstr(Result.Layers[0]->Storage.Checksum),
       Folder.str(), Path, Text);
   if (add(Used, Key, [&] { return buildLayer(J, How, Result, Path, Text); }))
     Result.OpeningBytes = Text.size();

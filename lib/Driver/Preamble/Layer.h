@@ -46,8 +46,8 @@ struct Layer {
   /// The next value of __COUNTER__.
   uint64_t Counter = 0;
 
-  /// The macros of the processor that it was built for, and the sorted hashes
-  /// of the names whose being a macro or not makes a difference to it.
+  /// If GPUs share it, the macros of the one that it was built for, and the
+  /// sorted hashes of the names whose being a macro or not makes a difference.
   std::string TargetMacros;
   std::vector<uint64_t> Mentioned;
   /// That processor and its features, if the headers have asked for one.

@@ -79,6 +79,7 @@ static std::string withoutLines(StringRef Predefines) {
 }
 
 void prepareToShare(Preprocessor &PP, const Invocation &How, Layer &Into) {
+  Into.TargetMacros = How.targetMacros();
   auto Watch = std::make_unique<Mentions>(PP, How, Into);
   PP.setPredefines(withoutLines(PP.getPredefines()));
   PP.setPreprocessToken(true);
@@ -88,6 +89,9 @@ void prepareToShare(Preprocessor &PP, const Invocation &How, Layer &Into) {
 }
 
 Differences::Differences(const Layer &Built, const Invocation &Wanted) {
+  // A layer that is not shared has its processor in its key.
+  if (Built.TargetMacros.empty())
+    return;
   std::string WantedMacros = Wanted.targetMacros();
   for (bool IsUndef : {true, false}) {
     StringRef These = Built.TargetMacros, Others = WantedMacros;
